@@ -1,0 +1,69 @@
+/* A strip is a few neighbouring rows. Its placements are worked out when first needed, and kept.
+ *
+ * While a half is being listed, its key holds the diagonals that run down to the left in the
+ * low 32 bits, and those that run down to the right in the high 32. For a queen `depth` rows
+ * above the last row, they are
+ *
+ *     bit  column - depth + (STRIP_ROWS - 1)      and      bit  32 + column + depth
+ *
+ * so putting rows beneath a key shifts its low half down and its high half up. What falls off
+ * has left the board.
+ */
+#ifndef STRIPS_H
+#define STRIPS_H
+
+#include "bits.h"
+#include "join.h"
+#include "keys.h"
+#include "units.h"
+
+enum { STRIP_ROWS = 5 };
+
+/* The placements on one set of columns, in the order of their words. */
+typedef struct {
+    uint8_t start[(1 << STRIP_ROWS) + 1]; /* where each word's placements begin */
+    Key keys[];
+} Strip;
+
+typedef struct {
+    int n;
+    uint32_t step[STRIP_ROWS][JOIN_MAX_N]; /* a set's index is a sum of these, one a column */
+    size_t count;
+    Strip **by_index;
+} Strips;
+
+static inline Key queen_key(int depth, int column) {
+    return (Key)1 << (column - depth + STRIP_ROWS - 1) | (Key)1 << (32 + column + depth);
+}
+
+bool strips_init(Strips *strips, int n);
+void strips_free(Strips *strips);
+Strip *strip_new(int n, uint32_t columns);
+
+static inline Strip **strip_slot(const Strips *strips, uint32_t columns) {
+    uint32_t index = 0;
+    for (int i = 0; columns; columns &= columns - 1, i++)
+        index += strips->step[i][lowest_index(columns)];
+    return &strips->by_index[index];
+}
+
+/* NULL when memory runs out. */
+static inline const Strip *strip_on(Strips *strips, uint32_t columns) {
+    Strip **slot = strip_slot(strips, columns);
+    if (!*slot) *slot = strip_new(strips->n, columns);
+    return *slot;
+}
+
+/* The strips together outgrow the inner caches, so ask for each one a step ahead. */
+static inline ALWAYS_INLINE void prefetch_strip(const Strips *strips, uint32_t columns) {
+    uintptr_t start = (uintptr_t)*strip_slot(strips, columns);
+    if (!start) return;
+    for (uintptr_t line = 0; line < 8; line++) __builtin_prefetch((void *)(start + 64 * line));
+}
+
+static inline Keys strip_keys(const Strip *strip, Words words) {
+    int first = strip->start[words.first];
+    return (Keys){strip->keys + first, (size_t)(strip->start[words.last + 1] - first)};
+}
+
+#endif
