@@ -1,0 +1,83 @@
+"""Python's view of the half-board join in join/."""
+
+from libc.stdint cimport uint32_t, uint64_t
+
+
+cdef extern from "join.h" nogil:
+    """
+    #ifdef __clang__
+    #define COMPILER_NAME "clang " __clang_version__
+    #else
+    #define COMPILER_NAME "gcc " __VERSION__
+    #endif
+    """
+    const char *COMPILER_NAME
+    enum: JOIN_MAX_N, JOIN_UNIT_SCHEME
+    ctypedef enum JoinStatus: JOIN_OK, JOIN_STOPPED, JOIN_NO_MEMORY
+    ctypedef struct Join
+    const char *join_isa_name(int isa)
+    Join *join_new(int n, int isa, const int *stop)
+    void join_free(Join *join)
+    JoinStatus join_status(const Join *join)
+    uint32_t join_unit_total(int n)
+    uint64_t join_count_unit(Join *join, uint32_t number)
+    void join_unit_columns(int n, uint32_t number, uint32_t *top, uint32_t *bottom)
+    uint64_t join_count_part(Join *join, uint32_t number, int top_word, int bottom_word)
+
+
+MAX_N = JOIN_MAX_N
+UNIT_SCHEME = JOIN_UNIT_SCHEME
+COMPILER = " ".join(COMPILER_NAME.decode().split()[:2])
+
+
+def instruction_sets():
+    names = []
+    while join_isa_name(len(names)):
+        names.append(join_isa_name(len(names)).decode())
+    return names
+
+
+def unit_total(int n):
+    return join_unit_total(n)
+
+
+def unit_columns(int n, uint32_t number):
+    cdef uint32_t top, bottom
+    join_unit_columns(n, number, &top, &bottom)
+    return top, bottom
+
+
+cdef class Counter:
+    cdef Join *join
+    cdef int n
+    cdef int[::1] stop
+
+    def __cinit__(self, int n, str isa, int[::1] stop):
+        self.n, self.stop = n, stop
+        self.join = join_new(n, instruction_sets().index(isa), &stop[0])
+        if not self.join:
+            raise MemoryError(f"no memory for the tables of N = {n}")
+
+    def __dealloc__(self):
+        join_free(self.join)
+
+    cdef finished(self, uint64_t total):
+        if join_status(self.join) == JOIN_NO_MEMORY:
+            raise MemoryError(f"a unit of N = {self.n} does not fit in memory; try fewer threads")
+        if join_status(self.join) == JOIN_STOPPED:
+            raise InterruptedError("the count was stopped")
+        return total
+
+    def count(self, uint32_t first, uint32_t end):
+        cdef uint64_t total = 0
+        with nogil:
+            while first < end and join_status(self.join) == JOIN_OK:
+                total += join_count_unit(self.join, first)
+                first += 1
+        return self.finished(total)
+
+    def count_part(self, uint32_t number, int top_word, int bottom_word):
+        cdef uint64_t total
+        with nogil:
+            total = join_count_part(self.join, number, top_word, bottom_word)
+        return self.finished(total)

@@ -1,0 +1,3 @@
+from recurlab.cli import main
+
+main()

@@ -1,0 +1,99 @@
+"""The checks that public functions make of their arguments."""
+
+import numbers
+import operator
+import os
+import reprlib
+from collections.abc import Collection, Iterable
+from pathlib import Path
+from typing import Any, TypeAlias, TypeVar, cast
+
+from recurlab.errors import RecurlabError, WrongTypeError
+
+Square: TypeAlias = tuple[int, int]
+"""(row, column), from 0, from the top left."""
+
+FileName: TypeAlias = str | os.PathLike[str]
+
+MAX_SEED = 2**64 - 1
+T = TypeVar("T")
+
+
+def shown(value: object) -> str:
+    """A value as an error message quotes it: short, however large it is."""
+    if isinstance(value, int) and value.bit_length() > 128:
+        return f"a number of {value.bit_length()} bits"
+    return reprlib.repr(value)
+
+
+def whole_number(name: str, value: Any, low: int | None = None, high: int | None = None) -> int:
+    """Accept ints and NumPy integers, but not booleans."""
+    if type(value) is not int:
+        if isinstance(value, bool) or not isinstance(value, numbers.Integral):
+            raise WrongTypeError(f"{name} must be a whole number, got {shown(value)}")
+        value = operator.index(value)
+    if (low is not None and value < low) or (high is not None and value > high):
+        allowed = f"at least {low:,}" if high is None else f"from {low:,} to {high:,}"
+        raise RecurlabError(f"{name} must be {allowed}, got {shown(value)}")
+    return int(value)
+
+
+def finite_number(name: str, value: object) -> float:
+    if isinstance(value, bool) or not isinstance(value, numbers.Real):
+        raise WrongTypeError(f"{name} must be a number, got {shown(value)}")
+    if not cast(float, abs(value)) < 1e300:  # false for NaN too
+        raise RecurlabError(f"{name} must be a finite number, got {shown(value)}")
+    return float(value)
+
+
+def positive_number(name: str, value: object) -> float:
+    number = finite_number(name, value)
+    if number <= 0:
+        raise RecurlabError(f"{name} must be above 0, got {shown(value)}")
+    return number
+
+
+def one_of(name: str, value: object, choices: Collection[str]) -> str:
+    if not isinstance(value, str) or value not in choices:
+        raise RecurlabError(f"{name} must be one of {', '.join(choices)}, got {shown(value)}")
+    return value
+
+
+def instance(name: str, value: object, kind: type[T]) -> T:
+    if not isinstance(value, kind):
+        raise WrongTypeError(f"{name} must be a {kind.__name__}, got {shown(value)}")
+    return value
+
+
+def file_path(name: str, value: object) -> Path:
+    if not isinstance(value, str | os.PathLike):
+        raise WrongTypeError(f"{name} must be a file's path, got {shown(value)}")
+    return Path(value)
+
+
+def seed_or_random(seed: object) -> int:
+    if seed is None:
+        return int.from_bytes(os.urandom(8))
+    return whole_number("seed", seed, 0, MAX_SEED)
+
+
+def square_on(rows: int, columns: int, row: object, column: object) -> Square:
+    row, column = whole_number("row", row), whole_number("column", column)
+    if not (0 <= row < rows and 0 <= column < columns):
+        raise RecurlabError(
+            f"square ({shown(row)}, {shown(column)}) is off the {rows}×{columns} board"
+        )
+    return row, column
+
+
+def squares_on(rows: int, columns: int, name: str, squares: object) -> list[Square]:
+    if not isinstance(squares, Iterable) or isinstance(squares, str):
+        raise WrongTypeError(f"{name} must hold (row, column) pairs, got {shown(squares)}")
+    checked = []
+    for square in squares:
+        try:
+            row, column = square
+        except (TypeError, ValueError):
+            raise WrongTypeError(f"{name}: {shown(square)} is not a (row, column) pair") from None
+        checked.append(square_on(rows, columns, row, column))
+    return checked

@@ -1,0 +1,58 @@
+"""Reading users' files, and writing files whole or not at all."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from recurlab.errors import LimitError, RecurlabError
+
+
+def read_bytes(path: Path, most_bytes: int) -> bytes:
+    """The path `-` is standard input."""
+    data: bytes | None
+    if str(path) == "-":
+        data = sys.stdin.buffer.read(most_bytes + 1)
+    else:
+        with path.open("rb") as file:
+            size = os.fstat(file.fileno()).st_size  # 0 for a pipe
+            data = file.read(most_bytes + 1) if size <= most_bytes else None
+    if data is None or len(data) > most_bytes:
+        raise LimitError(f"{path} is over {most_bytes:,} bytes, the limit for such a file")
+    return data
+
+
+def read_text(path: Path, most_bytes: int) -> str:
+    try:
+        return read_bytes(path, most_bytes).decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise RecurlabError(f"{path} is not UTF-8 text: save it as UTF-8") from None
+
+
+@contextmanager
+def naming(path: Path) -> Iterator[None]:
+    """Put the file's name before any complaint about its contents."""
+    try:
+        yield
+    except RecurlabError as error:
+        name = "standard input" if str(path) == "-" else path
+        raise type(error)(f"{name}: {error}") from None
+
+
+def write_whole(path: Path, data: bytes | str) -> None:
+    """An old file stays as it was until the new one is complete."""
+    data = data.encode(errors="replace") if isinstance(data, str) else data
+    if path.exists() and not path.is_file():  # a pipe or device cannot be replaced
+        path.write_bytes(data)
+        return
+    target = path.resolve()
+    draft = target.with_name(f".{target.name}.{os.getpid()}.part")
+    try:
+        draft.write_bytes(data)
+        draft.replace(target)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None
+    finally:
+        if draft.exists():
+            draft.unlink()

@@ -1,0 +1,1 @@
+"""Time solvers, check them against each other, forecast, record and report."""

@@ -1,0 +1,35 @@
+"""What a timing depends on. Nothing here names a host or a user."""
+
+import platform
+import re
+from importlib import metadata
+from pathlib import Path
+
+from recurlab import __version__
+from recurlab.queens import _join
+from recurlab.queens.jobs import instruction_set
+from recurlab.queens.workers import usable_cores
+
+
+def describe_machine() -> dict[str, str]:
+    return {
+        "cpu": _cpu(),
+        "cores": str(usable_cores()),
+        "instruction_set": instruction_set(),
+        "available_sets": ", ".join(_join.instruction_sets()),
+        "system": f"{platform.system()} {platform.machine()}",
+        "compiler": _join.COMPILER,
+        "python": platform.python_version(),
+        "recurlab": __version__,
+        "numpy": metadata.version("numpy"),
+        "numba": metadata.version("numba"),
+    }
+
+
+def _cpu() -> str:
+    listing = Path("/proc/cpuinfo")
+    text = listing.read_text() if listing.exists() else ""
+    facts = dict(re.findall(r"^(model name|cpu family|model)\s*: (.+)$", text, re.MULTILINE))
+    if len(facts) < 3:
+        return platform.processor() or platform.machine()
+    return "{model name} (family {cpu family}, model {model})".format(**facts)

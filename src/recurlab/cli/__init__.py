@@ -1,0 +1,62 @@
+"""The `recurlab` command. Commands import what they need when they run, to start quickly."""
+
+import os
+import sys
+from typing import Any, NoReturn
+
+import click
+
+from recurlab import __version__
+from recurlab.cli import info, queens
+from recurlab.errors import CheckError, RecurlabError
+
+
+class _Recurlab(click.Group):
+    """Turns every foreseen failure into one message and an exit status."""
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            try:
+                return super().invoke(ctx)
+            finally:
+                sys.stdout.flush()
+        except click.NoSuchOption as error:
+            if error.option_name[1:].isdigit():
+                _fail("a negative number makes no sense here", 2)
+            raise
+        except BrokenPipeError:  # the reader has seen enough
+            _drop_output()
+            sys.exit(0)
+        except KeyboardInterrupt:
+            click.echo("Interrupted.", err=True)
+            sys.exit(130)
+        except RecurlabError as error:
+            _fail(str(error), 1 if isinstance(error, CheckError) else 2)
+        except MemoryError as error:
+            _fail(str(error) or "out of memory", 2)
+        except OSError as error:
+            if error.filename is None:
+                _drop_output()
+                _fail(error.strerror or str(error), 2)
+            _fail(f"{error.filename}: {error.strerror}", 2)
+
+
+def _drop_output() -> None:
+    """Keep Python from trying again, as it exits, to write what could not be written."""
+    sys.stdout = open(os.devnull, "w")  # noqa: SIM115, PTH123
+
+
+def _fail(message: str, status: int) -> NoReturn:
+    click.echo(f"Error: {message}", err=True)
+    sys.exit(status)
+
+
+@click.group(
+    "recurlab",
+    cls=_Recurlab,
+    commands=[info.info, queens.queens],
+    context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
+)
+@click.version_option(__version__)
+def main() -> None:
+    """Classic recursion problems: solve them, watch them, and time them."""

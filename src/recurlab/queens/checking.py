@@ -1,0 +1,38 @@
+"""The judge. It shares nothing with the solvers."""
+
+from collections.abc import Iterable, Mapping, Set
+
+from recurlab._arguments import Square, shown, whole_number
+from recurlab.errors import WrongTypeError
+
+
+def is_solution(columns: Iterable[int]) -> bool:
+    """Whether queens in these columns, one a row, are all on the board and all safe."""
+    if not isinstance(columns, Iterable) or isinstance(columns, Set | Mapping):
+        raise WrongTypeError(f"columns must be a sequence of whole numbers, got {shown(columns)}")
+    queens = [whole_number("a column", column) for column in columns]
+    n = len(queens)
+    return (
+        set(queens) == set(range(n))
+        and len({row + column for row, column in enumerate(queens)}) == n
+        and len({row - column for row, column in enumerate(queens)}) == n
+    )
+
+
+def first_clash(queens: Iterable[Square]) -> tuple[Square, Square, str] | None:
+    """Two queens that attack each other, and the kind of line that they share."""
+    rows: dict[int, Square] = {}
+    columns: dict[int, Square] = {}
+    rising: dict[int, Square] = {}
+    falling: dict[int, Square] = {}
+    for queen in queens:
+        row, column = queen
+        for kind, holders, line in (
+            ("row", rows, row),
+            ("column", columns, column),
+            ("diagonal", rising, row + column),
+            ("diagonal", falling, row - column),
+        ):
+            if holders.setdefault(line, queen) != queen:
+                return holders[line], queen, kind
+    return None

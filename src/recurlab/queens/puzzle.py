@@ -1,0 +1,80 @@
+"""A board with queens already placed and squares blocked, and the masks that kernels take."""
+
+from collections.abc import Iterator
+from typing import NamedTuple, TypeAlias
+
+from recurlab._arguments import Square, squares_on, whole_number
+
+MAX_N = 64
+
+QUICK_ROWS = 16
+"""With more open rows than this, a search must look ahead, or a dead end may take hours."""
+
+Allowed: TypeAlias = tuple[int, ...]
+"""For each row, a mask of the columns where its queen may stand."""
+
+
+class Puzzle(NamedTuple):
+    n: int
+    placed: frozenset[Square]
+    blocked: frozenset[Square]
+
+    @property
+    def is_plain(self) -> bool:
+        return not self.placed and not self.blocked
+
+    def closed_squares(self) -> frozenset[Square]:
+        """To place a queen is to block the rest of its row."""
+        return self.blocked | {
+            (row, other)
+            for row, column in self.placed
+            for other in range(self.n)
+            if other != column
+        }
+
+    def allowed(self) -> Allowed:
+        masks = [(1 << self.n) - 1] * self.n
+        for row, column in self.blocked:
+            masks[row] &= ~(1 << column)
+        allowed = tuple(masks)
+        for row, column in self.placed:
+            allowed = with_queen(allowed, row, column)
+        return allowed
+
+
+def checked_puzzle(n: object, placed: object, blocked: object, *, plain_limit: int) -> Puzzle:
+    """Constraints need a board of at most 64. Without them the limit is the caller's."""
+    constrained = any(not hasattr(given, "__len__") or len(given) for given in (placed, blocked))
+    size = whole_number("n", n, 0, max(MAX_N, plain_limit) if constrained else plain_limit)
+    puzzle = Puzzle(
+        size,
+        frozenset(squares_on(size, size, "placed", placed)),
+        frozenset(squares_on(size, size, "blocked", blocked)),
+    )
+    if puzzle.is_plain:
+        whole_number("n", size, 0, plain_limit)
+    else:
+        whole_number("with placed or blocked squares, n", size, 0, MAX_N)
+    return puzzle
+
+
+def with_queen(allowed: Allowed, row: int, column: int) -> Allowed:
+    queen = 1 << column
+    return tuple(
+        mask & queen
+        if other == row
+        else mask & ~(queen | queen << abs(other - row) | queen >> abs(other - row))
+        for other, mask in enumerate(allowed)
+    )
+
+
+def open_rows(allowed: Allowed) -> list[int]:
+    """The rows that still have a choice to make."""
+    return [row for row, mask in enumerate(allowed) if mask.bit_count() > 1]
+
+
+def branches(allowed: Allowed, row: int) -> Iterator[Allowed]:
+    """The boards that each choice in a row leads to, from left to right."""
+    for column in range(len(allowed)):
+        if allowed[row] >> column & 1:
+            yield with_queen(allowed, row, column)

@@ -1,0 +1,108 @@
+"""Share a job's units out among workers, in batches, and collect the results as they come."""
+
+import os
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
+from contextlib import closing, contextmanager
+from typing import TypeAlias, TypeVar
+
+from recurlab._arguments import whole_number
+from recurlab.queens.jobs import Counter, Job, new_stop
+
+Progress: TypeAlias = Callable[[int, int], object]
+"""Called in the caller's thread with the work done so far, and the work in all."""
+
+MAX_THREADS = 1024
+_POLL_SECONDS = 0.25
+T = TypeVar("T")
+
+
+def usable_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def checked_threads(threads: object) -> int:
+    return usable_cores() if threads is None else whole_number("threads", threads, 1, MAX_THREADS)
+
+
+@contextmanager
+def thread_pool(job: Job, threads: int) -> Iterator[tuple[Executor, Counter]]:
+    """A pool, and a counter that any of its threads may call. Leaving stops the kernels."""
+    stop, own = new_stop(), threading.local()
+
+    def count(first: int, end: int) -> int:
+        if not hasattr(own, "counter"):
+            own.counter = job.new_counter(stop)
+        return int(own.counter(first, end))
+
+    with ThreadPoolExecutor(threads, "recurlab") as pool:
+        try:
+            yield pool, count
+        finally:
+            stop[0] = 1
+
+
+def _timed(task: Callable[[range], T], batch: range) -> tuple[T, float]:
+    started = time.perf_counter()
+    return task(batch), time.perf_counter() - started
+
+
+def in_batches(
+    executor: Executor,
+    task: Callable[[range], T],
+    spans: Iterable[range],
+    *,
+    in_flight: Callable[[], int],
+    batch_seconds: float,
+) -> Generator[list[tuple[range, T]], None, None]:
+    """Run `task` over the spans. Several times a second, yield the batches that have finished.
+
+    Batches grow until one takes `batch_seconds`, and shrink near the end so that all workers
+    finish together.
+    """
+    waiting = deque(span for span in spans if span)
+    left = sum(map(len, waiting))
+    size = 1
+    running: dict[Future[tuple[T, float]], range] = {}
+    try:
+        while waiting or running:
+            most = in_flight()
+            while waiting and len(running) < most:
+                span = waiting.popleft()
+                batch = span[: min(size, left // (2 * most) + 1)]
+                if len(batch) < len(span):
+                    waiting.appendleft(span[len(batch) :])
+                left -= len(batch)
+                running[executor.submit(_timed, task, batch)] = batch
+            finished = []
+            for future in wait(running, _POLL_SECONDS, FIRST_COMPLETED).done:
+                batch, (result, seconds) = running.pop(future), future.result()
+                size = max(1, int(len(batch) * min(4, batch_seconds / (seconds + 1e-9))))
+                finished.append((batch, result))
+            yield finished
+    finally:
+        for future in running:
+            future.cancel()
+
+
+def count_on_threads(job: Job, threads: int, progress: Progress) -> int:
+    total = done = 0
+    with thread_pool(job, threads) as (pool, count):
+        batches = in_batches(
+            pool,
+            lambda batch: count(batch.start, batch.stop),
+            [range(job.units)],
+            in_flight=lambda: 2 * threads,
+            batch_seconds=0.05,
+        )
+        with closing(batches):
+            for finished in batches:
+                total += sum(found for _, found in finished)
+                done += sum(len(batch) for batch, _ in finished)
+                progress(done, job.units)
+    return total

@@ -1,0 +1,113 @@
+import json
+import signal
+import time
+
+import pytest
+
+from recurlab import queens
+
+BOARD = ". Q . .\n. . . Q\nQ . . .\n. . Q .\n"
+
+
+def test_count_prints_the_count_and_what_oeis_says(cli):
+    assert "N = 12: 14,200 solutions in" in cli("queens", "count", 12).stdout
+    data = json.loads(cli("queens", "count", 8, "--unique", "--json").stdout)
+    assert (data["count"], data["agrees"]) == (12, True)
+    assert "2 solutions" in cli("queens", "count", 8, "--placed", "b4,D5").stdout
+
+
+def test_a_count_that_oeis_contradicts_fails(cli, monkeypatch):
+    monkeypatch.setattr(queens, "count", lambda n, **options: 91)
+    assert "OEIS gives 92" in cli("queens", "count", 8, status=1).stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("count 40", "n must be from 0 to 28, got 40"),
+        ("count -1", "negative"),
+        ("count 2.5", "neither a whole number nor a file"),
+        ("count 8 --placed i1", "i1 is off the board, which runs from a1 to h8"),
+        ("count 8 --placed 4b", "not a square"),
+        ("count 8 --unique --blocked a1", "--unique needs a whole board"),
+        ("count 8 --shard 0/3 --checkpoint a.db", "numbered from 1"),
+        ("count 8 --shard 1/3", "needs --checkpoint"),
+        ("solve 10000001", "from 0 to 10,000,000"),
+        ("check missing.txt", "missing.txt: No such file"),
+    ],
+)
+def test_bad_input_is_named(cli, arguments, message):
+    assert message in cli("queens", *arguments.split(), status=2).stderr
+
+
+def test_list_gives_squares_boards_or_json(cli):
+    assert cli("queens", "list", 4).stdout == "b4 d3 a2 c1\nc4 a3 d2 b1\n"
+    assert cli("queens", "list", 4, "--boards", "--limit", 1).stdout == BOARD + "\n"
+    assert json.loads(cli("queens", "list", 4, "--json").stdout) == [[1, 3, 0, 2], [2, 0, 3, 1]]
+    assert json.loads(cli("queens", "list", 3, "--json").stdout) == []
+
+
+def test_what_solve_prints_check_accepts(cli):
+    for n in (1, 4, 8, 30):
+        solved = cli("queens", "solve", n, "--seed", 3).stdout
+        assert "A solution" in cli("queens", "check", "-", stdin=solved).stdout
+    assert cli("queens", "solve", "-", stdin="xx..\n..x.\n....\n.x..").stdout == "No solution.\n"
+
+
+def test_check_names_the_clash(cli):
+    clash = cli("queens", "check", "a1", "b3", "c4", "d2", status=1).stdout
+    assert "c4 and b3 share a diagonal" in clash
+    assert "2 of 8" in cli("queens", "check", "b4,d5", "--size", 8, status=1).stdout
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        BOARD.replace("\n", "\r\n"),
+        BOARD.replace("\n", "\r"),
+        "\ufeff" + BOARD,
+        BOARD.lower().replace(" ", ""),
+        BOARD.replace(" ", ";") + ";;;\n",
+        "My four queens\n\n" + BOARD.replace("\n", "\n\n") + "Found on Monday.",
+    ],
+)
+def test_a_board_reads_the_same_however_it_was_saved(cli, text):
+    solved = cli("queens", "solve", "-", "--json", stdin=text.encode())
+    assert json.loads(solved.stdout)["solution"] == [1, 3, 0, 2]
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (b"", "found no board"),
+        (b".Q..\n...\n", "line 2 has 3 squares, but line 1 has 4"),
+        (b".K..\n....\n", "line 1: 'k' is not one of Q . x"),
+        (b"....\n....\n", "must be square"),
+        (b".,,Q\n", "line 1 has an empty cell"),
+        (BOARD.encode("utf-16"), "not UTF-8"),
+        (b"." * (2**20 + 1), "the limit"),
+    ],
+    ids=range(7),
+)
+def test_a_bad_board_is_explained(cli, data, message):
+    assert message in cli("queens", "check", "-", stdin=data, status=2).stderr
+
+
+def test_a_closed_pipe_ends_a_list_quietly(spawn):
+    process = spawn("-m", "recurlab", "queens", "list", 20)
+    process.stdout.readline()
+    process.stdout.close()
+    assert (process.stderr.read(), process.wait(10)) == ("", 0)
+
+
+def test_ctrl_c_exits_with_130(spawn, tmp_path):
+    process = spawn("-m", "recurlab", "queens", "count", 24, "--checkpoint", "q.db")
+    while not (tmp_path / "q.db").exists() and process.poll() is None:
+        time.sleep(0.02)
+    process.send_signal(signal.SIGINT)
+    assert (process.communicate(timeout=10)[1], process.returncode) == ("Interrupted.\n", 130)
+
+
+def test_info_shows_the_instruction_set_chosen(cli, monkeypatch):
+    monkeypatch.setenv("RECURLAB_ISA", "portable")
+    assert json.loads(cli("info", "--json").stdout)["instruction_set"] == "portable"

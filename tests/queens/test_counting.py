@@ -1,0 +1,126 @@
+import signal
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+
+from recurlab import queens
+from recurlab.errors import RecurlabError
+from recurlab.queens import _join, _symmetric
+
+
+@pytest.mark.parametrize("n", range(10))
+def test_the_reference_agrees_with_oeis(n):
+    assert queens.count(n, backend="reference") == queens.known_count(n)
+
+
+@pytest.mark.parametrize("n", range(15))
+@pytest.mark.parametrize("backend", ["auto", "bitboard"])
+def test_native_counts_agree_with_oeis(backend, n):
+    count = queens.count(n, backend=backend)
+    assert (type(count), count) == (int, queens.known_count(n))
+
+
+@pytest.mark.parametrize("isa", _join.instruction_sets())
+def test_the_join_agrees_with_oeis_on_each_instruction_set(isa, monkeypatch):
+    monkeypatch.setenv("RECURLAB_ISA", isa)
+    for n in range(18):
+        assert queens.count(n, backend="join") == queens.known_count(n)
+
+
+def test_an_instruction_set_that_the_cpu_lacks_is_refused(monkeypatch):
+    monkeypatch.setenv("RECURLAB_ISA", "mmx")
+    with pytest.raises(RecurlabError, match=r"RECURLAB_ISA must be one of portable.*'mmx'"):
+        queens.count(8, backend="join")
+
+
+@pytest.mark.parametrize("threads", [1, 3, 7, 100])
+@pytest.mark.parametrize(("backend", "n"), [("bitboard", 13), ("join", 15)])
+def test_threads_need_not_divide_the_work(backend, n, threads):
+    assert queens.count(n, backend=backend, threads=threads) == queens.known_count(n)
+
+
+def test_counts_can_run_side_by_side():
+    sizes = [14, 15, 16, 13] * 2
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(queens.count, sizes)) == list(map(queens.known_count, sizes))
+
+
+@pytest.mark.parametrize(("backend", "n"), [("reference", 6), ("bitboard", 13), ("join", 16)])
+def test_progress_rises_to_the_total(backend, n):
+    reports = []
+    queens.count(n, backend=backend, progress=lambda *report: reports.append(report))
+    assert reports == sorted(reports)
+    assert reports[-1][0] == reports[-1][1] > 0
+
+
+def test_an_error_in_progress_stops_the_count():
+    with pytest.raises(ZeroDivisionError):
+        queens.count(26, progress=lambda done, total: 1 / 0)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "count(25)",
+        "count(25, backend='bitboard', threads=1)",
+        "count(50, placed=[(0, 0)])",
+        "solutions(64).__next__()",
+        "counting.unique_among(28, 0)",
+    ],
+)
+def test_ctrl_c_stops_a_long_search(call, spawn):
+    process = spawn("-uc", f"from recurlab import queens; print('ready'); queens.{call}")
+    process.stdout.readline()
+    time.sleep(0.3)
+    process.send_signal(signal.SIGINT)
+    assert "KeyboardInterrupt" in process.communicate(timeout=5)[1]
+
+
+@pytest.mark.parametrize("n", [-1, 29, 10**5000, 2.5, 8.0, True, np.True_, "8", None], ids=type)
+def test_a_bad_n_is_named(n):
+    with pytest.raises(RecurlabError, match=r"^n must be (from 0 to 28|a whole number), got"):
+        queens.count(n)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"backend": "fast"}, "backend must be one of auto, reference"),
+        ({"threads": 0}, "threads must be from 1"),
+        ({"progress": True}, "progress must be a function"),
+        ({"placed": [(8, 0)]}, r"square \(8, 0\) is off the 8×8 board"),
+        ({"blocked": [(0, -1)]}, r"square \(0, -1\) is off"),
+        ({"placed": (1, 2)}, r"1 is not a \(row, column\) pair"),
+        ({"placed": [(1, 2)], "backend": "join"}, "join cannot take placed"),
+        ({"checkpoint": "q.db", "backend": "bitboard"}, "only the join"),
+        ({"executor": 4}, "executor must be"),
+    ],
+)
+def test_a_bad_option_is_named(options, message):
+    with pytest.raises(RecurlabError, match=message):
+        queens.count(8, **options)
+
+
+def test_numpy_integers_work():
+    assert queens.count(np.int8(8), threads=np.uint64(2), placed=np.array([[0, 0]])) == 4
+
+
+@pytest.mark.parametrize("n", range(17))
+def test_unique_counts_agree_with_oeis(n):
+    assert queens.count_unique(n) == queens.known_count(n, unique=True)
+
+
+@pytest.mark.parametrize("n", range(1, 14))
+def test_symmetric_counts_agree_with_a_filter(n):
+    turned = [s for s in queens.solutions(n) if s == tuple(n - 1 - c for c in reversed(s))]
+    assert _symmetric.count(n, 2) == len(turned)
+    assert _symmetric.count(n, 4) == sum(
+        all(s[column] == n - 1 - row for row, column in enumerate(s)) for s in turned
+    )
+
+
+def test_known_count_ends_where_oeis_does():
+    assert queens.known_count(27) == 234907967154122528
+    assert queens.known_count(28) is None

@@ -1,0 +1,63 @@
+"""The join, a unit at a time, against the backtracker and across instruction sets."""
+
+import random
+
+import pytest
+
+from recurlab.queens import _join, jobs, known_count
+from recurlab.queens.parts import Unit
+
+STOP = jobs.new_stop()
+
+
+def counters(n):
+    return [_join.Counter(n, isa, STOP) for isa in _join.instruction_sets()]
+
+
+def filled_units(n, how_many):
+    chance = random.Random(n)
+    while how_many:
+        number = chance.randrange(_join.unit_total(n))
+        if part := Unit(n, number).random_part(chance):
+            how_many -= 1
+            yield number, part
+
+
+@pytest.mark.parametrize("n", range(14))
+def test_every_unit_agrees_with_the_backtracker(n):
+    expected = [Unit(n, number).count(STOP) for number in range(_join.unit_total(n))]
+    assert sum(expected) == known_count(n)
+    for join in counters(n):
+        assert [join.count(number, number + 1) for number in range(len(expected))] == expected
+
+
+@pytest.mark.parametrize("n", range(14, 21))
+def test_sampled_units_agree_with_the_backtracker(n):
+    for number, _ in filled_units(n, 2):
+        found = {join.count(number, number + 1) for join in counters(n)}
+        assert found == {Unit(n, number).count(STOP)}
+
+
+@pytest.mark.parametrize("n", range(20, 29))
+def test_sampled_parts_agree_with_the_backtracker(n):
+    joins, total = counters(n), 0
+    for number, part in filled_units(n, 20 if n < 24 else 4 if n < 26 else 1):
+        expected = Unit(n, number).backtrack(part, STOP)
+        assert {join.count_part(number, *part) for join in joins} == {expected}
+        total += expected
+    assert total > 0
+
+
+@pytest.mark.parametrize("n", [21, 22, 23])
+def test_instruction_sets_agree_on_large_units(n):
+    for number, _ in filled_units(n, 2):
+        assert len({join.count(number, number + 1) for join in counters(n)}) == 1
+
+
+def test_a_unit_too_large_for_memory_is_a_memory_error(spawn):
+    code = (
+        "import resource; from recurlab.queens import jobs;"
+        "resource.setrlimit(resource.RLIMIT_AS, (2**28, 2**28));"
+        "jobs.join_job(28).new_counter(jobs.new_stop())(0, 50)"
+    )
+    assert "MemoryError: a unit of N = 28" in spawn("-c", code).communicate(timeout=60)[1]
