@@ -5,7 +5,7 @@ from pathlib import Path
 from Cython.Build import cythonize
 from setuptools import Extension, setup
 
-HEADERS = [str(path) for pattern in ("*.h", "*.pxd") for path in Path("ext").rglob(pattern)]
+HEADERS = [str(path) for pattern in ("*.h", "*.px[di]") for path in Path("ext").rglob(pattern)]
 
 
 def extension(module: Path) -> Extension:

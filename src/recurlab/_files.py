@@ -37,7 +37,8 @@ def naming(path: Path) -> Iterator[None]:
         yield
     except RecurlabError as error:
         name = "standard input" if str(path) == "-" else path
-        raise type(error)(f"{name}: {error}") from None
+        error.args = (f"{name}: {error}",)
+        raise
 
 
 def write_whole(path: Path, data: bytes | str) -> None:

@@ -1,6 +1,7 @@
 """Squares as people type them. As in chess, a1 is at the bottom left; after z comes aa."""
 
 import re
+from collections.abc import Sequence
 from string import ascii_lowercase
 
 from recurlab._arguments import Square, shown
@@ -36,3 +37,22 @@ def parse_square(text: str, rows: int, columns: int) -> Square:
 def parse_squares(text: str, rows: int, columns: int) -> list[Square]:
     """Read a list such as `b4,d5` or `b4 d5`."""
     return [parse_square(name, rows, columns) for name in re.findall(r"[^\s,;]+", text)]
+
+
+def parse_size(text: str) -> tuple[int, int]:
+    """Read rows and columns from `16x30`, or from `8` for a square."""
+    size = re.fullmatch(r"\s*([0-9]{1,9})(?:\s*[xX×,]\s*([0-9]{1,9}))?\s*", text)
+    if not size:
+        raise RecurlabError(f"{shown(text)} is not a size: give rows and columns, as in 8x10")
+    return int(size[1]), int(size[2] or size[1])
+
+
+def labelled(cells: Sequence[Sequence[str]]) -> str:
+    """A board with the numbers of its rows down the side, and its columns' names beneath."""
+    names = [column_name(column) for column in range(len(cells[0]))]
+    width = max(len(names[-1]), max(len(cell) for row in cells for cell in row))
+    ranks = [*map(str, range(len(cells), 0, -1)), ""]
+    return "\n".join(
+        " ".join([rank.rjust(len(ranks[0])), *(cell.center(width) for cell in row)]).rstrip()
+        for rank, row in zip(ranks, [*cells, names], strict=True)
+    )

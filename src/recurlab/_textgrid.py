@@ -1,10 +1,11 @@
 """Boards typed as text: a character a square, a line a row."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import islice
 from typing import NamedTuple
 
-from recurlab.errors import RecurlabError
+from recurlab.errors import LimitError, RecurlabError
 
 _SEPARATORS = str.maketrans("", "", ' \t,;|"\xa0')
 _EMPTY_CELL = re.compile(r'[^,;\s"][ "]*[,;][ "]*[,;][,; "]*[^,;\s"]')
@@ -15,10 +16,13 @@ class Line(NamedTuple):
     text: str
 
 
-def filled_lines(text: str) -> list[Line]:
+def filled_lines(text: str, most: int) -> list[Line]:
     """The lines that hold more than separators."""
     lines = (Line(number, line) for number, line in enumerate(text.splitlines(), 1))
-    return [line for line in lines if line.text.strip(' \t,;|"\xa0')]
+    filled = list(islice((line for line in lines if line.text.strip(' \t,;|"\xa0')), most + 1))
+    if len(filled) > most:
+        raise LimitError(f"it has over {most:,} lines, the limit for such a file")
+    return filled
 
 
 def grid_rows(lines: Iterable[Line], symbols: str) -> list[Line]:
@@ -51,3 +55,11 @@ def grid_rows(lines: Iterable[Line], symbols: str) -> list[Line]:
     if not rows:
         raise RecurlabError(f"found no board: expected rows of {' '.join(symbols)}")
     return rows
+
+
+def require_size(rows: Sequence[Line], promise: Line, height: int, width: int) -> None:
+    if (len(rows), len(rows[0].text)) != (height, width):
+        raise RecurlabError(
+            f"line {promise.number} says {height} rows of {width}, but lines {rows[0].number} "
+            f"to {rows[-1].number} hold {len(rows)} rows of {len(rows[0].text)}"
+        )

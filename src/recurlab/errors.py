@@ -15,3 +15,11 @@ class LimitError(RecurlabError):
 
 class CheckError(RecurlabError):
     """Results that should be complete and agree are not, or do not."""
+
+
+class ImpossibleError(RecurlabError):
+    """No layout of mines fits a position. `square` is near the contradiction, if it has a place."""
+
+    def __init__(self, message: str, square: tuple[int, int] | None = None) -> None:
+        super().__init__(message)
+        self.square = square

@@ -2,22 +2,44 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import click
 
 from recurlab._durations import parse_duration
+from recurlab._notation import parse_size
+from recurlab.errors import RecurlabError
 
-Decorator: TypeAlias = Callable[[Callable[..., None]], Callable[..., None]]
+Command: TypeAlias = Callable[..., None]
+Decorator: TypeAlias = Callable[[Command], Command]
+
+
+class Parsed(click.ParamType):  # type: ignore[type-arg]  # generic only in the newest click
+    """A value that one of our parsers reads."""
+
+    def __init__(self, name: str, parse: Callable[[str], object]) -> None:
+        self.name, self._parse = name, parse
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        try:
+            return self._parse(value) if isinstance(value, str) else value
+        except RecurlabError as error:
+            self.fail(str(error), param, ctx)
+
 
 FILE = click.Path(path_type=Path, dir_okay=False, allow_dash=True)
-
-
-def duration_option(name: str, default: str | None, description: str) -> Decorator:
-    return click.option(
-        name, type=parse_duration, metavar="TIME", default=default, help=description
-    )
-
+OUT_FILE = click.Path(path_type=Path, dir_okay=False)
+TIME = Parsed("time", parse_duration)
+SIZE = Parsed("size", parse_size)
 
 json_flag = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 threads_option = click.option("--threads", type=int, help="Threads to use.  [default: every core]")
+
+
+def together(*decorators: Decorator) -> Decorator:
+    def decorate(command: Command) -> Command:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return decorate

@@ -9,13 +9,14 @@ from recurlab._textgrid import filled_lines, grid_rows
 from recurlab.errors import RecurlabError
 from recurlab.queens.puzzle import Puzzle
 
-MAX_BYTES = 2**20
+_MOST_BYTES = 2**20
+_MOST_LINES = 2048
 
 
 def read_board(path: Path) -> Puzzle:
-    text = read_text(path, MAX_BYTES)
+    text = read_text(path, _MOST_BYTES)
     with naming(path):
-        rows = grid_rows(filled_lines(text), "Q.x")
+        rows = grid_rows(filled_lines(text, _MOST_LINES), "Q.x")
         if len(rows) != len(rows[0].text):
             raise RecurlabError(
                 f"the board must be square, but lines {rows[0].number} to {rows[-1].number} "

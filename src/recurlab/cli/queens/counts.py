@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 import click
 
 from recurlab._durations import duration_text
-from recurlab.cli.options import FILE, duration_option, json_flag, threads_option
+from recurlab.cli.options import FILE, TIME, json_flag, threads_option
 from recurlab.cli.output import plural, print_result, progress_bar
 from recurlab.cli.queens.puzzles import board_arguments, typed_puzzle
 from recurlab.errors import CheckError
@@ -148,7 +148,7 @@ def merge(files: Sequence[Path], as_json: bool) -> None:
 
 @click.command()
 @click.argument("file", type=FILE)
-@duration_option("--budget", "1m", "How long to spend.")
+@click.option("--budget", type=TIME, default="1m", help="How long to spend.")
 @threads_option
 @click.option("--seed", type=int, help="Repeat an earlier audit's sample.  [default: random]")
 @json_flag

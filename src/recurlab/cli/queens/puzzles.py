@@ -3,31 +3,29 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from recurlab._notation import parse_squares
+from recurlab.cli.options import together
 
 if TYPE_CHECKING:
     from recurlab.queens.puzzle import Puzzle
 
 
-def board_arguments(command: Callable[..., None]) -> Callable[..., None]:
-    for decorate in (
-        click.option("--blocked", multiple=True, metavar="SQUARES", help="Squares to keep empty."),
-        click.option(
-            "--placed",
-            multiple=True,
-            metavar="SQUARES",
-            help="Queens already there, as in b4,d5. Rank 1 is the bottom row.",
-        ),
-        click.argument("board", metavar="N|FILE"),
-    ):
-        command = decorate(command)
-    return command
+board_arguments = together(
+    click.argument("board", metavar="N|FILE"),
+    click.option(
+        "--placed",
+        multiple=True,
+        metavar="SQUARES",
+        help="Queens already there, as in b4,d5. Rank 1 is the bottom row.",
+    ),
+    click.option("--blocked", multiple=True, metavar="SQUARES", help="Squares to keep empty."),
+)
 
 
 def typed_puzzle(board: str, placed: Sequence[str], blocked: Sequence[str]) -> Puzzle:

@@ -1,0 +1,130 @@
+"""`recurlab mines`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from recurlab._arguments import seed_or_random
+from recurlab._notation import labelled, parse_square, square_name
+from recurlab.cli.options import FILE, OUT_FILE, SIZE, json_flag, together
+from recurlab.cli.output import plural, print_result
+
+if TYPE_CHECKING:
+    from recurlab.mines.game import Level
+
+_MOST_NAMED = 20
+
+
+@click.group()
+def mines() -> None:
+    """Minesweeper: play it, make boards, and work out the odds."""
+
+
+_board_options = together(
+    click.option(
+        "--level",
+        type=click.Choice(["beginner", "intermediate", "expert"], case_sensitive=False),
+        help="A standard board.  [default: beginner]",
+    ),
+    click.option("--size", type=SIZE, help="Rows and columns, as in 16x30."),
+    click.option("--mines", "n", type=int, help="How many.  [default: as dense as the level]"),
+    click.option("--seed", type=int, help="The same seed gives the same board."),
+    click.option("--no-guess", is_flag=True, help="A board that logic alone clears."),
+)
+
+
+def _level(name: str | None, size: tuple[int, int] | None, n: int | None) -> Level:
+    from recurlab.mines.game import LEVELS, Level
+
+    level = LEVELS[name or "beginner"]
+    rows, columns = size or (level.rows, level.columns)
+    as_dense = level.mines * rows * columns // (level.rows * level.columns)
+    return Level(rows, columns, as_dense if n is None else n)
+
+
+@mines.command()
+@_board_options
+@click.option("--start", metavar="SQUARE", help="A square to keep safe, as in e5.")
+@click.option("--out", type=OUT_FILE, help="Save it: as MBF if it ends in .mbf, or else text.")
+@json_flag
+def generate(
+    level: str | None,
+    size: tuple[int, int] | None,
+    n: int | None,
+    seed: int | None,
+    no_guess: bool,
+    start: str | None,
+    out: Path | None,
+    as_json: bool,
+) -> None:
+    """Make a board, and print or save where its mines are.
+
+    With --no-guess, logic clears it from --start, or else from the centre.
+    """
+    from recurlab import mines
+    from recurlab.mines.layouts import layout_text
+
+    (rows, columns, n), seed = _level(level, size, n), seed_or_random(seed)
+    board = mines.Board(rows, columns)
+    safe = parse_square(start, rows, columns) if start else None
+    if no_guess:
+        safe = safe or (rows // 2, columns // 2)
+        board = mines.no_guess(rows, columns, n, start=safe, seed=seed)
+    else:
+        board.add_mines(n, seed=seed, avoid=[safe] if safe else [])
+    if out:
+        mines.save(board, out)
+
+    clicks = board.three_bv()
+    if as_json:
+        data = {"rows": rows, "columns": columns, "mines": n, "seed": seed, "start": safe}
+        layout = layout_text(board).decode().splitlines()[1:]
+        print_result(True, {**data, "three_bv": clicks, "layout": layout}, "")
+        return
+    if not out:
+        click.echo(layout_text(board), nl=False)
+    summary = f"{rows}×{columns}, {plural(n, 'mine')}, 3BV {clicks:,}, seed {seed}."
+    click.echo(summary + (f" Start at {square_name(safe, rows)}." if safe else ""), err=not out)
+
+
+@mines.command()
+@click.argument("file", type=FILE)
+@json_flag
+def odds(file: Path, as_json: bool) -> None:
+    """Show the exact chance of a mine in each hidden cell.
+
+    FILE is a .mine position: a line WIDTHxHEIGHTxMINES, then rows of 0 to 8, with H for a
+    hidden cell and F for a flag. Give - to read standard input.
+    """
+    import numpy as np
+
+    from recurlab import mines
+
+    view, total_mines = mines.load_position(file)
+    chances = mines.probabilities(view, total_mines)
+    least = float(chances.min(where=view < 0, initial=1))
+    safest = np.argwhere((view < 0) & (chances == least) & (least < 1)).tolist()
+    if as_json:
+        print_result(True, {"probabilities": chances.tolist(), "safest": safest}, "")
+        return
+    cells = [
+        [
+            _percent(chance) if seen < 0 else str(seen or ".")
+            for seen, chance in zip(*row, strict=True)
+        ]
+        for row in zip(view.tolist(), chances.tolist(), strict=True)
+    ]
+    names = " ".join(square_name((row, column), len(view)) for row, column in safest[:_MOST_NAMED])
+    if len(safest) > _MOST_NAMED:
+        names += f" and {len(safest) - _MOST_NAMED:,} more"
+    verdict = f"Safest, at {least:.2%}: {names}" if least else f"Safe: {names}"
+    click.echo(f"{labelled(cells)}\n\n{verdict if safest else 'Every hidden cell is a mine.'}")
+
+
+def _percent(chance: float) -> str:
+    if chance in (0, 1):
+        return "MINE" if chance else "safe"
+    return "<1%" if chance < 0.005 else ">99%" if chance >= 0.995 else f"{chance:.0%}"

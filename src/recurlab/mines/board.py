@@ -1,0 +1,206 @@
+"""The board: where the mines are, and what has been uncovered or flagged."""
+
+from collections.abc import Callable, Iterable
+from itertools import product
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from recurlab._arguments import (
+    Square,
+    one_of,
+    seed_or_random,
+    shown,
+    square_on,
+    squares_on,
+    whole_number,
+)
+from recurlab.errors import RecurlabError
+from recurlab.mines import _planes, planes, recursing, reference
+from recurlab.mines.grids import whole_number_grid
+
+BACKENDS = ("reference", "numba")
+MAX_SIDE = 16384
+
+_CHOICES = ("auto", *BACKENDS)
+_SMALL_BOARD = 256 * 256  # the reference clears one sooner than numba loads
+
+
+class Board:
+    """A covered board with no mines, from 1×1 to 16384×16384."""
+
+    def __init__(self, rows: int, columns: int) -> None:
+        self._rows = rows = whole_number("rows", rows, 1, MAX_SIDE)
+        self._columns = columns = whole_number("columns", columns, 1, MAX_SIDE)
+        self._inside = planes.full_row(columns)
+        self._mines, self._blank, self._covered, self._flagged, self._seeds = (
+            planes.empty(rows, columns) for _ in range(5)
+        )
+        self._blank[1:-1] = self._covered[1:-1] = self._inside
+        self._stack = np.empty(self._seeds.size, np.uint32)
+        self._arrays: dict[str, NDArray[Any]] = {}
+
+    @classmethod
+    def from_array(cls, booleans: ArrayLike) -> Self:
+        """A covered board with a mine wherever the array is true."""
+        cells = whole_number_grid("booleans", booleans, 0, 1, MAX_SIDE)
+        board = cls(*cells.shape)
+        board._mines = planes.packed(cells.astype(bool, copy=False))
+        board._mines_changed()
+        return board
+
+    @property
+    def rows(self) -> int:
+        return self._rows
+
+    @property
+    def columns(self) -> int:
+        return self._columns
+
+    @property
+    def mine_count(self) -> int:
+        return planes.size(self._mines)
+
+    # The arrays are read-only snapshots, made when asked for: the planes are the state.
+
+    @property
+    def mines(self) -> NDArray[np.bool]:
+        return self._array("mines", lambda: planes.unpacked(self._mines, self._columns))
+
+    @property
+    def counts(self) -> NDArray[np.int8]:
+        """The number of mines beside each cell."""
+        return self._array("counts", self._count_neighbours)
+
+    @property
+    def visible(self) -> NDArray[np.bool]:
+        return self._array(
+            "visible", lambda: planes.unpacked(~(self._covered | self._flagged), self._columns)
+        )
+
+    @property
+    def flagged(self) -> NDArray[np.bool]:
+        return self._array("flagged", lambda: planes.unpacked(self._flagged, self._columns))
+
+    def view(self) -> NDArray[np.int8]:
+        """What a player sees: 0 to 8, and -1 where there is no number."""
+        hidden = planes.unpacked(self._covered | self._flagged | self._mines, self._columns)
+        return np.where(hidden, np.int8(-1), self.counts)
+
+    def add_mines(self, n: int, *, seed: int | None = None, avoid: Iterable[Square] = ()) -> None:
+        """Add n mines, uniformly among the cells that have none and are not in `avoid`.
+
+        A seed gives the same board on every machine and in every release.
+        """
+        n, seed = whole_number("n", n, 0), seed_or_random(seed)
+        avoided = set(squares_on(self._rows, self._columns, "avoid", avoid))
+        free = self._inside & ~self._mines
+        free[0] = free[-1] = 0
+        free_squares = planes.Squares(free)
+        for square in avoided:
+            if square in free_squares:
+                free_squares.toggle(square)
+        room = planes.size(free)
+        if n > room:
+            raise RecurlabError(f"{shown(n)} mines do not fit: {room:,} cells are free")
+        _planes.scatter(self._mines, free, room, n, seed)
+        self._mines_changed()
+
+    def uncover(self, row: int, column: int, *, backend: str = "auto") -> int:
+        """Click a cell, and return how many cells that reveals.
+
+        A visible or flagged cell reveals nothing. Any other becomes visible, and if it has no
+        mine in or beside it, its neighbours are uncovered too.
+        """
+        row, column = square_on(self._rows, self._columns, row, column)
+        if one_of("backend", backend, _CHOICES) == "auto":
+            small = self._rows * self._columns <= _SMALL_BOARD
+            backend = "reference" if small and _flood is None else "numba"
+        if backend == "reference":
+            return len(self.uncover_in_order(row, column))
+        self._arrays.pop("visible", None)
+        flood = _flood or _load_flood()
+        return flood(self._covered, self._blank, self._seeds, self._stack, row, column)
+
+    def uncover_in_order(self, row: int, column: int) -> list[Square]:
+        """Uncover by the reference, and return the cells in the order that it reveals them."""
+        square = square_on(self._rows, self._columns, row, column)
+        revealed = recursing.cells_in_order(self._field(), square)
+        self._arrays.pop("visible", None)
+        covered = planes.Squares(self._covered)
+        for cell in revealed:
+            covered.toggle(cell)
+        return revealed
+
+    def toggle_flag(self, row: int, column: int) -> bool:
+        """Set or lift a flag, and return whether the cell has one now. A visible cell gets none."""
+        square, field = square_on(self._rows, self._columns, row, column), self._field()
+        if square not in field.visible:
+            planes.Squares(self._covered).toggle(square)
+            planes.Squares(self._flagged).toggle(square)
+            self._arrays.pop("flagged", None)
+        return square in field.flagged
+
+    def reveal_all(self) -> None:
+        """Lift every flag, and make every cell visible."""
+        self._covered[:] = self._flagged[:] = 0
+        self._arrays.clear()
+
+    def three_bv(self) -> int:
+        """The least number of clicks that clears the board, from all covered."""
+        return _planes.three_bv(self._mines, self._inside, self._blank)
+
+    def __repr__(self) -> str:
+        return f"<Board {self._rows}×{self._columns}, mines: {self.mine_count:,}>"
+
+    def __str__(self) -> str:
+        """What a player sees: # hidden, F flagged, * a mine, and a dot for 0."""
+        symbols = np.frombuffer(b".12345678#", np.uint8)[self.view()]
+        symbols[self.flagged], symbols[self.visible & self.mines] = b"F*"
+        return "\n".join(row.tobytes().decode() for row in symbols)
+
+    def _field(self) -> reference.Field:
+        """The board as the reference sees it. It follows later clicks and flags."""
+        flagged = planes.Squares(self._flagged)
+        visible = _Neither(planes.Squares(self._covered), flagged)
+        return reference.Field(
+            self._rows, self._columns, planes.Squares(self._mines), visible, flagged
+        )
+
+    def _mines_changed(self) -> None:
+        _planes.find_blanks(self._mines, self._inside, self._blank)
+        self._arrays.clear()
+
+    def _array(self, name: str, make: Callable[[], NDArray[Any]]) -> NDArray[Any]:
+        if name not in self._arrays:
+            self._arrays[name] = make()
+        self._arrays[name].flags.writeable = False
+        return self._arrays[name]
+
+    def _count_neighbours(self) -> NDArray[np.int8]:
+        mines = planes.unpacked(self._mines, self._columns).view(np.int8)
+        counts = -mines
+        shifts = (np.s_[1:], np.s_[:-1]), (np.s_[:], np.s_[:]), (np.s_[:-1], np.s_[1:])
+        for (to_rows, from_rows), (to_columns, from_columns) in product(shifts, shifts):
+            counts[to_rows, to_columns] += mines[from_rows, from_columns]
+        return counts
+
+
+class _Neither:
+    def __init__(self, first: planes.Squares, second: planes.Squares) -> None:
+        self._first, self._second = first, second
+
+    def __contains__(self, square: object) -> bool:
+        return square not in self._first and square not in self._second
+
+
+_flood: Callable[..., int] | None = None
+
+
+def _load_flood() -> Callable[..., int]:
+    global _flood
+    from recurlab.mines.flood import uncover
+
+    _flood = uncover
+    return uncover

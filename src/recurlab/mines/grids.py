@@ -1,0 +1,32 @@
+"""The check that public functions make of an array of cells."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from recurlab._arguments import shown
+from recurlab.errors import LimitError, RecurlabError, WrongTypeError
+
+
+def whole_number_grid(
+    name: str, value: ArrayLike, low: int, high: int, most_side: int
+) -> NDArray[Any]:
+    try:
+        cells = np.asarray(value)
+    except ValueError:
+        raise RecurlabError(f"the rows of {name} must all be the same length") from None
+    if cells.dtype.kind not in "biuf" or cells.ndim != 2 or not cells.size:
+        raise WrongTypeError(f"{name} must be rows and columns of numbers, got {shown(value)}")
+    if max(cells.shape) > most_side:
+        rows, columns = cells.shape
+        raise LimitError(f"{name} is {rows}×{columns}, and the limit is {most_side} a side")
+    if cells.dtype.kind == "f" or cells.min() < low or cells.max() > high:
+        wrong = np.argwhere(~np.isin(cells, range(low, high + 1)))
+        if len(wrong):
+            square = tuple(wrong[0].tolist())
+            raise RecurlabError(
+                f"{name} must hold whole numbers from {low} to {high}, "
+                f"got {cells[square]} at {square}"
+            )
+    return cells

@@ -1,0 +1,22 @@
+"""The chance of a mine in each cell."""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from recurlab._arguments import whole_number
+from recurlab.mines import _odds
+from recurlab.mines.grids import whole_number_grid
+
+MAX_SIDE = 4096
+
+
+def probabilities(view: ArrayLike, total_mines: int) -> NDArray[np.float64]:
+    """The exact chance of a mine in each cell, when every layout that fits is equally likely.
+
+    `view` holds 0 to 8, and -1 where hidden. A cell that is safe or visible gets exactly 0, and
+    a certain mine exactly 1. Raises ImpossibleError when no layout fits, and LimitError when
+    the position is too hard to solve exactly.
+    """
+    cells = whole_number_grid("view", view, -1, 8, MAX_SIDE)
+    total_mines = whole_number("total_mines", total_mines, 0, cells.size)
+    return _odds.probabilities(np.ascontiguousarray(cells, np.int8), total_mines)

@@ -1,0 +1,55 @@
+"""A set of cells as a plane of bits, 64 to a word.
+
+0 |      0           0     | 0      A border of empty words runs all round,
+0 | columns 0-63    64-127 | 0      so that no kernel tests its bounds.
+0 |      0           0     | 0      A word's lowest bit is its leftmost cell.
+"""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from recurlab._arguments import Square
+
+Plane: TypeAlias = NDArray[np.uint64]
+
+
+def empty(rows: int, columns: int) -> Plane:
+    return np.zeros((rows + 2, (columns + 63) // 64 + 2), np.uint64)
+
+
+def full_row(columns: int) -> Plane:
+    row: Plane = packed(np.ones((1, columns), bool))[1]
+    return row
+
+
+def packed(cells: NDArray[np.bool]) -> Plane:
+    plane, bits = empty(*cells.shape), np.packbits(cells, axis=1, bitorder="little")
+    plane.view(np.uint8)[1:-1, 8 : 8 + bits.shape[1]] = bits
+    return plane
+
+
+def unpacked(plane: Plane, columns: int) -> NDArray[np.bool]:
+    bits = plane.view(np.uint8)[1:-1, 8:]
+    return np.unpackbits(bits, axis=1, count=columns, bitorder="little").view(bool)
+
+
+def size(plane: Plane) -> int:
+    return int(np.bitwise_count(plane).sum())
+
+
+class Squares:
+    """A plane, read and written a square at a time."""
+
+    def __init__(self, plane: Plane) -> None:
+        self._stride = plane.strides[0]
+        self._bytes = plane.data.cast("B")[self._stride + 8 :]
+
+    def __contains__(self, square: Any) -> bool:
+        row, column = square
+        return bool(self._bytes[row * self._stride + column // 8] >> column % 8 & 1)
+
+    def toggle(self, square: Square) -> None:
+        row, column = square
+        self._bytes[row * self._stride + column // 8] ^= 1 << column % 8

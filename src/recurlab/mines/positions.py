@@ -1,0 +1,53 @@
+"""Files that say what a player sees: JSMinesweeper's .mine. docs/formats.md describes them."""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from recurlab._arguments import FileName, file_path
+from recurlab._files import naming, read_text
+from recurlab._textgrid import filled_lines, grid_rows, require_size
+from recurlab.errors import ImpossibleError, LimitError, RecurlabError
+from recurlab.mines.odds import MAX_SIDE, probabilities
+
+_MOST_BYTES = (MAX_SIDE + 1) * (2 * MAX_SIDE + 2)
+_HEAD = re.compile(r'[\s"]*' + r"\s*[xX×]\s*".join(3 * ["([0-9]{1,9})"]) + r'[\s",;|]*')
+
+
+class Position(NamedTuple):
+    view: NDArray[np.int8]
+    total_mines: int
+
+
+def load_position(path: FileName) -> Position:
+    """Read the arguments for `probabilities`. A flag may be wrong, so it counts as hidden."""
+    path = file_path("path", path)
+    text = read_text(path, _MOST_BYTES)
+    with naming(path):
+        return _from_text(text)
+
+
+def _from_text(text: str) -> Position:
+    lines = filled_lines(text, 2 * MAX_SIDE)
+    heads = ((line, size) for line in lines if (size := _HEAD.fullmatch(line.text)))
+    head, size = next(heads, (None, None))
+    if not head or not size:
+        raise RecurlabError("found no line WIDTHxHEIGHTxMINES, such as 30x16x99")
+    columns, height, total_mines = map(int, size.groups())
+    rows = grid_rows((line for line in lines if line.number > head.number), "012345678HF?")
+    require_size(rows, head, height, columns)
+    if total_mines > height * columns:
+        raise RecurlabError(f"line {head.number}: {total_mines:,} mines do not fit on the board")
+
+    symbols = np.frombuffer("".join(row.text for row in rows).encode(), np.int8)
+    view = np.where(symbols <= ord("8"), symbols - ord("0"), np.int8(-1)).reshape(height, columns)
+    try:
+        probabilities(view, total_mines)
+    except LimitError:
+        pass  # too hard to check is not wrong
+    except ImpossibleError as error:
+        line = rows[error.square[0]] if error.square else head
+        raise ImpossibleError(f"line {line.number}: {error}", error.square) from None
+    return Position(view, total_mines)
