@@ -52,7 +52,7 @@ cdef class Position:
     cdef inline int at(self, int row, int column) noexcept:
         return (row + 1) * self.stride + column + 1
 
-    cdef inline int count_around(self, int cell, Kind kind) noexcept:
+    cdef inline int count_around(self, int cell, int8_t kind) noexcept:
         cdef int i, count = 0
         for i in range(8):
             count += self.cells[cell + self.around[i]].kind == kind

@@ -36,4 +36,8 @@ KERNEL Vector majority(Vector a, Vector b, Vector c) { return (a & b) | ((a ^ b)
 #include "kernel.h"
 
 TARGET uint64_t count_unit_avx2(Join *join, const Unit *unit) { return count_unit(join, unit); }
+
+TARGET uint64_t count_leaf_avx2(Join *join, Keys block, Keys queries, Key settled) {
+    return count_leaf(join, block, queries, settled);
+}
 #endif

@@ -2,7 +2,7 @@
 #include "workspace.h"
 #ifdef __x86_64__
 
-#ifdef EMULATE_AVX512 /* so that the tests can run it on any x86 */
+#ifdef EMULATE_AVX512 /* so that the tests can run it on any x86 with AVX2 */
 #define SIMDE_ENABLE_NATIVE_ALIASES
 #include <simde/x86/avx512.h>
 #define TARGET
@@ -12,6 +12,7 @@
 #endif
 
 #define LANES 8
+#define HALF_WIDTH_LEAF count_leaf_avx2
 #define KERNEL static inline TARGET
 #include "vector.h"
 

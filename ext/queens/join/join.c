@@ -11,7 +11,7 @@ static Isa available_isa(int index) {
                 __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt");
     bool avx512 = avx2 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw");
 #ifdef EMULATE_AVX512
-    avx512 = true;
+    avx512 = avx2;
 #endif
     if (avx2) found[count++] = (Isa){"avx2", count_unit_avx2};
     if (avx512) found[count++] = (Isa){"avx512", count_unit_avx512};

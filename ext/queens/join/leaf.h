@@ -79,14 +79,19 @@ KERNEL void fill_table(char *table, const Vector *planes, Vector whole, size_t l
     }
 }
 
-typedef struct { char *tables[FIELDS]; Key live; } Lookup;
+typedef struct { char *tables[FIELDS]; size_t live_offsets[FIELDS]; } Lookup;
+
+/* The same as entry(table, field & live), in two instructions: a rotation turns the field into
+ * an offset in bytes, and a mask drops the rest. */
+KERNEL Vector look_up(const Lookup *lookup, int field, Key query) {
+    int turn = (field * FIELD_BITS + FIELD_SHIFT - lowest_index(sizeof(Vector))) & 63;
+    size_t offset = (query >> turn | query << (64 - turn)) & lookup->live_offsets[field];
+    return *(Vector *)(lookup->tables[field] + offset);
+}
 
 KERNEL Vector partners(const Lookup *lookup, Key query) {
-    query &= lookup->live;
-    return *entry(lookup->tables[0], (uint16_t)query) &
-           *entry(lookup->tables[1], (uint32_t)query >> FIELD_BITS) &
-           *entry(lookup->tables[2], (uint16_t)(query >> 2 * FIELD_BITS)) &
-           *entry(lookup->tables[3], query >> 3 * FIELD_BITS);
+    return look_up(lookup, 0, query) & look_up(lookup, 1, query) & look_up(lookup, 2, query) &
+           look_up(lookup, 3, query);
 }
 
 /* A full adder in every bit position: add a and b to `digit`, and return the carry. */
@@ -141,13 +146,18 @@ KERNEL uint64_t count_partners(const Lookup *lookup, Keys queries, Vector double
 
 /* A pair counts twice, unless either half is a tie. The `settled` bits cause no clash. */
 KERNEL uint64_t count_leaf(Join *join, Keys block, Keys queries, Key settled) {
+#ifdef HALF_WIDTH_LEAF /* a look-up costs the same however empty the block is */
+    if (block.size <= BLOCK / 2) return HALF_WIDTH_LEAF(join, block, queries, settled);
+#endif
     Vector planes[64];
-    Lookup lookup = {.live = transpose(block, planes) & ~settled};
+    Key live = transpose(block, planes) & ~settled;
+    Lookup lookup;
     for (int field = 0; field < FIELDS; field++) {
         int first = field * FIELD_BITS;
-        uint16_t live = (uint16_t)(lookup.live >> first);
+        size_t live_here = (uint16_t)(live >> first);
+        fill_table(join->tables[field], planes + first, planes[0], live_here);
         lookup.tables[field] = join->tables[field];
-        fill_table(join->tables[field], planes + first, planes[0], live);
+        lookup.live_offsets[field] = live_here * (sizeof(Vector) >> FIELD_SHIFT);
     }
     size_t untied = queries.size;
     while (untied && queries.at[untied - 1] & (TIED_TOP | TIED_BOTTOM)) untied--;

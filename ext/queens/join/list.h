@@ -38,15 +38,31 @@ enum { MOST_ORDERS = 3 }; /* those below a limit, and two ties */
 
 KERNEL void list(Join *join, uint32_t columns, const Order *orders, int order_count, int depth);
 
-/* The keys of a short half are lent from its strip. Those of a longer one are listed. */
-KERNEL Keys far_keys(Join *join, uint32_t columns, Words words, int depth) {
-    if (bit_count(columns) <= STRIP_ROWS) {
-        const Strip *strip = strip_on(&join->strips, columns);
-        return allocated(join, strip) ? strip_keys(strip, words) : (Keys){0};
+/* One way to share a half's columns out. `far` is NULL when no strip is that tall. */
+typedef struct { const Strip *near, *far; uint32_t far_columns; } Sharing;
+
+enum { MOST_SHARINGS = 2002 }; /* 5 of 14 columns */
+
+/* Return how many there are, or 0 when memory runs out. */
+KERNEL int find_sharings(Join *join, uint32_t columns, int near_rows, Sharing *sharings) {
+    bool far_is_strip = bit_count(columns) - near_rows <= STRIP_ROWS;
+    int count = 0;
+    uint32_t near = fill_subset(0, columns, near_rows);
+    for (; near; near = next_subset(near, columns)) {
+        Sharing sharing = {strip_on(&join->strips, near), NULL, columns ^ near};
+        if (far_is_strip) sharing.far = strip_on(&join->strips, sharing.far_columns);
+        if (!allocated(join, sharing.near && (sharing.far || !far_is_strip))) return 0;
+        sharings[count++] = sharing;
     }
+    return count;
+}
+
+/* The far keys are lent from their strip, or else listed. */
+KERNEL Keys far_keys(Join *join, const Sharing *sharing, Words words, int depth) {
+    if (sharing->far) return strip_keys(sharing->far, words);
     Order order = {words, &join->far[depth]};
     order.out->size = 0;
-    list(join, columns, &order, 1, depth + 1);
+    list(join, sharing->far_columns, &order, 1, depth + 1);
     return keys_in(order.out);
 }
 
@@ -81,9 +97,11 @@ KERNEL Run *append_runs(Run *end, Order order, int far_rows) {
 KERNEL void list(Join *join, uint32_t columns, const Order *orders, int order_count, int depth) {
     int rows = bit_count(columns);
     if (rows <= STRIP_ROWS) {
+        const Strip *strip = strip_on(&join->strips, columns);
+        if (!allocated(join, strip)) return;
         for (const Order *order = orders; order < orders + order_count; order++)
             if (order->words.first <= order->words.last)
-                append_keys(join, order->out, far_keys(join, columns, order->words, depth), 0);
+                append_keys(join, order->out, strip_keys(strip, order->words), 0);
         return;
     }
     int near_rows = rows < 2 * STRIP_ROWS ? rows - STRIP_ROWS : STRIP_ROWS;
@@ -91,22 +109,19 @@ KERNEL void list(Join *join, uint32_t columns, const Order *orders, int order_co
     Run runs[3 * MOST_ORDERS], *runs_end = runs;
     for (int i = 0; i < order_count; i++) runs_end = append_runs(runs_end, orders[i], far_rows);
 
-    uint32_t chosen = fill_subset(0, columns, near_rows);
-    do {
-        uint32_t next = next_subset(chosen, columns);
-        prefetch_strip(&join->strips, next);
-        if (far_rows <= STRIP_ROWS && next) prefetch_strip(&join->strips, columns ^ next);
-
-        const Strip *strip = strip_on(&join->strips, chosen);
-        if (!allocated(join, strip)) return;
-        for (const Run *run = runs; run < runs_end; run++) {
-            Keys near = strip_keys(strip, run->near);
-            if (!near.size) continue;
-            Keys far = far_keys(join, columns ^ chosen, run->far, depth);
-            stack(join, run->out, far, near, near_rows);
+    Sharing sharings[MOST_SHARINGS];
+    int count = find_sharings(join, columns, near_rows, sharings);
+    for (int i = 0; i < count && going(join); i++) {
+        if (i + 2 < count) { /* the strips together outgrow the inner caches */
+            prefetch_strip(sharings[i + 2].near);
+            prefetch_strip(sharings[i + 2].far);
         }
-        chosen = next;
-    } while (chosen && going(join));
+        for (const Run *run = runs; run < runs_end; run++) {
+            Keys near = strip_keys(sharings[i].near, run->near);
+            if (!near.size) continue;
+            stack(join, run->out, far_keys(join, &sharings[i], run->far, depth), near, near_rows);
+        }
+    }
 }
 
 /* The centre queen is one more strip beneath the top. */

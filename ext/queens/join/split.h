@@ -12,7 +12,7 @@
 
 enum {
     SAMPLE = 64,              /* keys looked at to choose a diagonal */
-    FEW_QUERIES = 8 * BLOCK,  /* fewer than these do not pay for many blocks' tables */
+    FEW_QUERIES = 3 * BLOCK,  /* fewer than these do not pay for many blocks' tables */
 };
 
 /* How often each diagonal occurs in an even sample: of[8b + k] counts bit b of byte k. */

@@ -40,25 +40,17 @@ bool strips_init(Strips *strips, int n);
 void strips_free(Strips *strips);
 Strip *strip_new(int n, uint32_t columns);
 
-static inline Strip **strip_slot(const Strips *strips, uint32_t columns) {
-    uint32_t index = 0;
-    for (int i = 0; columns; columns &= columns - 1, i++)
-        index += strips->step[i][lowest_index(columns)];
-    return &strips->by_index[index];
-}
-
 /* NULL when memory runs out. */
 static inline const Strip *strip_on(Strips *strips, uint32_t columns) {
-    Strip **slot = strip_slot(strips, columns);
-    if (!*slot) *slot = strip_new(strips->n, columns);
-    return *slot;
+    uint32_t index = 0, rest = columns;
+    for (int i = 0; rest; rest &= rest - 1, i++) index += strips->step[i][lowest_index(rest)];
+    if (!strips->by_index[index]) strips->by_index[index] = strip_new(strips->n, columns);
+    return strips->by_index[index];
 }
 
-/* The strips together outgrow the inner caches, so ask for each one a step ahead. */
-static inline ALWAYS_INLINE void prefetch_strip(const Strips *strips, uint32_t columns) {
-    uintptr_t start = (uintptr_t)*strip_slot(strips, columns);
-    if (!start) return;
-    for (uintptr_t line = 0; line < 8; line++) __builtin_prefetch((void *)(start + 64 * line));
+static inline ALWAYS_INLINE void prefetch_strip(const Strip *strip) {
+    for (uintptr_t line = 0; strip && line < 8; line++)
+        __builtin_prefetch((void *)((uintptr_t)strip + 64 * line));
 }
 
 static inline Keys strip_keys(const Strip *strip, Words words) {

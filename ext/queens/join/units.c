@@ -71,10 +71,10 @@ static Unit even_unit(int n, uint32_t rank) {
 
 /* ---- Odd units: the centre square is empty, and the middle row belongs to the top. ----
  *
- *     . . | . .      The mirrors put the middle row's queen on the right, and the centre
- *     . . | . .      column's queen in the bottom. The reflection that keeps them so swaps
- *     . . + Q .      the top with the left, so the top's word is held below the left's.
- *     ----|----
+ *     . . | . .      Turning the board over puts the centre column's queen in the bottom.
+ *     . . | . .      With the middle row's queen on the right, the reflection that keeps them
+ *     . . + Q .      so swaps the top with the left, so the top's word is held below the left's.
+ *     ----|----      With that queen on the left, the same holds in a mirror.
  *     . . | . .
  *     . . Q . .
  */
@@ -82,13 +82,15 @@ static Unit even_unit(int n, uint32_t rank) {
 static uint32_t odd_unit_total(int n) { return n % 2 ? choose(n - 1, n / 2 - 1) : 0; }
 
 static Unit odd_unit(int n, uint32_t rank) {
-    int rows = n / 2, middle_on_right = 1 << rows;
+    int rows = n / 2;
+    uint32_t ones = (uint32_t)low_bits(rows), middle_on_right = 1u << rows;
     uint32_t bottom = around_centre(subset_at(n - 1, rows - 1, rank), n) | 1u << rows;
-    int limit = middle_on_right | (int)(bottom & low_bits(rows));
+    uint32_t image = mirrored(bottom, n);
+    int lowest = (int)(~image & ones), highest = (int)(middle_on_right | (bottom & ones));
     return (Unit){
-        .top = {bottom ^ (uint32_t)low_bits(n), {middle_on_right, limit - 1}, 1, {limit}},
-        .bottom = {.columns = bottom, .below = {0, (int)low_bits(rows)}},
-        .weight = 4,
+        .top = {bottom ^ (uint32_t)low_bits(n), {lowest + 1, highest - 1}, 2, {lowest, highest}},
+        .bottom = {.columns = bottom, .below = {0, (int)ones}},
+        .weight = bottom < image ? 4 : bottom == image ? 2 : 0,
     };
 }
 

@@ -9,11 +9,11 @@
 
 enum {
     /* A finished key is four 16-bit fields, each a quarter of the diagonals that cross the cut.
-     * They start FIELD_SHIFT bits up, so that a field is nearly a table offset as it stands. */
+     * Each leaves its lowest FIELD_SHIFT bits free. */
     FIELDS = 4,
     FIELD_BITS = 16,
     FIELD_SHIFT = 2,
-    /* Two of the bits that this frees mark the halves whose word is a tie. */
+    /* Two of the free bits mark the halves whose word is a tie. */
     TIED_TOP = 1 << 1,
     TIED_BOTTOM = 1 << (FIELD_BITS + 1),
 
@@ -26,6 +26,7 @@ typedef struct { Buffer with, without, partners; } SplitLists;
 
 typedef uint64_t CountUnit(Join *join, const Unit *unit);
 CountUnit count_unit_portable, count_unit_avx2, count_unit_avx512, count_unit_neon;
+uint64_t count_leaf_avx2(Join *join, Keys block, Keys queries, Key settled);
 
 struct Join {
     int n;

@@ -153,7 +153,7 @@ def count_cells(words: Plane) -> int:
 def sweep(covered: Plane, blank: Plane, seeds: Plane, filled: Plane) -> None:
     """Down and up, for as long as that is quicker than following."""
     rows, busy = len(covered) - 2, covered.size
-    while busy > covered.size // 8:
+    while busy > covered.size // 16:
         busy = 0
         for turn in range(2 * rows):
             busy += sweep_row(covered, blank, seeds, min(turn + 1, 2 * rows - turn), filled)

@@ -24,9 +24,10 @@ class Unit:
         self._half = n // 2
         self._left = (1 << self._half) - 1
         self._middle_in_top = self.top.bit_count() > self._half
-        self._images = {self.top, self.bottom, *map(self._mirrored, (self.top, self.bottom))}
-        left_word, right_word = self.bottom & self._left, self._mirrored(self.bottom) & self._left
-        self._limit = left_word if self._middle_in_top else self._rank(left_word, right_word)
+        halves = [self.bottom] if self._middle_in_top else [self.top, self.bottom]
+        self._images = {*halves, *map(self._mirrored, halves)}
+        self._stands_for_them = halves[0] == min(self._images)
+        self._column_words = self.bottom & self._left, self._mirrored(self.bottom) & self._left
 
     def count(self, stop: Stop) -> int:
         parts = map(Part._make, product(*self._counted_words()))
@@ -59,18 +60,24 @@ class Unit:
     def _rank(self, *words: int) -> int:
         return max(max(word, word ^ self._left) for word in words)
 
+    def _margin(self, word: int) -> int:
+        """How far a half's word is below that of the columns which it is held against."""
+        left, right = self._column_words
+        if not self._middle_in_top:
+            return self._rank(left, right) - self._rank(word)
+        middle_on_right, word = word >> self._half, word & self._left
+        return left - word if middle_on_right else right - (word ^ self._left)
+
     def _counted_words(self) -> tuple[list[int], list[int]]:
-        tops, bottoms = self._words(self.top), self._words(self.bottom)
-        if self._middle_in_top:  # its letter comes first, and must be "right"
-            return [top for top in tops if 0 <= top - (1 << self._half) <= self._limit], bottoms
-        if self.top != min(self._images):
+        if not self._stands_for_them:
             return [], []
+        tops, bottoms = self._words(self.top), self._words(self.bottom)
         return (
-            [top for top in tops if self._rank(top) <= self._limit],
-            [bottom for bottom in bottoms if self._rank(bottom) <= self._limit],
+            [top for top in tops if self._margin(top) >= 0],
+            [bottom for bottom in bottoms if self._middle_in_top or self._margin(bottom) >= 0],
         )
 
     def _weight(self, part: Part) -> int:
         if self._middle_in_top:
-            return 8 if part.top_word & self._left < self._limit else 4
-        return len(self._images) * (2 if self._rank(*part) < self._limit else 1)
+            return len(self._images) * (4 if self._margin(part.top_word) else 2)
+        return len(self._images) * (2 if all(map(self._margin, part)) else 1)
