@@ -91,6 +91,9 @@ cdef class Frontier:
             if not number.groups:
                 self.slots[number.slot] = None
         self.groups.append(group)
+        if len(deeper) > 1000:
+            with nogil:  # give other threads a turn
+                pass
         PyErr_CheckSignals()
         return deeper
 

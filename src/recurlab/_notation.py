@@ -47,12 +47,15 @@ def parse_size(text: str) -> tuple[int, int]:
     return int(size[1]), int(size[2] or size[1])
 
 
-def labelled(cells: Sequence[Sequence[str]]) -> str:
-    """A board with the numbers of its rows down the side, and its columns' names beneath."""
-    names = [column_name(column) for column in range(len(cells[0]))]
-    width = max(len(names[-1]), max(len(cell) for row in cells for cell in row))
-    ranks = [*map(str, range(len(cells), 0, -1)), ""]
+def labelled(cells: Sequence[Sequence[str]], *, numbered: bool = False) -> str:
+    """A board with its rows' numbers, its columns' letters and, if asked, their numbers."""
+    columns = range(len(cells[0]))
+    lines = [*cells, [column_name(column) for column in columns]]
+    if numbered:
+        lines.append([str(column + 1) for column in columns])
+    width = max(len(cell) for line in lines for cell in line)
+    ranks = [*map(str, range(len(cells), 0, -1)), "", ""]
     return "\n".join(
-        " ".join([rank.rjust(len(ranks[0])), *(cell.center(width) for cell in row)]).rstrip()
-        for rank, row in zip(ranks, [*cells, names], strict=True)
+        " ".join([rank.rjust(len(ranks[0])), *(cell.center(width) for cell in line)]).rstrip()
+        for rank, line in zip(ranks, lines, strict=False)
     )

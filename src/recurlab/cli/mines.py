@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING
 import click
 
 from recurlab._arguments import seed_or_random
-from recurlab._notation import labelled, parse_square, square_name
-from recurlab.cli.options import FILE, OUT_FILE, SIZE, json_flag, together
+from recurlab._notation import labelled, parse_square, parse_squares, square_name
+from recurlab.cli.options import DELAY, FILE, OUT_FILE, SIZE, json_flag, together
 from recurlab.cli.output import plural, print_result
+from recurlab.cli.pictures import picture_options, present
 
 if TYPE_CHECKING:
     from recurlab.mines.game import Level
@@ -128,3 +129,53 @@ def _percent(chance: float) -> str:
     if chance in (0, 1):
         return "MINE" if chance else "safe"
     return "<1%" if chance < 0.005 else ">99%" if chance >= 0.995 else f"{chance:.0%}"
+
+
+@mines.command()
+@click.argument("layout", type=FILE, required=False)
+@_board_options
+@click.option("--reveal", is_flag=True, help="Show the whole board.")
+@click.option("--odds", is_flag=True, help="Start with hidden cells shaded by their chance.")
+@click.option("--delay", type=DELAY, help="Open cells in the recursion's order, as in 20ms.")
+@click.option("--click", "clicks", default="", metavar="SQUARES", help="Start with these clicks.")
+@picture_options
+def play(
+    layout: Path | None,
+    level: str | None,
+    size: tuple[int, int] | None,
+    n: int | None,
+    seed: int | None,
+    no_guess: bool,
+    reveal: bool,
+    odds: bool,
+    delay: float | None,
+    clicks: str,
+    out: Path | None,
+    pixels: int | None,
+) -> None:
+    """Play in a window: left click uncovers, and right click flags.
+
+    LAYOUT is a file from `generate`. Without one, --out clicks the centre unless --click is given.
+    """
+    from random import randrange
+
+    from recurlab import mines
+    from recurlab.play.mines import Minesweeper
+
+    if layout and (no_guess or any(option is not None for option in (level, size, n, seed))):
+        raise click.UsageError("a layout fixes the board, so it takes none of the board's options")
+    board = mines.load(layout) if layout else None
+
+    def new_game(seed: int | None = None) -> mines.Game:
+        if board:
+            return mines.Game.from_board(board)
+        seed = randrange(10**9) if seed is None else seed  # short enough to type again
+        return mines.Game(*_level(level, size, n), seed=seed, no_guess=no_guess)
+
+    game = new_game(seed)
+    rows, columns = game.board.rows, game.board.columns
+    squares = parse_squares(clicks, rows, columns)
+    if not squares and (no_guess if reveal else out and not layout):
+        squares = [(rows // 2, columns // 2)]
+    scene = Minesweeper(game, new_game, delay=delay, reveal=reveal, odds=odds, clicks=squares)
+    present(scene, out, pixels)

@@ -30,6 +30,7 @@ class Parsed(click.ParamType):  # type: ignore[type-arg]  # generic only in the 
 FILE = click.Path(path_type=Path, dir_okay=False, allow_dash=True)
 OUT_FILE = click.Path(path_type=Path, dir_okay=False)
 TIME = Parsed("time", parse_duration)
+DELAY = Parsed("time", lambda text: 0.0 if text.strip() == "0" else parse_duration(text))
 SIZE = Parsed("size", parse_size)
 
 json_flag = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")

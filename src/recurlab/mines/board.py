@@ -160,6 +160,11 @@ class Board:
         symbols[self.flagged], symbols[self.visible & self.mines] = b"F*"
         return "\n".join(row.tobytes().decode() for row in symbols)
 
+    def _repr_png_(self) -> bytes | None:
+        from recurlab.draw import notebook
+
+        return notebook.minefield(self)
+
     def _field(self) -> reference.Field:
         """The board as the reference sees it. It follows later clicks and flags."""
         flagged = planes.Squares(self._flagged)

@@ -99,6 +99,11 @@ class Game:
         else:
             self._flags.discard(square)
 
+    def _repr_png_(self) -> bytes | None:
+        from recurlab.draw import notebook
+
+        return notebook.minefield(self.board, self)
+
     def _click(self, row: int, column: int, uncover: Callable[[Square], int]) -> int:
         square = square_on(self.board.rows, self.board.columns, row, column)
         if self.is_over or square in self._flags:

@@ -1,0 +1,45 @@
+"""The options of every command that draws, and the choice between a window and a file."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from recurlab.cli.options import OUT_FILE, together
+
+if TYPE_CHECKING:
+    from recurlab.play.scene import Scene
+
+
+def _picture_file(_context: object, _option: object, path: Path | None) -> Path | None:
+    if path and path.suffix.lower() not in (".png", ".gif"):
+        raise click.BadParameter(f"the name must end in .png or .gif, got {str(path)!r}")
+    if path and not path.parent.is_dir():
+        raise click.BadParameter(f"there is no folder {str(path.parent)!r}")
+    return path
+
+
+picture_options = together(
+    click.option(
+        "--out",
+        type=OUT_FILE,
+        callback=_picture_file,
+        help="Save a .png, or a .gif of up to 500 frames. Needs no screen.",
+    ),
+    click.option("--pixels", type=click.IntRange(200, 4000), help="The saved picture's width."),
+)
+
+
+def present(scene: Scene, out: Path | None, pixels: int | None) -> None:
+    if out is None:
+        from recurlab.play.window import show
+
+        show(scene)
+        return
+    from recurlab.play.saving import save
+
+    limit = save(scene, out, pixels)
+    cut = f" It stops early, at the limit of {limit} frames." if limit else ""
+    click.echo(f"Saved {out}.{cut}", err=True)

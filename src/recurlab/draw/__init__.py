@@ -1,0 +1,1 @@
+"""State in, picture out. Nothing here needs a screen."""

@@ -1,0 +1,64 @@
+"""Pictures of the H-tree."""
+
+from collections.abc import Sequence
+
+from PIL import Image, ImageDraw
+
+from recurlab.draw.page import Page
+from recurlab.draw.palette import BLUE, GREEN, INK, MUTED, ORANGE, PAPER, PURPLE, RED, SKY
+from recurlab.draw.tiles import Pen
+from recurlab.htree import Letter
+
+MOST_LEVELS = 9
+_COLOURS = INK, BLUE, GREEN, RED, ORANGE, SKY, PURPLE, MUTED, BLUE
+
+
+class Tree:
+    """Draws the first so many letters. It keeps its picture, so the next frame adds only a few."""
+
+    def __init__(self, letters: Sequence[Letter]) -> None:
+        self._letters = letters
+        self._levels = letters[-1].depth + 1
+        self._image, self._drawn = Image.new("RGB", (0, 0)), 0
+
+    def draw(self, page: Page, count: int) -> None:
+        total, newest = len(self._letters), self._letters[count - 1]
+        if count < total:
+            page.heading("H-tree", f"call {count:,} of {total:,}, at depth {newest.depth}")
+        else:
+            page.heading("H-tree", f"{total:,} letter{'s' * (total > 1)}")
+        page.legend(_swatch, [(depth, str(depth)) for depth in range(self._levels)], "depth")
+
+        left, top, width, height = page.stage
+        side = min(width, height)
+        if side != self._image.width or count < self._drawn:
+            self._image, self._drawn = Image.new("RGB", (side, side), PAPER), 0
+        draw = ImageDraw.Draw(self._image)
+        for letter in self._letters[self._drawn : count]:
+            self._draw_letter(draw, letter)
+        self._drawn = count
+        page.image.paste(self._image, (left + (width - side) // 2, top + (height - side) // 2))
+
+    def _draw_letter(self, draw: ImageDraw.ImageDraw, letter: Letter) -> None:
+        side, first = self._image.width, self._letters[0]
+        # The tree spans 2 ** (levels + 1) - 2 of the smallest half-widths. Where those can be
+        # whole pixels, every letter of a depth looks alike.
+        step = side / (2 ** (self._levels + 1) - 1)
+        step = int(step) if step >= 3 else step
+        scale = step * 2**self._levels / first.width
+        weight = max(1, round(1.25 * min(step, side / 70) * 0.75**letter.depth))
+        x, y, half = letter.x - first.x, letter.y - first.y, letter.width / 2
+        left, right, top, middle, bottom = (
+            round(at * scale) + (side - weight) // 2
+            for at in (x - half, x + half, y - half, y, y + half)
+        )
+        for x0, y0, x1, y1 in (
+            (left, top, left, bottom),
+            (left, middle, right, middle),
+            (right, top, right, bottom),
+        ):
+            draw.rectangle((x0, y0, x1 + weight - 1, y1 + weight - 1), _COLOURS[letter.depth])
+
+
+def _swatch(pen: Pen, depth: int) -> None:
+    pen.plate(_COLOURS[depth])

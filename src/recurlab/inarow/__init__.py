@@ -1,0 +1,7 @@
+"""k in a row, on a grid where nothing falls: the rules, and a solver that plays perfectly."""
+
+from recurlab.inarow.game import Game
+from recurlab.inarow.grid import Grid
+from recurlab.inarow.solving import solve
+
+__all__ = ["Game", "Grid", "solve"]

@@ -1,0 +1,30 @@
+"""The computer as an opponent."""
+
+from random import Random
+
+from recurlab._arguments import Square
+from recurlab.inarow.game import Game
+from recurlab.inarow.searching import new_search
+from recurlab.inarow.solving import solve
+
+THINKING_SECONDS = 1.8
+
+# How many of its own moves a level looks ahead, and how many of the opponent's.
+_SIGHT = {"easy": (1, 1), "medium": (3, 2)}
+
+
+def choose_move(game: Game, level: str, chance: Random) -> Square:
+    """`hard` plays the solver's move. The others play at random among the moves that look best."""
+    if level == "hard":
+        move = solve(game, seconds=THINKING_SECONDS).move
+        assert move is not None
+        return move
+    search, (attack, defence) = new_search(game, lambda: None), _SIGHT[level]
+    moves = [row * game.grid.columns + column for row, column in game.grid.empty_squares()]
+    chance.shuffle(moves)
+    if level == "medium":
+        promising = search.moves()[:4]
+        moves.sort(key=lambda move: move not in promising)
+    winning = (m for limit in range(1, attack + 1) for m in moves if search.wins(m, limit))
+    safe = (m for limit in range(defence, 0, -1) for m in moves if not search.loses(m, limit))
+    return divmod(next(winning, next(safe, moves[0])), game.grid.columns)

@@ -1,0 +1,71 @@
+"""Turns, and how a game ends."""
+
+from recurlab._arguments import Square, square_on, whole_number
+from recurlab.errors import RecurlabError
+from recurlab.inarow.grid import MAX_SIDE, Grid, Player
+
+
+class Game:
+    """Players 1 and 2 take turns. k in a line wins, and a full grid is a draw."""
+
+    def __init__(self, rows: int = 8, columns: int = 8, k: int = 4) -> None:
+        self._grid = Grid(rows, columns)
+        self._k = whole_number("k", k, 1, MAX_SIDE)
+        self._moves: list[Square] = []
+        self._winning: set[Square] = set()
+
+    @property
+    def grid(self) -> Grid:
+        return self._grid
+
+    @property
+    def k(self) -> int:
+        return self._k
+
+    @property
+    def moves(self) -> tuple[Square, ...]:
+        return tuple(self._moves)
+
+    @property
+    def to_move(self) -> Player:
+        return 1 + len(self._moves) % 2
+
+    @property
+    def winner(self) -> Player | None:
+        return 3 - self.to_move if self._winning else None
+
+    @property
+    def winning_squares(self) -> frozenset[Square]:
+        return frozenset(self._winning)
+
+    @property
+    def is_over(self) -> bool:
+        return bool(self._winning) or self._grid.is_full
+
+    def play(self, row: int, column: int) -> None:
+        """An illegal move raises, and changes nothing."""
+        square = square_on(self._grid.rows, self._grid.columns, row, column)
+        if self.is_over:
+            raise RecurlabError("the game is over")
+        if not self._grid.place(self.to_move, *square):
+            raise RecurlabError(f"square {square} is taken")
+        self._moves.append(square)
+        self._winning = self._grid._lines_through(square, self._k)
+
+    def undo(self) -> None:
+        if not self._moves:
+            raise RecurlabError("there is no move to undo")
+        self._grid._lift(self._moves.pop())
+        self._winning = set()
+
+    def _repr_png_(self) -> bytes:
+        from recurlab.draw import notebook
+
+        return notebook.pieces(self._grid, self)
+
+    def __repr__(self) -> str:
+        size = f"{self._grid.rows}×{self._grid.columns}"
+        return f"<Game of {self._k} in a row on {size}, moves: {len(self._moves):,}>"
+
+    def __str__(self) -> str:
+        return str(self._grid)

@@ -1,0 +1,98 @@
+"""A grid of two players' pieces."""
+
+from typing import TypeAlias
+
+from recurlab._arguments import Square, square_on, squares_on, whole_number
+from recurlab._notation import labelled
+
+Player: TypeAlias = int
+"""1, shown as X, or 2, shown as O."""
+
+MAX_SIDE = 1000
+SYMBOLS = ".XO"
+DIRECTIONS = (0, 1), (1, 0), (1, 1), (1, -1)
+
+
+class Grid:
+    """An empty grid, up to 1000×1000. grid[row, column] is the player there, or 0."""
+
+    def __init__(self, rows: int, columns: int) -> None:
+        self._rows = whole_number("rows", rows, 1, MAX_SIDE)
+        self._columns = whole_number("columns", columns, 1, MAX_SIDE)
+        self._pieces: dict[Square, Player] = {}
+
+    @property
+    def rows(self) -> int:
+        return self._rows
+
+    @property
+    def columns(self) -> int:
+        return self._columns
+
+    @property
+    def empty_cells(self) -> int:
+        """How many squares are empty."""
+        return self._rows * self._columns - len(self._pieces)
+
+    @property
+    def is_full(self) -> bool:
+        return not self.empty_cells
+
+    def empty_squares(self) -> list[Square]:
+        squares = ((row, column) for row in range(self._rows) for column in range(self._columns))
+        return [square for square in squares if square not in self._pieces]
+
+    def place(self, player: Player, row: int, column: int) -> bool:
+        """Put a piece down. False, and no change, if the square is taken or off the grid."""
+        player = whole_number("player", player, 1, 2)
+        row, column = square = whole_number("row", row), whole_number("column", column)
+        if square in self._pieces or not (0 <= row < self._rows and 0 <= column < self._columns):
+            return False
+        self._pieces[square] = player
+        return True
+
+    def has_line(self, row: int, column: int, length: int) -> bool:
+        """Whether one player has a line of at least that length through the square."""
+        square = square_on(self._rows, self._columns, row, column)
+        return bool(self._lines_through(square, whole_number("length", length, 1)))
+
+    def __getitem__(self, square: Square) -> Player:
+        [square] = squares_on(self._rows, self._columns, "a grid's index", [square])
+        return self._pieces.get(square, 0)
+
+    def __repr__(self) -> str:
+        return f"<Grid {self._rows}×{self._columns}, pieces: {len(self._pieces):,}>"
+
+    def __str__(self) -> str:
+        return labelled([[SYMBOLS[player] for player in row] for row in self._players()])
+
+    def _repr_png_(self) -> bytes:
+        from recurlab.draw import notebook
+
+        return notebook.pieces(self)
+
+    def _players(self) -> list[list[Player]]:
+        players = [[0] * self._columns for _ in range(self._rows)]
+        for (row, column), player in self._pieces.items():
+            players[row][column] = player
+        return players
+
+    def _lines_through(self, square: Square, length: int) -> set[Square]:
+        """The squares of every such line."""
+        if square not in self._pieces:
+            return set()
+        lines = (
+            {*self._run(square, down, across), *self._run(square, -down, -across)}
+            for down, across in DIRECTIONS
+        )
+        return {square for line in lines if len(line) >= length for square in line}
+
+    def _run(self, square: Square, down: int, across: int) -> list[Square]:
+        run, player = [], self._pieces[square]
+        while self._pieces.get(square) == player:
+            run.append(square)
+            square = square[0] + down, square[1] + across
+        return run
+
+    def _lift(self, square: Square) -> None:
+        del self._pieces[square]

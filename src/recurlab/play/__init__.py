@@ -1,0 +1,1 @@
+"""Windows and terminal games: events in, calls to the problems, and pictures out."""

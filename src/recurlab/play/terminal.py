@@ -1,0 +1,75 @@
+"""k in a row in a terminal."""
+
+import re
+import sys
+
+import click
+
+from recurlab._notation import labelled, parse_square
+from recurlab.errors import RecurlabError
+from recurlab.inarow import Game
+from recurlab.inarow.grid import SYMBOLS
+from recurlab.play.match import Match
+
+_LONGEST_LINE = 1000
+_HELP = (
+    "Type a square: its column and row, as in b1, or its row's number and then its column's, "
+    "as in 1 2.\nOr type undo, hint or quit."
+)
+
+
+def play(match: Match) -> None:
+    """Play until the game or the input ends."""
+    click.echo(f"Get {match.game.k} in a row, across, down or diagonally. {_HELP}")
+    while not match.game.is_over:
+        if match.computers_turn:
+            move = match.computers_move()
+            match.play(move)
+            click.echo(f"The computer plays {match.name(move)}.")
+            continue
+        click.echo(f"\n{_board_text(match.game)}\n")
+        if not _take_turn(match):
+            click.echo("The game was left unfinished.")
+            return
+    click.echo(f"\n{_board_text(match.game)}\n\n{match.state()}")
+
+
+def _take_turn(match: Match) -> bool:
+    """Ask until the board changes. False if the player leaves."""
+    while (typed := _ask(f"{match.state()}: ")) not in ("quit", "q", "exit"):
+        try:
+            if typed in ("undo", "u"):
+                match.undo()
+                return True
+            if typed in ("hint", "h"):
+                click.echo(f"Hint: {match.hint()[1]}.")
+            elif typed in ("help", "?"):
+                click.echo(_HELP)
+            elif typed:
+                match.play(parse_square(typed, match.game.grid.rows, match.game.grid.columns))
+                return True
+        except RecurlabError as error:
+            click.echo(f"Sorry, {error}.")
+    return False
+
+
+def _ask(prompt: str) -> str:
+    click.echo(prompt, nl=False)
+    line = sys.stdin.buffer.readline(_LONGEST_LINE).decode("utf-8-sig", "replace")
+    if not line or not sys.stdin.isatty():
+        click.echo("".join(filter(str.isprintable, line)))
+    return line.strip().lower() if line else "quit"
+
+
+def _board_text(game: Game) -> str:
+    """The last move is in [brackets], and the winning line between *stars*."""
+    cells = [[f" {SYMBOLS[player]} " for player in row] for row in game.grid._players()]
+    for squares, marks in (game.winning_squares, "**"), (game.moves[-1:], "[]"):
+        for row, column in squares:
+            cells[row][column] = marks[0] + cells[row][column][1] + marks[1]
+    return re.sub(r"(.)([XO])(.?)", _coloured, labelled(cells, numbered=True))
+
+
+def _coloured(piece: re.Match[str]) -> str:
+    colour = "bright_blue" if piece[2] == "X" else "yellow"
+    return click.style(piece[0], fg=colour, bold=True, reverse=piece[1] != " ")

@@ -1,0 +1,55 @@
+import json
+import signal
+import time
+
+import pytest
+
+
+def test_two_people_play_with_every_way_to_type_a_move(cli):
+    moves = "a1\n\nA2\nzebra\ni9\na1\nh8\nundo\n1 2\n2,2\nc1\nc2\nd1\n"
+    shown = cli("inarow", "play", stdin=moves).stdout
+    for complaint in ("'zebra' is not a square", "i9 is off the board", "a1 is taken"):
+        assert complaint in shown
+    assert "1 *X* *X* *X* [X]  ." in shown
+    assert shown.endswith("X wins!\n")
+
+
+def test_the_computer_can_go_first_and_undo_takes_back_two_moves(cli):
+    options = "--size", 3, "--k", 3, "--computer", "hard", "--second"
+    shown = cli("inarow", "play", *options, stdin="undo\na2\nundo\nhint\n").stdout
+    boards = [part for part in shown.split("\n\n") if part.startswith("3 ")]
+    assert boards[0] == boards[2] != boards[1]
+    assert "no move to undo" in shown
+    assert "holds the draw" in shown
+    assert shown.endswith("The game was left unfinished.\n")
+
+
+def test_only_people_play_on_a_large_board(cli):
+    assert "up to 64 squares" in cli("inarow", "play", "--size", 9, stdin="hint\nquit\n").stdout
+    assert "up to 64" in cli("inarow", "play", "--size", 9, "--computer", "easy", status=2).stderr
+    assert "up to 64" in cli("inarow", "solve", "9x9", status=2).stderr
+
+
+@pytest.mark.parametrize(
+    "position",
+    ["XO.\n.X.\n...", "x,o,.\r\n.,x,.\r\n.,.,.\r\n", "3  X   O   .\n2  .  [X]  .\n1  .   .   .\n"
+     "   a   b   c\n   1   2   3\n"],
+)  # fmt: skip
+def test_solve_reads_a_position(cli, position):
+    found = json.loads(cli("inarow", "solve", "-", "--k", 3, "--json", stdin=position).stdout)
+    assert (found["to_move"], found["outcome"], found["square"]) == (2, "loss", "c1")
+
+
+def test_solve_takes_a_size_and_moves(cli):
+    assert "X wins, by playing" in cli("inarow", "solve", "3", "--k", 3, "--moves", "b2,b3").stdout
+    assert "b2 is taken" in cli("inarow", "solve", "3", "--moves", "b2,b2", status=2).stderr
+    assert "3 X and 0 O" in cli("inarow", "solve", "-", stdin="XXX\n...", status=2).stderr
+
+
+def test_ctrl_c_stops_a_long_search(spawn):
+    code = "print(flush=True); main(['inarow', 'solve', '8x8', '--k', '5'])"
+    child = spawn("-c", f"import recurlab.inarow; from recurlab.cli import main; {code}")
+    child.stdout.readline()
+    time.sleep(0.3)
+    child.send_signal(signal.SIGINT)
+    assert child.wait(10) == 130
