@@ -11,19 +11,19 @@
 #include "leaf.h"
 
 enum {
-    SAMPLE = 64,              /* keys looked at to choose a diagonal */
+    SAMPLE = 128,             /* keys looked at to choose a diagonal */
     FEW_QUERIES = 3 * BLOCK,  /* fewer than these do not pay for many blocks' tables */
 };
 
-/* How often each diagonal occurs in an even sample: of[8b + k] counts bit b of byte k. */
+/* How often each diagonal occurs in a sample: of[8b + k] counts bit b of byte k. Neighbours in a
+ * list are much alike, so the sample is evenly spread. */
 typedef struct { uint8_t of[64]; } Tally;
 
 KERNEL Tally sample(Keys keys) {
-    enum { STEPS = SAMPLE / LANES };
-    Vector sums[8] = {{0}};
-    for (size_t step = 0; step < STEPS; step++) {
-        size_t i = step * keys.size / STEPS;
-        Vector some = load(keys.at + i) & ~past_end(keys.size - i);
+    Vector sums[8] = {{0}}, some = {0};
+    for (size_t i = 0; i < SAMPLE; i += LANES) {
+        for (size_t lane = 0; lane < LANES; lane++)
+            some[lane] = keys.at[(i + lane) * keys.size / SAMPLE];
         for (int bit = 0; bit < 8; bit++) sums[bit] += some >> bit & 0x0101010101010101;
     }
     Tally tally;
@@ -34,12 +34,13 @@ KERNEL Tally sample(Keys keys) {
     return tally;
 }
 
-/* The diagonal on which most pairs seem to clash, or 0 if none does. A score carries its index
- * in its low bits, so that the loop is a plain maximum. */
-KERNEL Key busiest_diagonal(const Tally *a, const Tally *b) {
+/* A diagonal on which many pairs seem to clash, or 0 if none does. The queries' share counts
+ * twice, as a leaf's time goes by its queries. A score carries its index in its low bits, so
+ * that the loop is a plain maximum. */
+KERNEL Key busiest_diagonal(const Tally *keys, const Tally *queries) {
     int best = 0;
     for (int i = 0; i < 64; i++) {
-        int score = a->of[i] * b->of[i] * 64 + i;
+        int score = keys->of[i] * queries->of[i] * queries->of[i] * 64 + i;
         best = score > best ? score : best;
     }
     return best < 64 ? 0 : (Key)1 << (best % 8 * 8 + best / 8 % 8);
