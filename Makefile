@@ -2,8 +2,9 @@ PYTHON ?= python3
 BIN := .venv/bin
 NATIVE := setup.py $(shell find ext -type f)
 BUILT := .venv/built
+PIP := $(BIN)/pip install --quiet --disable-pip-version-check
 
-.PHONY: bench test clean
+.PHONY: bench test peers targets gallery installs clean
 
 # Time, check and chart every solver. Options go in ARGS, as in: make bench ARGS="--budget 1"
 bench: $(BUILT)
@@ -16,6 +17,21 @@ test: $(BUILT)
 	$(BIN)/lint-imports
 	$(BIN)/pytest $(ARGS)
 
+# Add other people's solvers to the benchmarks and tests.
+peers: $(BUILT)
+	$(PIP) --editable ".[peers]"
+
+# Measure the tables in docs/figures.md. ARGS picks topics, as in: make targets ARGS=mines
+targets: peers
+	$(BIN)/python -m benchmarks.targets $(ARGS)
+
+gallery: $(BUILT)
+	PATH="$(CURDIR)/$(BIN):$$PATH" sh docs/gallery/redraw.sh
+
+# Install from a wheel and from git, into new environments, and run a benchmark in each.
+installs: $(BUILT)
+	PYTHON="$(PYTHON)" sh tests/installs.sh
+
 clean:
 	rm -rf .venv build dist src/*.egg-info .benchmarks .hypothesis .*_cache
 	find . \( -name '*.so' -o -name __pycache__ \) -prune -exec rm -rf {} +
@@ -24,5 +40,5 @@ $(BIN)/pip:
 	$(PYTHON) -m venv .venv
 
 $(BUILT): pyproject.toml $(NATIVE) | $(BIN)/pip
-	$(BIN)/pip install --quiet --disable-pip-version-check --editable ".[dev]"
+	$(PIP) --editable ".[dev]"
 	touch $@

@@ -2,19 +2,13 @@
 
 import click
 
-from recurlab.cli.queens import boards, counts, pictures
+from recurlab.cli.queens.boards import check, list_, solve
+from recurlab.cli.queens.counts import audit, count, merge
+from recurlab.cli.queens.pictures import show, watch
+from recurlab.cli.queens.reasonable import reasonable
 
 queens = click.Group(
     "queens",
-    [
-        counts.count,
-        counts.merge,
-        counts.audit,
-        boards.list_,
-        boards.solve,
-        boards.check,
-        pictures.show,
-        pictures.watch,
-    ],
+    [audit, check, count, list_, merge, reasonable, show, solve, watch],
     help="Put N queens on an N×N board so that none attacks another.",
 )

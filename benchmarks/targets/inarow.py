@@ -1,0 +1,21 @@
+from functools import partial
+
+from benchmarks.targets.measuring import bitboard, call, cost, side_by_side, speed
+from recurlab import inarow
+from recurlab.bench import peers
+
+
+def solve(outcomes):
+    for shape, outcome in outcomes.items():
+        assert inarow.solve(inarow.Game(*shape)).outcome == outcome
+
+
+def rows():
+    times = side_by_side(
+        call(solve, {(4, 4): "draw"}), partial(peers.alpha_beta, 4, 4, 4), rounds=3
+    )
+    yield speed("4×4 over OpenSpiel's alpha-beta", 1000, *times)
+    times = side_by_side(call(solve, {(5, 5): "draw", (5, 6): "win", (8, 8): "win"}), bitboard(15))
+    yield cost("5×5, 5×6 and 8×8 together, over the `bitboard` count of 15 queens", 2, *times)
+    times = side_by_side(call(solve, {(4, 8): "draw"}), bitboard(17), rounds=1)
+    yield cost("4×8 over the `bitboard` count of 17 queens", 1, *times)

@@ -1,0 +1,15 @@
+"""A first N-queens counter. To check it and race it:
+
+recurlab bench --solver examples/queens.py:count
+"""
+
+
+def count(n, columns=frozenset(), rising=frozenset(), falling=frozenset()):
+    row = len(columns)
+    if row == n:
+        return 1
+    return sum(
+        count(n, columns | {column}, rising | {row + column}, falling | {row - column})
+        for column in range(n)
+        if column not in columns and row + column not in rising and row - column not in falling
+    )

@@ -1,0 +1,66 @@
+import csv
+import json
+
+import pytest
+
+from recurlab.bench import record
+
+NAME = '=$\\x$ <b>"me"</b> | [red]*it*\x1b[2J'
+
+
+@pytest.fixture
+def sample(samples):
+    return json.loads((samples / "record-v1.json").read_text())
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(data, name="record.json"):
+        (tmp_path / name).write_text(json.dumps(data))
+        return name
+
+    return save
+
+
+def test_a_version_1_record_opens_whole(samples, sample):
+    assert json.loads(record.load(samples / "record-v1.json").as_json()) == sample
+
+
+def test_a_name_stays_text_everywhere(cli, tmp_path, sample, saved):
+    sample["races"][0]["climbs"][0]["solver"] = NAME
+    shown = cli("bench", "report", saved(sample), "--baseline", NAME).stdout
+    assert NAME.replace("\x1b", "�") in shown
+    assert "<b>" not in (tmp_path / "report.html").read_text()
+    assert '&lt;b&gt;"me"&lt;/b&gt; \\| \\[red\\]\\*it\\*' in (tmp_path / "report.md").read_text()
+    with (tmp_path / "cases.csv").open() as file:
+        assert next(csv.DictReader(file))["solver"].startswith("'=$")
+    assert (tmp_path / "queens.png").stat().st_size > 10_000
+
+
+def test_compare_tells_a_change_from_noise(cli, sample, saved):
+    cases = sample["races"][0]["climbs"][0]["cases"]
+    for case in cases:
+        case["wall"] = [1.0, 1.02, 0.98, 1.01]
+    old = saved(sample, "old.json")
+    for case, wall in zip(cases, [[2, 2.1, 1.9], [0.5, 0.51], [0.5, 1, 4], [9]], strict=False):
+        case["wall"] = wall
+    sample["machine"]["cpu"] = "another"
+    found = json.loads(cli("bench", "compare", old, saved(sample), "--json").stdout)
+    verdicts = [change["verdict"] for change in found["changes"][:4]]
+    assert verdicts == ["slower", "faster", "no clear difference", "too few rounds to tell"]
+    assert "machines differ: cpu" in cli("bench", "compare", old, "record.json").stdout
+
+
+@pytest.mark.parametrize(
+    ("spoil", "message"),
+    [
+        (lambda data: data.update(version=2), "needs a newer recurlab"),
+        (lambda data: data.pop("format"), "not a record"),
+        (lambda data: data.pop("budget"), "damaged"),
+        (lambda data: data["races"][0]["climbs"][0]["cases"][0].update(wall=[-1]), "wall[0] is -1"),
+        (lambda data: data["races"][0]["climbs"][0]["cases"][0].update(status=[]), "status is []"),
+    ],
+)
+def test_a_damaged_or_newer_record_says_so(cli, sample, saved, spoil, message):
+    spoil(sample)
+    assert message in cli("bench", "report", saved(sample), status=2).stderr

@@ -1,0 +1,160 @@
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from recurlab.bench import racing, record
+
+ROOT = Path(__file__).parents[2]
+WRONG_AT_6 = "from recurlab.queens import count as right\ncount = lambda n: right(n) + (n == 6)\n"
+
+
+@pytest.fixture
+def race(cli, monkeypatch):
+    """Race some solvers briefly, and return their climbs and what was printed."""
+    monkeypatch.setattr(racing, "MOST_ROUNDS", 1)
+    monkeypatch.setattr("recurlab.queens.counting.MAX_N", 8)
+
+    def run(*options, status=0):
+        shown = cli("bench", "--budget", 1, "--out", "out", *options, status=status).stdout
+        return record.load(Path("out")).races[0].climbs[3:], shown
+
+    return run
+
+
+def compiled(name, old="", new=""):
+    source = (ROOT / "examples" / "queens.c").read_text().replace(old, new)
+    subprocess.run(["cc", "-O1", "-x", "c", "-", "-o", name], input=source, text=True, check=True)
+    return f"./{name} {{n}}"
+
+
+def script(name, body):
+    Path(name).write_text(f"#!/bin/sh\n{body}\n")
+    Path(name).chmod(0o755)
+    return "--command", f"./{name} {{n}}"
+
+
+def is_running(pid):
+    state = subprocess.run(["ps", "-o", "stat=", "-p", pid], capture_output=True, text=True).stdout
+    return bool(state) and not state.startswith("Z")
+
+
+def test_the_examples_are_checked_and_raced(race):
+    function = f"{ROOT}/examples/queens.py:count"
+    options = "--command", "my C=" + compiled("queens"), "--solver", function, "--baseline", "my C"
+    climbs, shown = race(*options)
+    assert [climb.solver for climb in climbs] == ["my C", "queens.py:count"]
+    for climb in climbs:
+        assert climb.timed["8"].answer == 92
+        assert {"OEIS", "reference"} <= set(climb.timed["8"].checked_by)
+        assert climb.start_up > 0
+    assert "as a multiple of my C" in shown
+    written = {path.name for path in Path("out").iterdir()}
+    assert written == {"record.json", "cases.csv", "queens.png", "report.md", "report.html"}
+
+
+def test_a_seeded_bug_is_caught_with_its_cause(race):
+    buggy = compiled("buggy", "columns[above] + above == column + row", "0")
+    [climb], shown = race("--command", buggy, status=1)
+    assert list(climb.timed) == ["1"]
+    assert "WRONG: buggy at N-queens, N = 2. It gave 1, but OEIS gives 0." in shown
+    assert "misses a diagonal" in shown
+
+
+def test_solvers_that_misbehave_are_stopped_and_the_others_carry_on(race):
+    Path("bad.py").write_text("def asks(n): return input()\ndef lists(n): return [n]\n")
+    climbs, _ = race(
+        *script("hangs", "sleep 600 & echo $! > child; wait"),
+        *script("reads", "read n"),
+        *script("crashes", "echo oops >&2; kill -SEGV $$"),
+        *script("floods", "yes"),
+        *script("mumbles", "echo 5 7"),
+        *("--command", compiled("queens"), "--solver", "bad.py:asks", "--solver", "bad.py:lists"),
+        *("--solver", "bad.py:missing"),
+        status=1,
+    )
+    assert "8" in climbs.pop(5).timed
+    expected = [
+        ("over budget", "stopped"),
+        ("over budget", "waiting for input"),
+        ("crashed", "oops"),
+        ("flooded", "16 MB"),
+        ("unreadable", "--count-pattern"),
+        ("crashed", "waits for input"),
+        ("crashed", "returned [1]"),
+        ("crashed", "no function missing"),
+    ]
+    for climb, (status, words) in zip(climbs, expected, strict=True):
+        assert climb.ending.status == status
+        assert words in climb.ending.detail
+    assert not is_running(Path("child").read_text().strip())
+
+
+def test_overrunning_is_no_failure_and_a_pattern_finds_the_count(race):
+    slow = script("slow", 'if [ "$1" = 5 ]; then sleep 9; fi; echo "a 7 b 2"')
+    [climb], _ = race(*slow, "--start", 4, "--count-pattern", r"b (\d+)")
+    assert (list(climb.timed), climb.ending.status) == (["4"], "over budget")
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--command", "ls"], "needs {n}"),
+        (["--command", "./nothing {n}"], "no such program"),
+        (["--command", "me=./nothing {n}"], "cannot run './nothing'"),
+        (["--command", "echo {n} | cat"], "without a shell"),
+        (["--command", "echo '{n}"], "no closing quotation"),
+        (["--solver", "a.py"], "FILE.py:FUNCTION"),
+        (["--solver", "a.py:f"], "no file 'a.py'"),
+        (["--baseline", "nobody"], "must be one of reference"),
+        (["--count-pattern", "("], "not a regular expression"),
+        (["--budget", "soon"], "not a length of time"),
+    ],
+)
+def test_bad_options_are_refused_at_once(cli, tmp_path, options, message):
+    assert message in cli("bench", *options, status=2).stderr
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(("stop", "status"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
+def test_a_stopped_run_keeps_what_it_measured(cli, spawn, stop, status):
+    child, path = spawn("-m", "recurlab", "bench", "--out", "."), Path("record.json")
+    while not (path.exists() and "3" in record.load(path).races[0].climbs[2].timed):
+        assert child.poll() is None
+        time.sleep(0.02)
+    child.send_signal(stop)
+    assert child.wait(60) == status
+    assert Path("report.html").exists() == (stop == signal.SIGINT)
+    assert "cut short" in cli("bench", "report", ".").stdout
+
+
+def test_a_wrong_solver_fails_pytest_benchmark_and_is_not_charted(tmp_path):
+    (tmp_path / "wrong.py").write_text(WRONG_AT_6)
+    options = (
+        f"--solver={tmp_path}/wrong.py:count",
+        f"--out={tmp_path}",
+        "--budget=0.2",
+        "--start=5",
+    )
+    plugins = tmp_path / "plugin.json"
+    command = [
+        sys.executable,
+        "-m",
+        "pytest",
+        "--benchmark",
+        f"--benchmark-json={plugins}",
+        *options,
+    ]
+    ran = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+    assert ran.returncode == 1
+    assert "wrong.py:count at N = 6: wrong. It gave 5, but OEIS gives 4." in ran.stdout
+    found = record.load(tmp_path)
+    assert list(found.races[0].climbs[3].timed) == ["5"]
+    assert os.uname().nodename not in found.machine.values()
+    first = json.loads(plugins.read_text())["benchmarks"][0]["stats"]["median"]
+    assert first == pytest.approx(found.races[0].climbs[0].cases[0].seconds)
