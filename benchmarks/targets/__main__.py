@@ -3,7 +3,17 @@
 import sys
 from importlib import import_module
 
-TOPICS = "counts", "boards", "long_counts", "forecasts", "mines", "inarow", "drawing", "start_up"
+TOPICS = (
+    "counts",
+    "boards",
+    "long_counts",
+    "forecasts",
+    "core_hours",
+    "mines",
+    "inarow",
+    "drawing",
+    "start_up",
+)
 
 
 def main():

@@ -4,7 +4,8 @@ import numbers
 import operator
 import os
 import reprlib
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar, cast
 
@@ -38,6 +39,12 @@ def whole_number(name: str, value: Any, low: int | None = None, high: int | None
     return int(value)
 
 
+def flag(name: str, value: object) -> bool:
+    if not isinstance(value, numbers.Integral) and type(value).__name__ != "bool":  # NumPy's
+        raise WrongTypeError(f"{name} must be True or False, got {shown(value)}")
+    return bool(value)
+
+
 def finite_number(name: str, value: object) -> float:
     if isinstance(value, bool) or not isinstance(value, numbers.Real):
         raise WrongTypeError(f"{name} must be a number, got {shown(value)}")
@@ -65,8 +72,15 @@ def instance(name: str, value: object, kind: type[T]) -> T:
     return value
 
 
+def items(name: str, value: Any, of_what: str) -> Iterator[Any]:
+    with suppress(TypeError):
+        if not isinstance(value, str):
+            return cast(Iterator[Any], iter(value))
+    raise WrongTypeError(f"{name} must hold {of_what}, got {shown(value)}")
+
+
 def file_path(name: str, value: object) -> Path:
-    if not isinstance(value, str | os.PathLike):
+    if not isinstance(value, str | os.PathLike) or "\0" in str(value):
         raise WrongTypeError(f"{name} must be a file's path, got {shown(value)}")
     return Path(value)
 
@@ -87,10 +101,8 @@ def square_on(rows: int, columns: int, row: object, column: object) -> Square:
 
 
 def squares_on(rows: int, columns: int, name: str, squares: object) -> list[Square]:
-    if not isinstance(squares, Iterable) or isinstance(squares, str):
-        raise WrongTypeError(f"{name} must hold (row, column) pairs, got {shown(squares)}")
     checked = []
-    for square in squares:
+    for square in items(name, squares, "(row, column) pairs"):
         try:
             row, column = square
         except (TypeError, ValueError):

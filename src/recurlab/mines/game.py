@@ -4,7 +4,15 @@ from collections.abc import Callable, Mapping
 from types import MappingProxyType
 from typing import NamedTuple, Self
 
-from recurlab._arguments import MAX_SEED, Square, instance, seed_or_random, square_on, whole_number
+from recurlab._arguments import (
+    MAX_SEED,
+    Square,
+    flag,
+    instance,
+    seed_or_random,
+    square_on,
+    whole_number,
+)
 from recurlab.mines import generating, reference
 from recurlab.mines.board import Board
 
@@ -30,7 +38,7 @@ class Game:
     def __init__(
         self, rows: int, columns: int, n: int, *, seed: int | None = None, no_guess: bool = False
     ) -> None:
-        if instance("no_guess", no_guess, bool):
+        if flag("no_guess", no_guess):
             whole_number("rows", rows, 1, generating.MAX_SIDE)
             whole_number("columns", columns, 1, generating.MAX_SIDE)
         board = Board(rows, columns)

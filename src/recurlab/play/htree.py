@@ -12,7 +12,7 @@ from recurlab.play.scene import Scene
 
 class Growing(Scene):
     title = "H-tree"
-    size = 680, 752
+    size = 700, 800
 
     def __init__(self, width: float, min_width: float, delay: float | None) -> None:
         letters = htree.letters(0, 0, width, min_width)

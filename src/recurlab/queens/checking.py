@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable, Mapping, Set
 
-from recurlab._arguments import Square, shown, whole_number
+from recurlab._arguments import Square, items, shown, whole_number
 from recurlab.errors import WrongTypeError
 
 
 def is_solution(columns: Iterable[int]) -> bool:
     """Whether queens in these columns, one a row, are all on the board and all safe."""
-    if not isinstance(columns, Iterable) or isinstance(columns, Set | Mapping):
-        raise WrongTypeError(f"columns must be a sequence of whole numbers, got {shown(columns)}")
-    queens = [whole_number("a column", column) for column in columns]
+    if isinstance(columns, Set | Mapping):
+        raise WrongTypeError(f"columns must be in the order of their rows, got {shown(columns)}")
+    queens = [whole_number("a column", column) for column in items("columns", columns, "numbers")]
     n = len(queens)
     return (
         set(queens) == set(range(n))

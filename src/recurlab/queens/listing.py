@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import TYPE_CHECKING
 
-from recurlab._arguments import Square, whole_number
+from recurlab._arguments import Square, flag, whole_number
 from recurlab.errors import RecurlabError
 from recurlab.queens import _bitboard, _complete, reference
 from recurlab.queens.puzzle import MAX_N, QUICK_ROWS, Allowed, branches, checked_puzzle, open_rows
@@ -55,7 +55,7 @@ def trace(n: int) -> Iterator[reference.Call]:
 
 def _checked(n: object, placed: object, blocked: object, unique: bool) -> Allowed:
     puzzle = checked_puzzle(n, placed, blocked, plain_limit=MAX_N)
-    if unique and not puzzle.is_plain:
+    if flag("unique", unique) and not puzzle.is_plain:
         raise RecurlabError("unique cannot go with placed or blocked squares: they break symmetry")
     allowed = puzzle.allowed()
     if unique and allowed:  # the least image has its first queen in the left half

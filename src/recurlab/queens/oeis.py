@@ -3,7 +3,7 @@
 They check answers, and never supply them.
 """
 
-from recurlab._arguments import whole_number
+from recurlab._arguments import flag, whole_number
 
 # N: (A000170, all solutions; A002562, solutions up to rotation and reflection)
 _PUBLISHED = {
@@ -41,4 +41,4 @@ _PUBLISHED = {
 def known_count(n: int, *, unique: bool = False) -> int | None:
     """The published number of solutions, or None where nobody knows it."""
     published = _PUBLISHED.get(whole_number("n", n, 0))
-    return None if published is None else published[1 if unique else 0]
+    return None if published is None else published[flag("unique", unique)]

@@ -26,7 +26,7 @@ class Unit:
         self._middle_in_top = self.top.bit_count() > self._half
         halves = [self.bottom] if self._middle_in_top else [self.top, self.bottom]
         self._images = {*halves, *map(self._mirrored, halves)}
-        self._stands_for_them = halves[0] == min(self._images)
+        self.is_counted = halves[0] == min(self._images)
         self._column_words = self.bottom & self._left, self._mirrored(self.bottom) & self._left
 
     def count(self, stop: Stop) -> int:
@@ -69,7 +69,7 @@ class Unit:
         return left - word if middle_on_right else right - (word ^ self._left)
 
     def _counted_words(self) -> tuple[list[int], list[int]]:
-        if not self._stands_for_them:
+        if not self.is_counted:
             return [], []
         tops, bottoms = self._words(self.top), self._words(self.bottom)
         return (

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple, TypeAlias
 
-from recurlab._arguments import Square, squares_on, whole_number
+from recurlab._arguments import Square, items, squares_on, whole_number
 
 MAX_N = 64
 
@@ -44,18 +44,17 @@ class Puzzle(NamedTuple):
 
 def checked_puzzle(n: object, placed: object, blocked: object, *, plain_limit: int) -> Puzzle:
     """Constraints need a board of at most 64. Without them the limit is the caller's."""
-    constrained = any(not hasattr(given, "__len__") or len(given) for given in (placed, blocked))
-    size = whole_number("n", n, 0, max(MAX_N, plain_limit) if constrained else plain_limit)
-    puzzle = Puzzle(
-        size,
-        frozenset(squares_on(size, size, "placed", placed)),
-        frozenset(squares_on(size, size, "blocked", blocked)),
-    )
-    if puzzle.is_plain:
-        whole_number("n", size, 0, plain_limit)
+    placed = list(items("placed", placed, "(row, column) pairs"))
+    blocked = list(items("blocked", blocked, "(row, column) pairs"))
+    if placed or blocked:
+        n = whole_number("with placed or blocked squares, n", n, 0, MAX_N)
     else:
-        whole_number("with placed or blocked squares, n", size, 0, MAX_N)
-    return puzzle
+        n = whole_number("n", n, 0, plain_limit)
+    return Puzzle(
+        n,
+        frozenset(squares_on(n, n, "placed", placed)),
+        frozenset(squares_on(n, n, "blocked", blocked)),
+    )
 
 
 def with_queen(allowed: Allowed, row: int, column: int) -> Allowed:

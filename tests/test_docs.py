@@ -1,0 +1,55 @@
+"""The shell examples run, and the links lead somewhere. doctest runs the Python examples."""
+
+import re
+import shlex
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from recurlab.bench import forecasting, racing
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+
+
+def commands(page):
+    """Blocks marked `bash` need a cluster, and `make` is what runs these tests."""
+    text = page.read_text()
+    lines = "".join(re.findall(r"```sh\n(.*?)```", text, re.DOTALL)).splitlines()
+    lines += re.findall(r"\| `(recurlab (?:htree|\w+ (?:show|watch|play))[^`]*)`", text)
+    return [shlex.split(line) for line in lines if not line.startswith("make ")]
+
+
+@pytest.mark.parametrize("page", [*filter(commands, PAGES)], ids=lambda page: page.name)
+def test_the_commands_run(cli, monkeypatch, page):
+    monkeypatch.setattr(racing, "MOST_ROUNDS", 1)
+    monkeypatch.setattr(forecasting, "_SECONDS", dict.fromkeys(forecasting._SECONDS, 0.2))
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    monkeypatch.setattr("pygame.event.get", lambda: [quit_event()])
+    Path("examples").symlink_to(ROOT / "examples")
+    subprocess.run(["cc", "examples/queens.c", "-o", "queens"], check=True)
+    for program, *arguments in commands(page):
+        if program != "recurlab":
+            subprocess.run([program, *arguments], check=True)
+            continue
+        with monkeypatch.context() as patch:
+            if arguments[0] == "bench":
+                patch.setattr("recurlab.queens.counting.MAX_N", 5)
+            cli(*arguments, stdin="")
+
+
+def quit_event():
+    import pygame
+
+    return pygame.Event(pygame.QUIT)
+
+
+@each_page
+def test_the_links_lead_somewhere(page):
+    for target, _, anchor in re.findall(r"\]\(([^)#]+)(#([^)]*))?\)", page.read_text()):
+        assert (page.parent / target).exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", (page.parent / target).read_text(), re.MULTILINE)
+            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
