@@ -146,6 +146,6 @@ class Game:
             board.add_mines(self._mines, seed=seed ^ MAX_SEED, avoid=[square])
         else:
             return
-        for flag in self._flags:
-            board.toggle_flag(*flag)
+        for flagged in self._flags:
+            board.toggle_flag(*flagged)
         self.board = board
