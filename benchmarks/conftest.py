@@ -30,12 +30,12 @@ def new_harness(config):
         chosen = suites.all_suites(threads, start, [textbook] * (start <= 24))
     folder = Path(options.out) if options.out else None
     return Harness(
-        chosen, parse_duration(options.budget), options.baseline, folder, config.rootpath
+        chosen, parse_duration(options.budget), threads, options.baseline, folder, config.rootpath
     )
 
 
 def case_name(suite, size, climb):
-    return f"{suite.chart or 'mines'}: {suite.title}: {size.label}: {climb.solver}"
+    return f"{suite.name}: {size.label}: {climb.solver}"
 
 
 def pytest_generate_tests(metafunc):

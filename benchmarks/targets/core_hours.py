@@ -9,7 +9,7 @@ from recurlab.bench.child import peak_bytes
 from recurlab.queens import jobs
 from recurlab.queens.parts import Unit
 
-UNITS = {23: 200, 24: 100, 25: 40, 26: 16, 27: 8, 28: 5}
+UNITS = {23: 200, 24: 100, 25: 40, 26: 16, 27: 8, 28: 3}
 
 
 def forecast(n):

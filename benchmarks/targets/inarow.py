@@ -14,7 +14,7 @@ def rows():
     times = side_by_side(
         call(solve, {(4, 4): "draw"}), partial(peers.alpha_beta, 4, 4, 4), rounds=3
     )
-    yield speed("4×4 over OpenSpiel's alpha-beta", 1000, *times)
+    yield speed("4×4 over OpenSpiel's alpha-beta, which is Python", 1000, *times)
     times = side_by_side(call(solve, {(5, 5): "draw", (5, 6): "win", (8, 8): "win"}), bitboard(15))
     yield cost("5×5, 5×6 and 8×8 together, over the `bitboard` count of 15 queens", 2, *times)
     times = side_by_side(call(solve, {(4, 8): "draw"}), bitboard(17), rounds=1)

@@ -15,15 +15,23 @@ GAMES = 5000
 
 
 def uncover(board, click):
-    board = deepcopy(board)
+    board = mines.Board.from_array(board.mines)
     return Trial(
         partial(board.uncover, *click), lambda count: trials.revealed(board.visible, count)
     )
 
 
-def against_the_libraries(what, at_least, board):
+def uncover_and_unpack(board, click):
+    board = mines.Board.from_array(board.mines)
+    return Trial(
+        lambda: (board.uncover(*click), board.visible),
+        lambda found: trials.revealed(found[1], found[0]),
+    )
+
+
+def against_the_libraries(what, at_least, board, ours=uncover):
     click = trials.largest_region(board)
-    makers = [partial(uncover, board, click)]
+    makers = [partial(ours, board, click)]
     makers += [partial(fill, board, *click) for fill in (peers.opencv_fill, peers.cc3d_fill)]
     assert len({trial.answer(trial.run()) for trial in (make() for make in makers)}) == 1
     ours, *theirs = side_by_side(*makers, rounds=9)
@@ -83,7 +91,11 @@ def against_ms_toollib(views):
 
     theirs = call(ms_toollib.laymine_solvable, *EXPERT, 8, 15, 1_000_000)
     ours = call(mines.no_guess, *EXPERT, start=(8, 15))
-    yield speed("`no_guess` over ms_toollib", 2, *side_by_side(ours, theirs, rounds=300))
+    yield speed(
+        "`no_guess`, which repairs a board, over ms_toollib",
+        2,
+        *side_by_side(ours, theirs, rounds=300),
+    )
 
     pairs = []
     for seed in range(300):
@@ -99,6 +111,10 @@ def rows():
         yield against_the_libraries(
             f"4096×4096, {percent}% mines", 10, trials.minefield(4096, percent)
         )
+    for percent in 0, 8:
+        what = f"{percent}% mines, with `.visible` unpacked"
+        row = against_the_libraries(what, 1, trials.minefield(4096, percent), uncover_and_unpack)
+        yield row[0], "", row[2], None
     for way, walls in ("down", serpentine(4096)), ("across", serpentine(4096).T):
         yield against_the_libraries(f"Corridors {way}", 1, mines.Board.from_array(walls))
     times = side_by_side(pockets(4096, 4096), pockets(16, 30), rounds=101)

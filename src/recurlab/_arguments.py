@@ -1,15 +1,16 @@
 """The checks that public functions make of their arguments."""
 
+import math
 import numbers
 import operator
 import os
 import reprlib
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Set
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar, cast
 
-from recurlab.errors import RecurlabError, WrongTypeError
+from recurlab.errors import LimitError, RecurlabError, WrongTypeError
 
 Square: TypeAlias = tuple[int, int]
 """(row, column), from 0, from the top left."""
@@ -39,8 +40,17 @@ def whole_number(name: str, value: Any, low: int | None = None, high: int | None
     return int(value)
 
 
+def size_within(name: str, value: object, low: int, limit: int) -> int:
+    """A whole number that is only too large because of a limit of ours."""
+    number = whole_number(name, value)
+    try:
+        return whole_number(name, number, low, limit)
+    except RecurlabError as error:
+        raise (LimitError if number > limit else RecurlabError)(str(error)) from None
+
+
 def flag(name: str, value: object) -> bool:
-    if not isinstance(value, numbers.Integral) and type(value).__name__ != "bool":  # NumPy's
+    if type(value).__name__ != "bool":  # Python's or NumPy's
         raise WrongTypeError(f"{name} must be True or False, got {shown(value)}")
     return bool(value)
 
@@ -48,9 +58,10 @@ def flag(name: str, value: object) -> bool:
 def finite_number(name: str, value: object) -> float:
     if isinstance(value, bool) or not isinstance(value, numbers.Real):
         raise WrongTypeError(f"{name} must be a number, got {shown(value)}")
-    if not cast(float, abs(value)) < 1e300:  # false for NaN too
-        raise RecurlabError(f"{name} must be a finite number, got {shown(value)}")
-    return float(value)
+    with suppress(OverflowError):
+        if math.isfinite(value):
+            return float(value)
+    raise RecurlabError(f"{name} must be a finite number, got {shown(value)}")
 
 
 def positive_number(name: str, value: object) -> float:
@@ -68,7 +79,7 @@ def one_of(name: str, value: object, choices: Collection[str]) -> str:
 
 def instance(name: str, value: object, kind: type[T]) -> T:
     if not isinstance(value, kind):
-        raise WrongTypeError(f"{name} must be a {kind.__name__}, got {shown(value)}")
+        raise WrongTypeError(f"{name} must be of type {kind.__name__}, got {shown(value)}")
     return value
 
 
@@ -104,7 +115,7 @@ def squares_on(rows: int, columns: int, name: str, squares: object) -> list[Squa
     checked = []
     for square in items(name, squares, "(row, column) pairs"):
         try:
-            row, column = square
+            row, column = [] if isinstance(square, Set) else square
         except (TypeError, ValueError):
             raise WrongTypeError(f"{name}: {shown(square)} is not a (row, column) pair") from None
         checked.append(square_on(rows, columns, row, column))

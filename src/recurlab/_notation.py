@@ -1,7 +1,6 @@
 """Squares as people type them. As in chess, a1 is at the bottom left; after z comes aa."""
 
 import re
-from collections.abc import Sequence
 from string import ascii_lowercase
 
 from recurlab._arguments import Square, shown
@@ -18,25 +17,37 @@ def square_name(square: Square, rows: int) -> str:
 
 
 def parse_square(text: str, rows: int, columns: int) -> Square:
-    """Read `d3`, or the row's number and then the column's: `3 4` or `3,4`."""
     text = text.strip().lower()
-    if named := re.fullmatch(r"([a-z]{1,3})\s*([0-9]{1,9})", text):
-        rank, column = int(named[2]), 0
-        for letter in named[1]:
-            column = 26 * column + ascii_lowercase.index(letter) + 1
-    elif numbered := re.fullmatch(r"([0-9]{1,9})(?:\s*,\s*|\s+)([0-9]{1,9})", text):
-        rank, column = int(numbered[1]), int(numbered[2])
-    else:
+    named = re.fullmatch(r"([a-z]{1,3})\s*([0-9]{1,9})", text)
+    if not named:
         raise RecurlabError(f"{shown(text)} is not a square: type a column and a row, such as b3")
+    rank, column = int(named[2]), 0
+    for letter in named[1]:
+        column = 26 * column + ascii_lowercase.index(letter) + 1
+    return _on_board(text, rank, column, rows, columns)
+
+
+def parse_move(text: str, rows: int, columns: int) -> Square:
+    """At a prompt, `d3` may also be the row's number and then the column's: `3 4` or `3,4`."""
+    if numbered := re.fullmatch(r"([0-9]{1,9})(?:\s*,\s*|\s+)([0-9]{1,9})", text):
+        return _on_board(text, int(numbered[1]), int(numbered[2]), rows, columns)
+    return parse_square(text, rows, columns)
+
+
+def _on_board(text: str, rank: int, column: int, rows: int, columns: int) -> Square:
     if not (1 <= rank <= rows and 1 <= column <= columns):
         last = square_name((0, columns - 1), rows)
         raise RecurlabError(f"{text} is off the board, which runs from a1 to {last}")
     return rows - rank, column - 1
 
 
+def listed(text: str) -> list[str]:
+    """The names in a list such as `b4,d5` or `b4 d5`."""
+    return re.findall(r"[^\s,;]+", text)
+
+
 def parse_squares(text: str, rows: int, columns: int) -> list[Square]:
-    """Read a list such as `b4,d5` or `b4 d5`."""
-    return [parse_square(name, rows, columns) for name in re.findall(r"[^\s,;]+", text)]
+    return [parse_square(name, rows, columns) for name in listed(text)]
 
 
 def parse_size(text: str) -> tuple[int, int]:
@@ -45,17 +56,3 @@ def parse_size(text: str) -> tuple[int, int]:
     if not size:
         raise RecurlabError(f"{shown(text)} is not a size: give rows and columns, as in 8x10")
     return int(size[1]), int(size[2] or size[1])
-
-
-def labelled(cells: Sequence[Sequence[str]], *, numbered: bool = False) -> str:
-    """A board with its rows' numbers, its columns' letters and, if asked, their numbers."""
-    columns = range(len(cells[0]))
-    lines = [*cells, [column_name(column) for column in columns]]
-    if numbered:
-        lines.append([str(column + 1) for column in columns])
-    width = max(len(cell) for line in lines for cell in line)
-    ranks = [*map(str, range(len(cells), 0, -1)), "", ""]
-    return "\n".join(
-        " ".join([rank.rjust(len(ranks[0])), *(cell.center(width) for cell in line)]).rstrip()
-        for rank, line in zip(ranks, lines, strict=False)
-    )

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from recurlab._notation import column_name
 from recurlab.errors import LimitError, RecurlabError
 
 _SEPARATORS = str.maketrans("", "", ' \t,;|"\xa0')
@@ -28,38 +29,69 @@ def filled_lines(text: str, most: int) -> list[Line]:
 def grid_rows(lines: Iterable[Line], symbols: str) -> list[Line]:
     """The rows of a rectangle of `symbols`, in lower case and without separators.
 
-    Prose before and after it is passed over. A line that is half symbols is no prose, but a
-    row with a slip in it, and so an error.
+    Prose before and after it is passed over. A line that may be a row with a slip in it is an
+    error instead.
     """
-    not_symbols = str.maketrans("", "", symbols.lower())
-    rows: list[Line] = []
-    prose = None
-    for number, text in lines:
-        row = text.lower().translate(_SEPARATORS).replace("…", "...")
-        strays = row.translate(not_symbols)
-        if 2 * len(strays) > len(row) and (not rows or len(row) != len(rows[0].text)):
-            prose = Line(number, strays)
-            continue
-        if rows and prose and prose.number > rows[-1].number:
-            number, strays = prose
-        if strays:
-            raise RecurlabError(f"line {number}: {strays[0]!r} is not one of {' '.join(symbols)}")
-        if ("," in text or ";" in text) and _EMPTY_CELL.search(text):
-            raise RecurlabError(f"line {number} has an empty cell: use one of {' '.join(symbols)}")
-        if rows and len(row) != len(rows[0].text):
-            raise RecurlabError(
-                f"line {number} has {len(row)} squares, "
-                f"but line {rows[0].number} has {len(rows[0].text)}"
-            )
-        rows.append(Line(number, row))
-    if not rows:
+    typed, not_symbols = list(lines), str.maketrans("", "", symbols.lower())
+    texts = [line.text.lower().translate(_SEPARATORS).replace("…", "...") for line in typed]
+    strays = [text.translate(not_symbols) for text in texts]
+    likely = [i for i, text in enumerate(texts) if 2 * len(strays[i]) <= len(text)]
+    if not likely:
         raise RecurlabError(f"found no board: expected rows of {' '.join(symbols)}")
-    return rows
+    first, end, width = likely[0], likely[-1] + 1, len(texts[likely[0]])
+
+    def may_be_a_row(i: int) -> bool:
+        if len(texts[i]) == width:
+            return strays[i] != texts[i] or not any(map(str.isalpha, texts[i]))
+        return len(texts[i]) > width > 1 and not texts[i][:width].translate(not_symbols)
+
+    first -= first > 0 and may_be_a_row(first - 1)
+    end += end < len(texts) and may_be_a_row(end)
+    for i in range(first, end):
+        if strays[i]:
+            raise RecurlabError(
+                f"line {typed[i].number}: {strays[i][0]!r} is not one of {' '.join(symbols)}"
+            )
+    _require_no_empty_cells(typed[first:end], symbols)
+    for i in range(first, end):
+        if len(texts[i]) != width:
+            raise RecurlabError(
+                f"line {typed[i].number} has {len(texts[i])} squares, "
+                f"but line {typed[first].number} has {width}"
+            )
+    return [Line(typed[i].number, texts[i]) for i in range(first, end)]
+
+
+def _require_no_empty_cells(rows: Sequence[Line], symbols: str) -> None:
+    """From a spreadsheet, every row must fill the same run of columns."""
+    margins = set()
+    for number, text in rows:
+        if "," in text or ";" in text or text.count("\t") > 1:
+            margin = text[: len(text) - len(text.lstrip(' ",;\t'))]
+            margins.add(sum(map(margin.count, ",;\t")))
+            if len(margins) > 1 or _EMPTY_CELL.search(text):
+                raise RecurlabError(
+                    f"line {number} has an empty cell: use one of {' '.join(symbols)}"
+                )
 
 
 def require_size(rows: Sequence[Line], promise: Line, height: int, width: int) -> None:
     if (len(rows), len(rows[0].text)) != (height, width):
         raise RecurlabError(
-            f"line {promise.number} says {height} rows of {width}, but lines {rows[0].number} "
-            f"to {rows[-1].number} hold {len(rows)} rows of {len(rows[0].text)}"
+            f"line {promise.number} says {height} rows of {width}, but the board that ends on "
+            f"line {rows[-1].number} has {len(rows)} of {len(rows[0].text)}"
         )
+
+
+def labelled(cells: Sequence[Sequence[str]], *, numbered: bool = False) -> str:
+    """A board with its rows' numbers, its columns' letters and, if asked, their numbers."""
+    columns = range(len(cells[0]))
+    lines = [*cells, [column_name(column) for column in columns]]
+    if numbered:
+        lines.append([str(column + 1) for column in columns])
+    width = max(len(cell) for line in lines for cell in line)
+    ranks = [*map(str, range(len(cells), 0, -1)), "", ""]
+    return "\n".join(
+        " ".join([rank.rjust(len(ranks[0])), *(cell.center(width) for cell in line)]).rstrip()
+        for rank, line in zip(ranks, lines, strict=False)
+    )

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from recurlab._arguments import finite_number, positive_number
 from recurlab.errors import LimitError
 
-__all__ = ["Letter", "letters"]
+__all__ = ["letters"]
 
 _MOST_LEVELS = 16  # 1,431,655,765 letters
 

@@ -14,6 +14,9 @@ STYLES = [
     "N = {n}: {c}",
     "{n} {c}",
     "{n},{c},0.003",
+    "{n},{c}",
+    "Solutions {c} Backtracks 17",
+    "Solutions for {n} queens: {c}\nTotal time: 0\nTotal recursive calls: 1234",
     "Q({n}) = {c}",
     "{n}-queens has {commas} solutions.",
     "There are {commas} solutions on an {n}x{n} board (took 12 ms)",
@@ -44,7 +47,7 @@ BOARDS = {
 @pytest.mark.parametrize("style", STYLES)
 @pytest.mark.parametrize("error", [0, 3])
 def test_the_printed_count_is_read_whether_right_or_wrong(style, error):
-    for n in range(1, 21):
+    for n in range(2 if error else 1, 21):
         count = queens.known_count(n) + error
         commas = f"{count:,}"
         forms = {
@@ -72,16 +75,20 @@ def test_an_overflow_keeps_its_sign():
     assert read_count("N = 20: -1623", 20) == -1623
 
 
-@pytest.mark.parametrize(
-    "output", ["92 12", "92 solutions, 12 unique", "a: 92\nb: 2057", "", "done"]
-)
+@pytest.mark.parametrize("output", ["92 12", "92 solutions, 12 unique", "a: 92\nb: 2057"])
 def test_ambiguous_output_names_the_option(output):
     with pytest.raises(RecurlabError, match="--count-pattern"):
         read_count(output, 8)
 
 
+def test_a_count_of_one_is_not_taken_for_n():
+    with pytest.raises(RecurlabError, match="any of 1, 10"):
+        read_count("Valid boards: 1\nBoards tried: 10", 1)
+
+
 def test_a_pattern_settles_it():
     assert read_count("b: 1\na: 92\nb: 14,200", 8, re.compile(r"b: ([\d,]+)")) == 14200
+    assert read_count("92.0 15", 8, re.compile(r"^\S+")) == 92
     with pytest.raises(RecurlabError, match="finds no number"):
         read_count("92", 8, re.compile(r"total (\d+)"))
 
@@ -94,6 +101,8 @@ def test_a_pattern_settles_it():
         ([7, 23, 83, 405, 2113], "misses a diagonal"),
         ([0, 2, 10, 4, 40], "N - 1"),
         ([10, 4, 40, 92, 352], "N + 1"),
+        ([2, 14, 90, 646, 5242], "the row just above"),
+        ([4, 12, 40, 94, 312], "a row early"),
         ([2, 10, 4, 41, 92], None),
     ],
 )

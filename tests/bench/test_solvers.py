@@ -6,10 +6,8 @@ from recurlab.bench import suites
 from recurlab.bench.racing import Racer
 from recurlab.bench.runners import Run
 
-SUITES = [suites.queens_suite(2, first_n=7), suites.mines_suite(5), suites.inarow_suite()]
 
-
-@pytest.mark.parametrize("suite", SUITES, ids=lambda suite: suite.chart)
+@pytest.mark.parametrize("suite", suites.all_suites(2, first_n=7), ids=lambda suite: suite.name)
 def test_every_solver_agrees(suite):
     present, size = [solver for solver in suite.solvers if not solver.absent], suite.sizes[0]
     answers = set()

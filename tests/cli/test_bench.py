@@ -62,7 +62,8 @@ def test_a_seeded_bug_is_caught_with_its_cause(race):
     buggy = compiled("buggy", "columns[above] + above == column + row", "0")
     [climb], shown = race("--command", buggy, status=1)
     assert list(climb.timed) == ["1"]
-    assert "WRONG: buggy at N-queens, N = 2. It gave 1, but OEIS gives 0." in shown
+    assert "WRONG: buggy at N-queens, N = 2." in shown
+    assert "It gave 1, but OEIS gives 0." in shown
     assert "misses a diagonal" in shown
 
 
@@ -80,8 +81,8 @@ def test_solvers_that_misbehave_are_stopped_and_the_others_carry_on(race):
     )
     assert "8" in climbs.pop(5).timed
     expected = [
-        ("over budget", "stopped"),
-        ("over budget", "waiting for input"),
+        ("idle", "stopped"),
+        ("idle", "waiting for input"),
         ("crashed", "oops"),
         ("flooded", "16 MB"),
         ("unreadable", "--count-pattern"),
@@ -96,7 +97,7 @@ def test_solvers_that_misbehave_are_stopped_and_the_others_carry_on(race):
 
 
 def test_overrunning_is_no_failure_and_a_pattern_finds_the_count(race):
-    slow = script("slow", 'if [ "$1" = 5 ]; then sleep 9; fi; echo "a 7 b 2"')
+    slow = script("slow", 'if [ "$1" = 5 ]; then while :; do :; done; fi; echo "a 7 b 2"')
     [climb], _ = race(*slow, "--start", 4, "--count-pattern", r"b (\d+)")
     assert (list(climb.timed), climb.ending.status) == (["4"], "over budget")
 
@@ -133,7 +134,7 @@ def test_a_stopped_run_keeps_what_it_measured(cli, spawn, stop, status):
     assert "cut short" in cli("bench", "report", ".").stdout
 
 
-def test_a_wrong_solver_fails_pytest_benchmark_and_is_not_charted(tmp_path):
+def test_a_wrong_solver_fails_pytest_benchmark_and_gets_no_time(tmp_path):
     (tmp_path / "wrong.py").write_text(WRONG_AT_6)
     options = (
         f"--solver={tmp_path}/wrong.py:count",
@@ -155,6 +156,6 @@ def test_a_wrong_solver_fails_pytest_benchmark_and_is_not_charted(tmp_path):
     assert "wrong.py:count at N = 6: wrong. It gave 5, but OEIS gives 4." in ran.stdout
     found = record.load(tmp_path)
     assert list(found.races[0].climbs[3].timed) == ["5"]
-    assert os.uname().nodename not in found.machine.values()
+    assert os.uname().nodename not in (tmp_path / "record.json").read_text()
     first = json.loads(plugins.read_text())["benchmarks"][0]["stats"]["median"]
     assert first == pytest.approx(found.races[0].climbs[0].cases[0].seconds)

@@ -37,7 +37,7 @@ def test_only_people_play_on_a_large_board(cli):
 )  # fmt: skip
 def test_solve_reads_a_position(cli, position):
     found = json.loads(cli("inarow", "solve", "-", "--k", 3, "--json", stdin=position).stdout)
-    assert (found["to_move"], found["outcome"], found["square"]) == (2, "loss", "c1")
+    assert (found["to_move"], found["outcome"], found["move"]) == (2, "loss", [2, 2])
 
 
 def test_solve_takes_a_size_and_moves(cli):

@@ -1,4 +1,5 @@
 import json
+import os
 import signal
 import time
 
@@ -111,3 +112,15 @@ def test_ctrl_c_exits_with_130(spawn, tmp_path):
 def test_info_shows_the_instruction_set_chosen(cli, monkeypatch):
     monkeypatch.setenv("RECURLAB_ISA", "portable")
     assert json.loads(cli("info", "--json").stdout)["instruction_set"] == "portable"
+
+
+def test_check_takes_each_rows_column(cli):
+    cli("queens", "check", 1, 3, 0, 2)
+    assert "a4 and b3 share a diagonal" in cli("queens", "check", "0,1,3,2", status=1).stdout
+
+
+@pytest.mark.parametrize(("board", "closed", "status"), [("8", 1, 0), ("-", 0, 2)])
+def test_a_closed_stream_gives_no_traceback(spawn, board, closed, status):
+    child = spawn("-m", "recurlab", "queens", "count", board, preexec_fn=lambda: os.close(closed))
+    assert "Traceback" not in child.communicate()[1]
+    assert child.returncode == status

@@ -84,3 +84,8 @@ def test_an_illegal_move_changes_nothing(moves, move, message):
         game.play(*move)
     assert list(game.moves) == moves
     assert game.grid.empty_cells == 9 - len(moves)
+
+
+def test_a_games_grid_takes_pieces_only_in_turn():
+    with pytest.raises(RecurlabError, match="belongs to a game"):
+        inarow.Game().grid.place(1, 0, 0)

@@ -2,7 +2,7 @@ import random
 from functools import cache
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from recurlab import inarow
@@ -40,8 +40,7 @@ def remembering_reference(monkeypatch):
 @given(st.sampled_from(SHAPES), st.integers(1, 9), st.integers(0, 2**32))
 def test_the_backends_agree_and_their_moves_keep_the_outcome(shape, empty, seed):
     game = quiet_position(shape, empty, seed)
-    if game.grid.empty_cells > 9:
-        return
+    assume(game.grid.empty_cells <= 9)
     slow, fast = (inarow.solve(game, backend=backend) for backend in ("reference", "bitboard"))
     assert fast.outcome == slow.outcome
     for solution, judge in (fast, "reference"), (slow, "bitboard"):
@@ -54,8 +53,7 @@ def test_the_backends_agree_and_their_moves_keep_the_outcome(shape, empty, seed)
 @given(st.sampled_from(SHAPES[1:9]), st.integers(8, 13), st.integers(0, 2**32))
 def test_no_pruning_rule_changes_who_wins_within_a_limit(shape, empty, seed):
     game = quiet_position(shape, empty, seed)
-    if game.grid.empty_cells > 13:
-        return
+    assume(game.grid.empty_cells <= 13)
     columns = shape[1]
 
     def mask(squares):

@@ -179,7 +179,7 @@ def test_the_arrays_are_read_only_and_current():
 
 
 @each_backend
-@pytest.mark.parametrize("clone", [copy.deepcopy, lambda board: pickle.loads(pickle.dumps(board))])
+@pytest.mark.parametrize("clone", [copy.copy, lambda board: pickle.loads(pickle.dumps(board))])
 def test_a_copy_plays_on_its_own(clone, backend):
     board = mines.Board(3, 70)
     assert clone(board).uncover(0, 0, backend=backend) == 210

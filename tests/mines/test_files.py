@@ -40,9 +40,17 @@ def test_a_layout_as_people_save_it(file, text):
 @pytest.mark.parametrize(
     ("data", "name", "message"),
     [
-        ("3 4\n*...\n..*.\n", "a.txt", "line 1 says 3 rows of 4, but lines 2 to 3 hold 2"),
+        ("3 4\n*...\n..*.\n", "a.txt", "line 1 says 3 rows of 4, but the board .* line 3 has 2"),
         ("*...\n..*\n", "a.txt", "line 2 has 3 squares"),
         ("*...\n..o.\n", "a.txt", "line 2: 'o'"),
+        ("xx.x\n.*..\n....\n", "a.txt", "line 1: 'x'"),
+        ("*,,\n,*,\n,,*\n", "a.txt", "line 2 has an empty cell"),
+        ("*\t\t\n\t*\t\n", "a.txt", "line 2 has an empty cell"),
+        ("*.. # first\n...\n", "a.txt", "line 1: '#'"),
+        ("...\n..* # corner\n", "a.txt", "line 2: '#'"),
+        ("000\n...\n", "a.txt", "line 1: '0'"),
+        ("5 5 1\n*..\n", "a.txt", "line 1 says 5 rows of 5"),
+        ("1 2\n*.\n1 2\n.*\n", "a.txt", "line 3 starts a second board"),
         ("", "a.txt", "found no board"),
         (b"\4\3", "a.mbf", "too few"),
         (b"\4\3\0\2\0\0", "a.MBF", "2 mines take 4 bytes, but 2 follow"),

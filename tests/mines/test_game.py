@@ -49,3 +49,11 @@ def test_a_wrong_flag_makes_that_click_lose():
 def test_a_game_needs_a_safe_cell():
     with pytest.raises(RecurlabError, match="n must be from 0 to 8"):
         mines.Game(3, 3, 9)
+
+
+def test_the_game_follows_clicks_made_on_its_board():
+    won, lost = game_of("*..", "..."), game_of("*..", "...")
+    for square in (0, 2), (1, 0):
+        won.board.uncover(*square, backend="numba")
+    lost.board.uncover(0, 0)
+    assert (won.won, won.lost, lost.won, lost.lost) == (True, False, False, True)

@@ -201,3 +201,11 @@ def test_a_dask_worker_can_die_in_mid_count(spawn):
         assert process.poll() is None
         os.kill(pid, signal.SIGKILL)
         assert json.loads(process.communicate(timeout=200)[0])["count"] == queens.known_count(19)
+
+
+def test_the_callers_own_database_error_is_not_blamed_on_the_checkpoint(tmp_path):
+    def progress(done, total):
+        raise sqlite3.OperationalError("no such table: log")
+
+    with pytest.raises(sqlite3.OperationalError):
+        queens.count(8, checkpoint=tmp_path / "q.db", progress=progress)

@@ -37,8 +37,12 @@ _STYLE = {
 
 
 def charts(record: Record) -> list[Chart]:
-    timed = [race for race in record.races if any(climb.timed for climb in race.climbs)]
-    groups = {name: [race for race in timed if race.chart == name][:6] for name in _NAMES}
+    timed = [
+        race
+        for race in record.races
+        if len(race.sizes) > 1 and any(climb.timed for climb in race.climbs)
+    ]
+    groups = {name: [race for race in timed if race.problem == name][:6] for name in _NAMES}
     with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
         warnings.simplefilter("ignore", UserWarning)  # a name's letters may not be in the font
         return [
@@ -53,6 +57,9 @@ def _png(races: Sequence[Race], record: Record) -> bytes:
     panels = figure.subplots(down, across, squeeze=False, sharey=True).flatten()
     for axes, race in zip(panels, races, strict=False):
         _plot(axes, race, record.budget)
+        if race.problem == "queens" and record.threads > 1:
+            note = f"bitboard and join on {record.threads} threads"
+            axes.set_title(note, loc="right", color=MUTED, fontsize=11, fontweight="normal")
     lines = {line.get_gid(): line for axes in panels for line in axes.get_lines() if line.get_gid()}
     # The space keeps matplotlib from hiding a name that starts with an underscore.
     names = [f" {printable(str(name))[:28]}" for name in lines]

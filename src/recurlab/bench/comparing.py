@@ -28,39 +28,40 @@ class Change(NamedTuple):
 
 
 def changes(old: Record, new: Record) -> list[Change]:
-    before, after = (
-        {
-            (race.title, climb.solver, size): case
-            for race in record.races
-            for climb in race.climbs
-            for size, case in climb.timed.items()
-        }
-        for record in (old, new)
-    )
+    before, after = _rounds(old), _rounds(new)
+    titles = {race.name: race.title for race in new.races}
     return [
-        Change(*key, case.seconds, after[key].seconds, *_judge(case.wall, after[key].wall))
-        for key, case in before.items()
-        if key in after
+        _change(titles[name], solver, size, rounds, after[name, solver, size])
+        for (name, solver, size), rounds in before.items()
+        if (name, solver, size) in after
     ]
 
 
-def _judge(
-    old: Sequence[float], new: Sequence[float]
-) -> tuple[float, tuple[float, float] | None, str]:
-    """Welch's interval on the logarithms of the times."""
-    ratio = statistics.geometric_mean(new) / statistics.geometric_mean(old)
-    if min(len(old), len(new)) < 2:
-        return ratio, None, "too few rounds to tell"
+def _rounds(record: Record) -> dict[tuple[str, str, str], list[float]]:
+    return {
+        (race.name, climb.solver, size): case.wall
+        for race in record.races
+        for climb in race.climbs
+        for size, case in climb.timed.items()
+    }
+
+
+def _change(problem: str, solver: str, size: str, old: list[float], new: list[float]) -> Change:
+    before, after = statistics.geometric_mean(old), statistics.geometric_mean(new)
+    ratio, interval, verdict = after / before, None, "too few rounds to tell"
+    if min(len(old), len(new)) > 1:
+        reach = _DRIFT * _welch_factor(old, new)
+        interval = low, high = ratio / reach, ratio * reach
+        verdict = "slower" if low > 1 else "faster" if high < 1 else "no clear difference"
+    return Change(problem, solver, size, before, after, ratio, interval, verdict)
+
+
+def _welch_factor(old: list[float], new: list[float]) -> float:
+    """Half the width of Welch's interval on the logarithms of the times, as a factor."""
     shares = [(statistics.variance(map(math.log, t)) / len(t) + 1e-12, len(t)) for t in (old, new)]
     variance = sum(share for share, _ in shares)
     freedom = variance**2 / sum(share**2 / (rounds - 1) for share, rounds in shares)
-    reach = _DRIFT * math.exp(_T[max(1, min(int(freedom), len(_T))) - 1] * math.sqrt(variance))
-    low, high = ratio / reach, ratio * reach
-    return (
-        ratio,
-        (low, high),
-        "slower" if low > 1 else "faster" if high < 1 else "no clear difference",
-    )
+    return math.exp(_T[max(1, min(int(freedom), len(_T))) - 1] * math.sqrt(variance))
 
 
 def warnings(old: Record, new: Record) -> list[str]:
@@ -70,16 +71,12 @@ def warnings(old: Record, new: Record) -> list[str]:
         for name, value in old.machine.items()
         if new.machine.get(name) != value
     ]
-    abouts = {
-        (race.title, climb.solver): climb.about for race in old.races for climb in race.climbs
-    }
-    for race in new.races:
-        for climb in race.climbs:
-            if (about := abouts.get((race.title, climb.solver), climb.about)) != climb.about:
-                found.append(f"{climb.solver} was {about}, and is {climb.about}.")
-            if climb.failed:
-                found.append(f"{climb.solver} failed in the new run of {race.title}.")
-    return found
+    if old.threads != new.threads:
+        found.append(f"The queens counters had {old.threads} threads, and have {new.threads}.")
+    failed = ((race, climb) for race in new.races for climb in race.climbs if climb.failed)
+    return found + [
+        f"{climb.solver} failed in the new run of {race.title}." for race, climb in failed
+    ]
 
 
 def comparison(found: Sequence[Change], warned: Sequence[str]) -> Iterator[Block]:
@@ -99,5 +96,7 @@ def comparison(found: Sequence[Change], warned: Sequence[str]) -> Iterator[Block
             if change.problem == problem
         ]
         yield Table(problem, head, rows, words=[0, 6])
-    yield Paragraph(f"Intervals are widened by {_DRIFT - 1:.0%}, for drift between the runs.")
+    yield Paragraph(
+        f"Times are geometric means. Intervals are widened by {_DRIFT - 1:.0%}, for drift."
+    )
     yield from (Paragraph(f"Warning: {warning}", alarming=True) for warning in warned)

@@ -1,7 +1,7 @@
 """Guess the bug in an N-queens counter, by working out what each common bug would count."""
 
 from collections.abc import Callable, Mapping
-from itertools import permutations
+from itertools import pairwise, permutations
 from math import factorial
 
 from recurlab import queens
@@ -21,10 +21,20 @@ def _with_middle_column(n: int, times: int) -> int | None:
     return _right(n) + (times - 1) * queens.count(n, placed=[(0, n // 2)])
 
 
+def _boards_where(n: int, passes: Callable[[tuple[int, ...]], bool]) -> int | None:
+    return sum(map(passes, permutations(range(n)))) if n <= 8 else None
+
+
 def _with_one_diagonal(n: int) -> int | None:
-    if n > 8:
-        return None
-    return sum(len({r + c for r, c in enumerate(board)}) == n for board in permutations(range(n)))
+    return _boards_where(n, lambda board: len({r + c for r, c in enumerate(board)}) == n)
+
+
+def _with_near_diagonals(n: int) -> int | None:
+    return _boards_where(n, lambda board: all(abs(a - b) > 1 for a, b in pairwise(board)))
+
+
+def _a_row_short(n: int) -> int | None:
+    return sum(len(call.placed) == n - 1 for call in queens.trace(n)) if n <= 8 else None
 
 
 _BUGS: dict[str, Callable[[int], int | None]] = {
@@ -36,11 +46,9 @@ _BUGS: dict[str, Callable[[int], int | None]] = {
     ),
     "it leaves out the middle column of odd boards": lambda n: _with_middle_column(n, 0),
     "it misses a diagonal: only one of the two directions is checked": _with_one_diagonal,
+    "it checks diagonals only against the row just above": _with_near_diagonals,
+    "its base case comes a row early, before the last queen is placed": _a_row_short,
     "it misses both diagonals: only rows and columns are checked": factorial,
-    "a 32-bit overflow: count in a 64-bit integer": lambda n: _right(n) % 2**32,
-    "a signed 32-bit overflow: count in a 64-bit integer": (
-        lambda n: (_right(n) + 2**31) % 2**32 - 2**31
-    ),
     "N is off by one: these are the counts for N - 1": lambda n: _right(n - 1),
     "N is off by one: these are the counts for N + 1": lambda n: _right(n + 1),
     "it stops at the first solution": lambda n: min(1, _right(n)),
@@ -56,5 +64,7 @@ def likely_cause(answers: Mapping[int, Answer]) -> str | None:
         return (
             "it is right from N = 4 on, so look at how it treats tiny boards" if telling else None
         )
+    if all(isinstance(got, int) and (got - _right(n)) % 2**32 == 0 for n, got in telling.items()):
+        return "a 32-bit overflow: count in a 64-bit integer"
     fitting = [cause for cause, bug in _BUGS.items() if all(bug(n) == telling[n] for n in telling)]
-    return fitting[0] if fitting and (len(fitting) == 1 or "overflow" in fitting[0]) else None
+    return fitting[0] if len(fitting) == 1 else None

@@ -71,7 +71,7 @@ def _program_words(command: str) -> list[str]:
             hint = (
                 f": write ./{words[0]}"
                 if shutil.which(f"./{words[0]}")
-                else ": it is not executable"
+                else ": it is not executable, so compile it, or name its interpreter first"
             )
         raise RecurlabError(f"--command: cannot run {words[0]!r}{hint or ': no such program'}")
     return words

@@ -2,12 +2,14 @@
 
 import math
 import random
+import statistics
 import time
 from collections.abc import Callable
 from concurrent.futures import wait
 from typing import NamedTuple
 
 from recurlab import queens
+from recurlab.errors import LimitError
 from recurlab.queens import counting, jobs
 from recurlab.queens.workers import thread_pool
 
@@ -54,20 +56,22 @@ def largest_within(found: list[Estimate], budget: float) -> Estimate | None:
 
 
 def _measured(backend: str, n: int, threads: int) -> Estimate:
-    started = time.perf_counter()
-    queens.count(n, backend=backend, threads=threads)
-    seconds = time.perf_counter() - started
+    """A short count is run a few times, since one hiccup would upset all that follows from it."""
+    times: list[float] = []
+    while len(times) < 5 and sum(times) < 0.15:
+        started = time.perf_counter()
+        queens.count(n, backend=backend, threads=threads)
+        times.append(time.perf_counter() - started)
+    seconds = statistics.median_low(times)
     return Estimate(n, seconds, seconds, seconds, "measured")
 
 
 def _extrapolated(found: list[Estimate]) -> Estimate:
-    """Odd and even N grow differently, so repeat the last step of two. Growth itself creeps up."""
-    before, earlier = found[-2], found[-4]
-    seconds = before.seconds * 1.15 * max(before.seconds / earlier.seconds, 16)
-    reach = 1.5 * max(
-        before.high / before.seconds, found[-1].high / found[-1].seconds / 1.2, _DRIFT
-    )
-    return Estimate(len(found) + 1, seconds, seconds / reach, seconds * reach, "extrapolated")
+    """Odd and even N grow differently, so repeat the step before last. Growth itself creeps up."""
+    earlier, before, last = found[-3:]
+    seconds = last.seconds * 1.07 * min(max(before.seconds / earlier.seconds, 4), 14)
+    reach = 1.3 * max(last.high / last.seconds, _DRIFT)
+    return Estimate(last.n + 1, seconds, seconds / reach, seconds * reach, "extrapolated")
 
 
 def sampled(job: jobs.Job, n: int, threads: int, seconds: float) -> Estimate | None:
@@ -91,7 +95,12 @@ def sampled(job: jobs.Job, n: int, threads: int, seconds: float) -> Estimate | N
 
     with thread_pool(job, threads) as (pool, count):
         finished = wait([pool.submit(sample, count) for _ in range(threads)], 1.3 * seconds)
-    if finished.not_done or any(task.exception() for task in finished.done):
+    try:
+        for task in finished.done:
+            task.result()
+    except MemoryError:
+        raise LimitError(f"N = {n} does not fit in memory on {threads} threads") from None
+    if finished.not_done:
         return None
     if sum(taken > seconds / 2000 for _, taken in batches) < _FEWEST_BATCHES:
         return None

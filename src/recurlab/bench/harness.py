@@ -1,5 +1,6 @@
 """A whole benchmark run, for `recurlab bench` and `pytest --benchmark` alike."""
 
+import signal
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from itertools import chain, count
@@ -8,8 +9,9 @@ from pathlib import Path
 from recurlab._arguments import one_of
 from recurlab.bench.machine import describe_machine
 from recurlab.bench.racing import Racer
-from recurlab.bench.record import Record
+from recurlab.bench.record import FILE_NAME, Record
 from recurlab.bench.suites import Suite
+from recurlab.errors import RecurlabError
 
 
 class Harness:
@@ -19,6 +21,7 @@ class Harness:
         self,
         suites: Sequence[Suite],
         budget: float,
+        threads: int,
         baseline: str | None,
         folder: Path | None,
         home: Path = Path(),
@@ -28,12 +31,17 @@ class Harness:
         self.baseline = baseline
         self.racers = [Racer(suite, budget, self._save) for suite in suites]
         races = [racer.race for racer in self.racers]
-        self.record = Record(now.isoformat(timespec="seconds"), budget, machine, races)
+        self.record = Record(now.isoformat(timespec="seconds"), budget, threads, machine, races)
         if baseline is not None:
             one_of("--baseline", baseline, self.record.solvers)
         self.folder = folder or _unused(home / "results" / "local" / f"{now:%Y-%m-%d_%H%M%S}")
+        if (self.folder / FILE_NAME).exists():
+            raise RecurlabError(f"{self.folder} holds an earlier run: choose another folder")
         self.folder.mkdir(parents=True, exist_ok=True)
         self._current: Racer | None = None
+        for stop in signal.SIGTERM, signal.SIGHUP:  # as Ctrl-C, so that no solver is left running
+            if signal.getsignal(stop) == signal.SIG_DFL:
+                signal.signal(stop, signal.default_int_handler)
 
     @property
     def begun(self) -> bool:

@@ -11,48 +11,45 @@ from recurlab.bench.trial import Trial
 from recurlab.bench.trials import minefield, revealed
 from recurlab.mines import Board
 
-Mask = NDArray[np.uint8]
+_BLOCK = np.ones((3, 3), np.uint8)
 
 
 @lru_cache(1)
-def blanks(board: Board) -> Mask:
+def blanks(board: Board) -> NDArray[np.uint8]:
     return np.asarray((board.counts == 0) & ~board.mines, np.uint8)
 
 
-def _with_rim(find_region: Callable[[], Mask]) -> Trial:
-    """The libraries start from a ready mask of the blank cells, and find a region of it."""
+def _flood(run: Callable[[], NDArray[np.bool]]) -> Trial:
+    """The libraries find a region in a ready mask of the blank cells, and OpenCV adds its rim."""
     import cv2
 
     cv2.setNumThreads(1)
-    return Trial(
-        lambda: cv2.dilate(find_region(), np.ones((3, 3), np.uint8)),
-        lambda cells: revealed(cells.view(bool), cv2.countNonZero(cells)),
-    )
+    return Trial(run, lambda cells: revealed(cells, int(np.count_nonzero(cells))))
 
 
 def opencv_fill(board: Board, row: int, column: int) -> Trial:
     import cv2
 
-    image, flags = blanks(board), 8 | cv2.FLOODFILL_MASK_ONLY | 1 << 8
-    mask = np.full((board.rows + 2, board.columns + 2), 0, np.uint8)
+    image = blanks(board).copy()
 
-    def find_region() -> Mask:
-        cv2.floodFill(image, mask, (column, row), 1, flags=flags)
-        return mask[1:-1, 1:-1]
+    def run() -> Any:
+        cv2.floodFill(image, None, (column, row), 2, flags=8)  # quicker in place than into a mask
+        return cv2.dilate(image, _BLOCK) == 2
 
-    return _with_rim(find_region)
+    return _flood(run)
 
 
 def cc3d_fill(board: Board, row: int, column: int) -> Trial:
     import cc3d
+    import cv2
 
     image = blanks(board)
 
-    def find_region() -> Any:
+    def run() -> Any:
         labels = cc3d.connected_components(image, connectivity=8, binary_image=True)
-        return (labels == labels[row, column]).view(np.uint8)
+        return cv2.dilate((labels == labels[row, column]).view(np.uint8), _BLOCK).view(bool)
 
-    return _with_rim(find_region)
+    return _flood(run)
 
 
 def uncover(library: str, side: int, percent: int, row: int, column: int) -> Trial:

@@ -1,5 +1,6 @@
 """Take a suite's solvers up through its sizes, side by side, checking every answer."""
 
+import re
 import time
 from collections.abc import Callable, Sequence
 from itertools import pairwise
@@ -9,6 +10,7 @@ from recurlab.bench.diagnosis import TELLING_SIZES, likely_cause
 from recurlab.bench.record import Answer, Case, Climb, Race
 from recurlab.bench.runners import Run
 from recurlab.bench.suites import Size, Solver, Suite
+from recurlab.queens import known_count
 
 MOST_ROUNDS = 7
 _WARM_UP_SHARE = 1 / 5  # of the budget: a longer first run has warmed itself up
@@ -20,7 +22,7 @@ class Racer:
         self.suite, self._budget, self._changed = suite, budget, changed
         climbs = [Climb(solver.name, solver.about, solver.absent) for solver in suite.solvers]
         labels = [size.label for size in suite.sizes]
-        self.race = Race(suite.chart, suite.title, suite.size_name, labels, climbs)
+        self.race = Race(suite.name, suite.title, suite.size_name, labels, climbs)
 
     def going(self, index: int) -> list[tuple[Solver, Climb]]:
         """The solvers that have yet to try that size, and should."""
@@ -63,16 +65,13 @@ class Racer:
         case = climb.cases[-1] if number else Case(size.label)
         try:
             if not number and solver.steady and self._hopeless(climb):
-                raise StoppedError(
-                    "over budget", "It was not started, as it would take far longer."
-                )
-            run = solver.runner.run(arguments, self._budget)
+                raise StoppedError("not started", "It would take far longer than the budget.")
+            # A solver that has fitted once gets slack, so that its slow rounds are kept too.
+            run = solver.runner.run(arguments, self._budget * (2 if number else 1))
             self._check(solver, climb, case, size, run)
-            if run.wall > self._budget:
+            if run.wall > self._budget and not number:
                 raise StoppedError("over budget", "It finished just too late.")
         except StoppedError as stop:
-            if number and stop.status == "over budget":  # it has fitted before
-                return
             case.status, case.detail, case.wall, case.cpu = stop.status, stop.detail, [], []
             solver.runner.close()
         else:
@@ -81,7 +80,7 @@ class Racer:
             case.wall.append(max(run.wall, _TICK))
             case.cpu.append(max(run.cpu, _TICK))
             case.peak_bytes = max(case.peak_bytes or 0, run.peak_bytes or 0) or None
-            if run.start_up and self.suite.chart == "queens":
+            if run.start_up and self.race.problem == "queens":
                 climb.start_up = min(climb.start_up or run.start_up, run.start_up)
                 climb.times_include_start_up = run.start_up == run.wall
         if not number:
@@ -117,7 +116,7 @@ class Racer:
             other.checked_by += {solver.name}.difference(other.checked_by)
 
     def _explanation(self, solver: Solver, climb: Climb, size: Size, run: Run) -> str:
-        if self.suite.chart != "queens":
+        if self.race.problem != "queens":
             return ""
         answers = {int(case.size): case.answer or 0 for case in climb.cases}
         answers[int(size.label)] = run.answer
@@ -127,8 +126,12 @@ class Racer:
                     answers[n] = solver.runner.run([n], self._budget).answer
         except StoppedError:
             pass
-        text = f" Likely cause: {cause}." if (cause := likely_cause(answers)) else ""
-        if run.output and not cause:
+        if cause := likely_cause(answers):
+            return f" Likely cause: {cause}."
+        seen = [n for n in TELLING_SIZES if n in answers]
+        given = ", ".join(f"{answers[n]} for {known_count(n)} at N = {n}" for n in seen)
+        text = f" No common bug explains it: it gives {given}." if seen else ""
+        if len(re.findall(r"\d+", run.output)) > 1:
             text += f" If that is not its count, use --count-pattern. It printed: {run.output}"
         return text
 

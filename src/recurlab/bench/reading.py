@@ -27,10 +27,11 @@ _NUMBER = re.compile(
     r"|\d+(?:\.0(?!\d))?(?!\d|\.\d|e[-+]?\d)"  # 92 or 92.0
     r")|\d+(?:\.\d+)?(?:e[-+]?\d+)?)"  # a fraction, which is passed over
 )
-_COUNT_WORD = (
-    r"(?:solu|solv|lösung|loesung|oplossing|løsning|lösning|решени|count|total|ways|answer)"
+_SOLUTION = r"solu|lösung|loesung|oplossing|løsning|lösning|решени"
+_COUNT_WORD = rf"(?:{_SOLUTION}|count|total|ways|answer)"
+_AFTER_WORD = re.compile(
+    rf"(?:{_COUNT_WORD}\w*[\"'\s]*[:=]|(?:{_SOLUTION})[^\d,;.:=]*[:=]|solutions)\s*$"
 )
-_AFTER_WORD = re.compile(rf"{_COUNT_WORD}\w*(?: found| is| are)?[\"'\s]*[:=]\s*$")
 _BEFORE_WORD = re.compile(rf"\s*{_COUNT_WORD}\w*(?!\w|\s*[:=])")
 _OTHER_KIND = re.compile(r"unique|distinct|fundamental")
 _NONE = re.compile(
@@ -62,21 +63,25 @@ def read_count(output: str, n: int, pattern: re.Pattern[str] | None = None) -> i
     labelled = {number.value for number in found if number.labelled}
     if len(labelled) == 1 and not _OTHER_KIND.search(text):
         return labelled.pop()
-    if len(found) > 1 and (echo := next((f for f in found if f.value == n), None)):
-        found.remove(echo)
+    # Among words, a 1 is as likely to be the count as an echo of N = 1.
+    echoes = [
+        f for f in found if f.value == n and not (n == 1 and re.search(r"[^\W\d]{3}", f.line))
+    ]
+    if echoes and len(found) > 1:
+        found.remove(echoes[0])
     values = {f.value for f in found if not f.doubtful} or {f.value for f in found}
     if len(values) == 1:
         return values.pop()
     if values:
         choices = ", ".join(map(str, sorted(values)[:6]))
         raise RecurlabError(f"The count could be any of {choices}. {_HOW}")
-    raise RecurlabError(f"There is no count in its output. {_HOW}")
+    raise RecurlabError("There is no count in its output: have it print the total.")
 
 
 def _matched(output: str, pattern: re.Pattern[str]) -> int:
     matches = list(pattern.finditer(output))
     text = matches[-1][min(1, pattern.groups)] or "" if matches else ""
-    digits = re.sub(r"[\s,.'’_]", "", text)
+    digits = re.sub(r"\.0$|[\s,.'’_]", "", text.strip())
     if not re.fullmatch(r"-?\d{1,60}", digits):
         raise RecurlabError("--count-pattern finds no number in its output.")
     return int(digits)
@@ -101,7 +106,9 @@ def _is_board(line: str, n: int) -> bool:
 
 
 def _numbers(line: str, n: int) -> list[_Found]:
-    line = re.sub(rf"^(\s*{n}) (?=\d{{3}})", r"\1\t", line)  # N and then the count, not thousands
+    line = re.sub(
+        rf"^(\s*{n})[ ,](?=\d{{3}})", r"\1\t", line
+    )  # N and then the count, not thousands
     found = []
     for number in _NUMBER.finditer(line):
         if not number["whole"] or len(number["whole"]) > 60:

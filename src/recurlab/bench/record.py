@@ -19,7 +19,9 @@ NOISY_SPREAD = 0.25
 _MOST_BYTES = 2**24
 
 Answer: TypeAlias = int | str
-Status: TypeAlias = Literal["ok", "over budget", "flooded", "wrong", "crashed", "unreadable"]
+Status: TypeAlias = Literal[
+    "ok", "over budget", "not started", "idle", "flooded", "wrong", "crashed", "unreadable"
+]
 
 
 @dataclass
@@ -74,23 +76,31 @@ class Climb:
     @property
     def failed(self) -> bool:
         """A program that prints its boards floods in the end, and that is no fault."""
-        harmless = ("over budget", "flooded") if self.timed else ("over budget",)
-        return self.ending is not None and self.ending.status not in harmless
+        status = self.ending.status if self.ending else "ok"
+        return status in ("wrong", "crashed", "unreadable") or (
+            status == "flooded" and not self.timed
+        )
 
 
 @dataclass
 class Race:
-    chart: str
+    name: str
+    """Never changes. It begins with the problem, as in mines-5."""
     title: str
     size_name: str
     sizes: list[str]
     climbs: list[Climb]
+
+    @property
+    def problem(self) -> str:
+        return self.name.partition("-")[0]
 
 
 @dataclass
 class Record:
     date: str
     budget: float
+    threads: int
     machine: dict[str, str]
     races: list[Race]
     complete: bool = False

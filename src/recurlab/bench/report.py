@@ -7,6 +7,8 @@ from recurlab._durations import duration_text, three_figures
 from recurlab.bench.document import Block, Chart, Heading, Paragraph, Table
 from recurlab.bench.record import NOISY_SPREAD, Case, Climb, Race, Record
 
+_OUT_OF_TIME = "over budget", "not started"
+
 
 def full_report(record: Record, charts: Sequence[Chart], baseline: str | None) -> list[Block]:
     races = _begun(record)
@@ -18,7 +20,7 @@ def full_report(record: Record, charts: Sequence[Chart], baseline: str | None) -
         *times(record, baseline),
         Heading("Checks"),
         Table("", ["problem", "solver", "what it is", "checked against"], [
-            [race.title, climb.solver, climb.about, _checks(climb)]
+            [race.title, climb.solver, climb.about, _checks(race, climb)]
             for race in races
             for climb in race.climbs
         ], words=range(4)),
@@ -36,26 +38,20 @@ def answer(record: Record) -> Iterator[Block]:
     races, budget = _begun(record), duration_text(record.budget)
     yield Heading(f"What fits in {budget}")
     for race in races:
-        if race.chart:
+        if race.problem == "queens":
+            for climb in _yours_first(race):
+                yield Paragraph(
+                    f"{race.title}: {climb.solver} {_reach(race, climb)}.{_start_up(climb)}"
+                )
+        elif len(race.sizes) > 1:
             reached = "; ".join(f"{climb.solver} {_reach(race, climb)}" for climb in race.climbs)
             yield Paragraph(f"{race.title}: {reached}.")
-    for race in races:
-        for climb in race.climbs:
-            stop = climb.ending
-            if stop and (stop.status != "over budget" or "input" in stop.detail or not climb.timed):
-                where = f"{race.title}, {race.size_name} = {stop.size}"
-                what = stop.status.upper() if climb.failed else stop.status
-                yield Paragraph(f"{what}: {climb.solver} at {where}. {stop.detail}", climb.failed)
-            if climb.start_up:
-                share = "is in" if climb.times_include_start_up else "is not in"
-                start_up = duration_text(climb.start_up)
-                yield Paragraph(
-                    f"{climb.solver} takes {start_up} to start, which {share} its times."
-                )
+        yield from filter(None, (_trouble(race, climb) for climb in race.climbs))
+    if any(race.problem == "queens" for race in races) and record.threads > 1:
+        yield Paragraph(f"The bitboard and the join count queens on {record.threads} threads.")
     cases = [case for race in races for climb in race.climbs for case in climb.timed.values()]
-    unchecked, noisy = (
-        sum(map(test, cases)) for test in (lambda c: not c.checked_by, lambda c: c.noisy)
-    )
+    unchecked = sum(not case.checked_by for case in cases)
+    noisy = sum(case.noisy for case in cases)
     text = f"{len(cases) - unchecked} timed answers were checked, and right."
     if unchecked:
         text += f" {unchecked} had nothing to be checked against."
@@ -68,7 +64,7 @@ def answer(record: Record) -> Iterator[Block]:
 
 def times(record: Record, baseline: str | None) -> Iterator[Block]:
     for race in _begun(record):
-        climbs = [climb for climb in race.climbs if climb.cases]
+        climbs = [climb for climb in _yours_first(race) if climb.cases]
         names = [climb.solver for climb in climbs]
         sizes = [size for size in race.sizes if any(size in climb.timed for climb in climbs)]
         rows = [
@@ -80,7 +76,7 @@ def times(record: Record, baseline: str | None) -> Iterator[Block]:
             ]
             for size in sizes
         ]
-        what = {"queens": "count", "inarow": "outcome"}.get(race.chart, "cells")
+        what = {"queens": "count", "inarow": "outcome"}.get(race.problem, "cells")
         head = [race.size_name, what, *names, "speed-up"]
         yield Table(race.title, head, rows)
         if baseline in names:
@@ -103,15 +99,40 @@ def _begun(record: Record) -> list[Race]:
     return [race for race in record.races if any(climb.cases for climb in race.climbs)]
 
 
+def _yours_first(race: Race) -> list[Climb]:
+    return sorted(race.climbs, key=lambda climb: not climb.about.startswith("your"))
+
+
 def _reach(race: Race, climb: Climb) -> str:
     if climb.absent:
         return "is absent (it comes with the peers extra)"
-    if climb.failed:
-        return "FAILED"
     if not climb.timed:
-        return "finished nothing"
+        return "FAILED" if climb.failed else "finished nothing"
     size, case = list(climb.timed.items())[-1]
-    return f"reaches {race.size_name} = {size} ({duration_text(case.seconds)})"
+    where = f"{race.size_name} = {size} ({duration_text(case.seconds)})"
+    if climb.failed:
+        return f"is right up to {where}, and then FAILED"
+    if len(climb.timed) == len(race.sizes):
+        return f"does all of them, to {where}"
+    reaches = "is right, and reaches" if climb.about.startswith("your") else "reaches"
+    return f"{reaches} {where}{'' if climb.ending else ', and is not tried further'}"
+
+
+def _start_up(climb: Climb) -> str:
+    if not climb.start_up or climb.failed:
+        return ""
+    share = "are in" if climb.times_include_start_up else "are not in"
+    return f" The {duration_text(climb.start_up)} that it takes to start {share} its times."
+
+
+def _trouble(race: Race, climb: Climb) -> Paragraph | None:
+    stop = climb.ending
+    if not stop or (stop.status in _OUT_OF_TIME and (climb.timed or race.problem != "queens")):
+        return None
+    text = f"{stop.status.upper()}: {climb.solver} at {race.title}, {race.size_name} = {stop.size}."
+    if stop.status in ("crashed", "unreadable", "wrong") and stop.size in ("1", "2", "3"):
+        text += " (To skip tiny boards, give --start 4.)"
+    return Paragraph(f"{text} {stop.detail}", alarming=True)
 
 
 def _agreed(climbs: Sequence[Climb], size: str) -> str:
@@ -123,7 +144,8 @@ def _cell(climb: Climb, size: str) -> str:
     if case := climb.timed.get(size):
         return "~" * case.noisy + "*" * (len(case.wall) == 1) + duration_text(case.seconds)
     if climb.ending and climb.ending.size == size:
-        return climb.ending.status.upper() if climb.failed else climb.ending.status.split()[0]
+        status = climb.ending.status
+        return status.upper() if climb.failed else "over" if status in _OUT_OF_TIME else status
     return ""
 
 
@@ -138,9 +160,12 @@ def _ratio(base: Case, case: Case | None) -> str:
     return f"{three_figures(base.seconds / case.seconds)}×" if case else ""
 
 
-def _checks(climb: Climb) -> str:
+def _checks(race: Race, climb: Climb) -> str:
+    failed = {other.solver for other in race.climbs if other.failed}
     reach = {source: size for size, case in climb.timed.items() for source in case.checked_by}
-    checks = ", ".join(f"{source} to {size}" for source, size in reach.items())
+    checks = ", ".join(
+        f"{source} to {size}" for source, size in reach.items() if source not in failed
+    )
     return "absent" if climb.absent else checks or "nothing"
 
 

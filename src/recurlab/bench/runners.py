@@ -14,7 +14,7 @@ from recurlab.bench.record import Answer
 from recurlab.errors import RecurlabError
 
 _GRACE_SECONDS = 0.1
-_IDLE = " It used almost no CPU: is it waiting for input? It is given N as an argument."
+_IDLE = "It was stopped, having used almost no CPU. Is it waiting for input? N comes in argv."
 
 
 class Run(NamedTuple):
@@ -51,8 +51,9 @@ class Program:
             child.wait(budget)
         except TimeoutError:
             child.stop()
-            idle = child.cpu_seconds < budget / 20 and n <= 8
-            raise StoppedError("over budget", "It was stopped." + _IDLE * idle) from None
+            if child.cpu_seconds < budget / 20 and n <= 8:
+                raise StoppedError("idle", _IDLE) from None
+            raise StoppedError("over budget", "It was stopped.") from None
         finally:
             child.stop()
         if child.status:

@@ -50,7 +50,7 @@ class Size(NamedTuple):
 class Suite(NamedTuple):
     """Its first solver is the reference."""
 
-    chart: str
+    name: str
     title: str
     size_name: str
     sizes: Sequence[Size]
@@ -71,7 +71,7 @@ def queens_suite(threads: int, first_n: int = 1, others: Sequence[Solver] = ()) 
 
     on_threads = f"on {threads} thread{'s' * (threads > 1)}"
     solvers = [
-        ours("reference", "recursive Python"),
+        ours("reference", "recursive Python, on 1 thread"),
         ours("bitboard", f"backtracking in Cython, {on_threads}"),
         ours("join", f"the half-board join in C, {on_threads}"),
     ]
@@ -92,7 +92,7 @@ def mines_suite(percent: int) -> Suite:
         Solver("cc3d", "labels and dilate", Function(f"{_PEERS}.uncover", "cc3d"), ["cc3d", "cv2"]),
     ]
     sizes = [_minefield_size(side, percent) for side in (16, 64, 256, 1024, 4096)]
-    return Suite("mines", f"Uncover, {percent}% mines", "side", sizes, solvers)
+    return Suite(f"mines-{percent}", f"Uncover, {percent}% mines", "side", sizes, solvers)
 
 
 def numba_suite() -> Suite:
@@ -104,14 +104,19 @@ def numba_suite() -> Suite:
         ),
         Solver("warm", "every later call", Function(f"{_OURS}.uncover", "numba")),
     ]
-    return Suite("", "numba's first uncover", "side", [_minefield_size(16, 5)], solvers)
+    return Suite("mines-start", "numba's first uncover", "side", [_minefield_size(16, 5)], solvers)
 
 
 def inarow_suite() -> Suite:
     solvers = [
         Solver("reference", "plain negamax", Function(f"{_OURS}.solve_inarow", "reference")),
         Solver("bitboard", "proof search in Cython", Function(f"{_OURS}.solve_inarow", "bitboard")),
-        Solver("OpenSpiel", "its alpha-beta", Function(f"{_PEERS}.alpha_beta"), ["pyspiel"]),
+        Solver(
+            "OpenSpiel",
+            "its alpha-beta, in Python over a C++ game",
+            Function(f"{_PEERS}.alpha_beta"),
+            ["pyspiel"],
+        ),
     ]
     sizes = [
         Size("{}×{} k={}".format(*shape), partial(list, shape), outcome)

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
     from recurlab.mines import Board
 
-# Each imports only its own problem, so that peak memory is that solver's.
+# Each imports only its own problem, to keep its process's peak memory small.
 
 
 def count_queens(backend: str, threads: int, n: int) -> Trial:

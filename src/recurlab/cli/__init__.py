@@ -15,6 +15,9 @@ class _Recurlab(click.Group):
     """Turns every foreseen failure into one message and an exit status."""
 
     def invoke(self, ctx: click.Context) -> Any:
+        for stream, mode in ("stdin", "r"), ("stdout", "w"), ("stderr", "w"):
+            if getattr(sys, stream) is None:  # the caller closed it
+                setattr(sys, stream, open(os.devnull, mode))  # noqa: SIM115, PTH123
         try:
             try:
                 return super().invoke(ctx)

@@ -1,6 +1,5 @@
 """`recurlab bench`."""
 
-import signal
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -76,10 +75,7 @@ def bench(
         if others
         else suites.all_suites(threads, start)
     )
-    harness, complete = Harness(chosen, budget, baseline, out), False
-    for stop in signal.SIGTERM, signal.SIGHUP:  # so that no solver is left running
-        if signal.getsignal(stop) == signal.SIG_DFL:
-            signal.signal(stop, signal.default_int_handler)
+    harness, complete = Harness(chosen, budget, threads, baseline, out), False
     try:
         for racer in harness.racers:
             click.echo(f"{racer.suite.title}, {racer.suite.size_name} =", nl=False, err=True)

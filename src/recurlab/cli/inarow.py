@@ -58,7 +58,10 @@ def play(
     from recurlab.play.inarow import InARow
 
     scene = InARow(match)
-    present(scene, None, None) if window else terminal.play(match)
+    if window:
+        present(scene, None, None)
+    else:
+        terminal.play(match)
     if out:
         present(scene, out, pixels)
 
@@ -103,12 +106,12 @@ def solve(
     verdict = {
         "win": f"{mover} wins, by playing {name}.",
         "draw": f"a draw, which {mover} holds by playing {name}.",
-        "loss": f"{other} wins. {mover} holds out longest with {name}.",
+        "loss": f"{other} wins, whatever {mover} does. {mover} might try {name}.",
         "unknown": f"unknown, as time ran out. The best move so far for {mover} is {name}.",
     }[outcome]
     if not move:
         verdict = f"the game is over, and {f'{other} has won' if game.winner else 'drawn'}."
     data = {"rows": rows, "columns": columns, "k": k, "to_move": game.to_move, "outcome": outcome}
-    data |= {"move": move, "square": name, "seconds": taken}
+    data |= {"move": move, "seconds": taken}
     text = f"{k} in a row on {rows}×{columns}: {verdict} ({duration_text(taken)})"
     print_result(as_json, data, text)

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 import click
 
 from recurlab._arguments import seed_or_random
-from recurlab._notation import labelled, parse_square, parse_squares, square_name
+from recurlab._notation import parse_square, parse_squares, square_name
+from recurlab._textgrid import labelled
 from recurlab.cli.options import DELAY, FILE, OUT_FILE, SIZE, json_flag, together
 from recurlab.cli.output import plural, print_result
 from recurlab.cli.pictures import picture_options, present
@@ -31,7 +32,9 @@ _board_options = together(
         help="A standard board.  [default: beginner]",
     ),
     click.option("--size", type=SIZE, help="Rows and columns, as in 16x30."),
-    click.option("--mines", "n", type=int, help="How many.  [default: as dense as the level]"),
+    click.option(
+        "--mines", "n", type=click.IntRange(0), help="How many.  [default: as dense as the level]"
+    ),
     click.option("--seed", type=int, help="The same seed gives the same board."),
     click.option("--no-guess", is_flag=True, help="A board that logic alone clears."),
 )
@@ -175,7 +178,9 @@ def play(
     game = new_game(seed)
     rows, columns = game.board.rows, game.board.columns
     squares = parse_squares(clicks, rows, columns)
-    if not squares and (no_guess if reveal else out and not layout):
+    # A covered board makes a dull picture, and a no-guess board is only laid at the first click.
+    needs_a_click = no_guess if reveal else bool(out and not layout)
+    if needs_a_click and not squares:
         squares = [(rows // 2, columns // 2)]
     scene = Minesweeper(game, new_game, delay=delay, reveal=reveal, odds=odds, clicks=squares)
     present(scene, out, pixels)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -18,6 +19,8 @@ def _picture_file(_context: object, _option: object, path: Path | None) -> Path 
         raise click.BadParameter(f"the name must end in .png or .gif, got {str(path)!r}")
     if path and not path.parent.is_dir():
         raise click.BadParameter(f"there is no folder {str(path.parent)!r}")
+    if path and not os.access(path.parent, os.W_OK):
+        raise click.BadParameter(f"the folder {str(path.parent)!r} cannot be written to")
     return path
 
 
@@ -34,6 +37,8 @@ picture_options = together(
 
 def present(scene: Scene, out: Path | None, pixels: int | None) -> None:
     if out is None:
+        if pixels:
+            raise click.UsageError("--pixels needs --out. To size a window, drag its edge")
         from recurlab.play.window import show
 
         show(scene)

@@ -45,9 +45,10 @@ class Tree:
         # whole pixels, every letter of a depth looks alike.
         step = side / (2 ** (self._levels + 1) - 1)
         step = int(step) if step >= 3 else step
-        scale = step * 2**self._levels / first.width
+        scale = step * 2**self._levels
         weight = max(1, round(1.25 * min(step, side / 70) * 0.75**letter.depth))
-        x, y, half = letter.x - first.x, letter.y - first.y, letter.width / 2
+        x, y = (letter.x - first.x) / first.width, (letter.y - first.y) / first.width
+        half = 0.5 ** (letter.depth + 1)
         left, right, top, middle, bottom = (
             round(at * scale) + (side - weight) // 2
             for at in (x - half, x + half, y - half, y, y + half)

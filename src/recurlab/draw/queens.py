@@ -72,11 +72,9 @@ def _board(columns: Sequence[int], given: Collection[Square], blocked: Collectio
 
 
 def _explain(page: Page, given: Collection[Square], blocked: Collection[Square]) -> None:
-    entries = [(Tile.GIVEN_QUEEN, "given")] * bool(given) + [(Tile.BLOCKED, "blocked")] * bool(
-        blocked
-    )
-    if entries:
-        page.legend(_paint, entries)
+    kinds = (given, Tile.GIVEN_QUEEN, "given"), (blocked, Tile.BLOCKED, "blocked")
+    if given or blocked:
+        page.legend(_paint, [(tile, meaning) for squares, tile, meaning in kinds if squares])
 
 
 def solution(

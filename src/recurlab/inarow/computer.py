@@ -1,5 +1,6 @@
 """The computer as an opponent."""
 
+from itertools import chain
 from random import Random
 
 from recurlab._arguments import Square
@@ -25,6 +26,8 @@ def choose_move(game: Game, level: str, chance: Random) -> Square:
     if level == "medium":
         promising = search.moves()[:4]
         moves.sort(key=lambda move: move not in promising)
-    winning = (m for limit in range(1, attack + 1) for m in moves if search.wins(m, limit))
-    safe = (m for limit in range(defence, 0, -1) for m in moves if not search.loses(m, limit))
-    return divmod(next(winning, next(safe, moves[0])), game.grid.columns)
+    winning = (move for limit in range(attack) for move in moves if search.wins(move, limit + 1))
+    safe = (
+        move for limit in range(defence, 0, -1) for move in moves if not search.loses(move, limit)
+    )
+    return divmod(next(chain(winning, safe, moves)), game.grid.columns)

@@ -1,16 +1,18 @@
 """Turns, and how a game ends."""
 
-from recurlab._arguments import Square, square_on, whole_number
+from recurlab._arguments import Square, size_within, square_on
+from recurlab._copying import CopiedWhole
 from recurlab.errors import RecurlabError
 from recurlab.inarow.grid import MAX_SIDE, Grid, Player
 
 
-class Game:
+class Game(CopiedWhole):
     """Players 1 and 2 take turns. k in a line wins, and a full grid is a draw."""
 
     def __init__(self, rows: int = 8, columns: int = 8, k: int = 4) -> None:
         self._grid = Grid(rows, columns)
-        self._k = whole_number("k", k, 1, MAX_SIDE)
+        self._grid._in_a_game = True
+        self._k = size_within("k", k, 1, MAX_SIDE)
         self._moves: list[Square] = []
         self._winning: set[Square] = set()
 
@@ -47,15 +49,16 @@ class Game:
         square = square_on(self._grid.rows, self._grid.columns, row, column)
         if self.is_over:
             raise RecurlabError("the game is over")
-        if not self._grid.place(self.to_move, *square):
+        if square in self._grid._pieces:
             raise RecurlabError(f"square {square} is taken")
+        self._grid._pieces[square] = self.to_move
         self._moves.append(square)
         self._winning = self._grid._lines_through(square, self._k)
 
     def undo(self) -> None:
         if not self._moves:
             raise RecurlabError("there is no move to undo")
-        self._grid._lift(self._moves.pop())
+        del self._grid._pieces[self._moves.pop()]
         self._winning = set()
 
     def _repr_png_(self) -> bytes:

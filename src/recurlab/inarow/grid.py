@@ -2,8 +2,10 @@
 
 from typing import TypeAlias
 
-from recurlab._arguments import Square, square_on, squares_on, whole_number
-from recurlab._notation import labelled
+from recurlab._arguments import Square, size_within, square_on, squares_on, whole_number
+from recurlab._copying import CopiedWhole
+from recurlab._textgrid import labelled
+from recurlab.errors import RecurlabError
 
 Player: TypeAlias = int
 """1, shown as X, or 2, shown as O."""
@@ -13,13 +15,14 @@ SYMBOLS = ".XO"
 DIRECTIONS = (0, 1), (1, 0), (1, 1), (1, -1)
 
 
-class Grid:
+class Grid(CopiedWhole):
     """An empty grid, up to 1000×1000. grid[row, column] is the player there, or 0."""
 
     def __init__(self, rows: int, columns: int) -> None:
-        self._rows = whole_number("rows", rows, 1, MAX_SIDE)
-        self._columns = whole_number("columns", columns, 1, MAX_SIDE)
+        self._rows = size_within("rows", rows, 1, MAX_SIDE)
+        self._columns = size_within("columns", columns, 1, MAX_SIDE)
         self._pieces: dict[Square, Player] = {}
+        self._in_a_game = False
 
     @property
     def rows(self) -> int:
@@ -48,6 +51,8 @@ class Grid:
         row, column = square = whole_number("row", row), whole_number("column", column)
         if square in self._pieces or not (0 <= row < self._rows and 0 <= column < self._columns):
             return False
+        if self._in_a_game:
+            raise RecurlabError("this grid belongs to a game: move with game.play(row, column)")
         self._pieces[square] = player
         return True
 
@@ -93,6 +98,3 @@ class Grid:
             run.append(square)
             square = square[0] + down, square[1] + across
         return run
-
-    def _lift(self, square: Square) -> None:
-        del self._pieces[square]

@@ -1,7 +1,6 @@
 """A position as text: rows of X, O and dots. A board copied from the terminal will do."""
 
 import re
-from itertools import zip_longest
 from pathlib import Path
 
 from recurlab._files import naming, read_text
@@ -18,19 +17,22 @@ def read_game(path: Path, k: int) -> Game:
     text = read_text(path, _MOST_BYTES)
     with naming(path):
         lines = (Line(n, _LABELS.sub("", line)) for n, line in filled_lines(text, _MOST_LINES))
-        rows = grid_rows((line for line in lines if line.text), "XO.")
-        game = Game(len(rows), len(rows[0].text), k)
-        crosses, noughts = (
-            [(r, c) for r, row in enumerate(rows) for c, there in enumerate(row.text) if there == s]
-            for s in "xo"
+        rows = [row.text for row in grid_rows((line for line in lines if line.text), "XO.")]
+        return _replayed(rows, k)
+
+
+def _replayed(rows: list[str], k: int) -> Game:
+    game = Game(len(rows), len(rows[0]), k)
+    squares = game.grid.empty_squares()
+    crosses = [(row, column) for row, column in squares if rows[row][column] == "x"]
+    noughts = [(row, column) for row, column in squares if rows[row][column] == "o"]
+    if len(crosses) - len(noughts) not in (0, 1):
+        raise RecurlabError(
+            "X goes first, so it has as many pieces as O or one more, "
+            f"but there are {len(crosses)} X and {len(noughts)} O"
         )
-        if len(crosses) - len(noughts) not in (0, 1):
-            raise RecurlabError(
-                f"X goes first, so it has as many pieces as O or one more, "
-                f"but there are {len(crosses)} X and {len(noughts)} O"
-            )
-        for square in filter(None, (s for turn in zip_longest(crosses, noughts) for s in turn)):
-            game.play(*square)
-            if game.winner:
-                raise RecurlabError(f"{'XO'[game.winner - 1]} already has {k} in a row")
+    while crosses or noughts:
+        game.play(*(crosses if game.to_move == 1 else noughts).pop())
+        if game.winner:
+            raise RecurlabError(f"{'XO'[game.winner - 1]} already has {k} in a row")
     return game

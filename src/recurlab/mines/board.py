@@ -12,10 +12,12 @@ from recurlab._arguments import (
     one_of,
     seed_or_random,
     shown,
+    size_within,
     square_on,
     squares_on,
     whole_number,
 )
+from recurlab._copying import CopiedWhole
 from recurlab.errors import RecurlabError
 from recurlab.mines import _planes, planes, recursing, reference
 from recurlab.mines.grids import whole_number_grid
@@ -27,24 +29,28 @@ _CHOICES = ("auto", *BACKENDS)
 _SMALL_BOARD = 256 * 256  # the reference clears one sooner than numba loads
 
 
-class Board:
+class Board(CopiedWhole):
     """A covered board with no mines, from 1×1 to 16384×16384."""
 
     def __init__(self, rows: int, columns: int) -> None:
-        self._rows = rows = whole_number("rows", rows, 1, MAX_SIDE)
-        self._columns = columns = whole_number("columns", columns, 1, MAX_SIDE)
+        self._rows = rows = size_within("rows", rows, 1, MAX_SIDE)
+        self._columns = columns = size_within("columns", columns, 1, MAX_SIDE)
         self._inside = planes.full_row(columns)
         self._mines, self._blank, self._covered, self._flagged, self._seeds = (
             planes.empty(rows, columns) for _ in range(5)
         )
         self._blank[1:-1] = self._covered[1:-1] = self._inside
+        self._seeds.fill(0)  # so that the first click does not wait for the memory
         self._stack = np.empty(self._seeds.size, np.uint32)
         self._arrays: dict[str, NDArray[Any]] = {}
+        # Kept up to date, so that a game never has to look over a whole board.
+        self._mine_count = self._visible_count = self._flag_count = 0
+        self._shows_a_mine = False
 
     @classmethod
     def from_array(cls, booleans: ArrayLike) -> Self:
         """A covered board with a mine wherever the array is true."""
-        cells = whole_number_grid("booleans", booleans, 0, 1, MAX_SIDE)
+        cells = whole_number_grid("the array", booleans, 0, 1, MAX_SIDE)
         board = cls(*cells.shape)
         board._mines = planes.packed(cells.astype(bool, copy=False))
         board._mines_changed()
@@ -60,7 +66,7 @@ class Board:
 
     @property
     def mine_count(self) -> int:
-        return planes.size(self._mines)
+        return self._mine_count
 
     # The arrays are read-only snapshots, made when asked for: the planes are the state.
 
@@ -119,18 +125,19 @@ class Board:
             backend = "reference" if small and _flood is None else "numba"
         if backend == "reference":
             return len(self.uncover_in_order(row, column))
-        self._arrays.pop("visible", None)
         flood = _flood or _load_flood()
-        return flood(self._covered, self._blank, self._seeds, self._stack, row, column)
+        revealed = flood(self._covered, self._blank, self._seeds, self._stack, row, column)
+        self._clicked((row, column), revealed)
+        return revealed
 
     def uncover_in_order(self, row: int, column: int) -> list[Square]:
         """Uncover by the reference, and return the cells in the order that it reveals them."""
         square = square_on(self._rows, self._columns, row, column)
         revealed = recursing.cells_in_order(self._field(), square)
-        self._arrays.pop("visible", None)
         covered = planes.Squares(self._covered)
         for cell in revealed:
             covered.toggle(cell)
+        self._clicked(square, len(revealed))
         return revealed
 
     def toggle_flag(self, row: int, column: int) -> bool:
@@ -139,12 +146,15 @@ class Board:
         if square not in field.visible:
             planes.Squares(self._covered).toggle(square)
             planes.Squares(self._flagged).toggle(square)
+            self._flag_count += 1 if square in field.flagged else -1
             self._arrays.pop("flagged", None)
         return square in field.flagged
 
     def reveal_all(self) -> None:
         """Lift every flag, and make every cell visible."""
         self._covered[:] = self._flagged[:] = 0
+        self._visible_count, self._flag_count = self._rows * self._columns, 0
+        self._shows_a_mine = self._mine_count > 0
         self._arrays.clear()
 
     def three_bv(self) -> int:
@@ -173,8 +183,14 @@ class Board:
             self._rows, self._columns, planes.Squares(self._mines), visible, flagged
         )
 
+    def _clicked(self, square: Square, revealed: int) -> None:
+        self._visible_count += revealed
+        self._shows_a_mine |= revealed == 1 and square in planes.Squares(self._mines)
+        self._arrays.pop("visible", None)
+
     def _mines_changed(self) -> None:
         _planes.find_blanks(self._mines, self._inside, self._blank)
+        self._mine_count = planes.size(self._mines)
         self._arrays.clear()
 
     def _array(self, name: str, make: Callable[[], NDArray[Any]]) -> NDArray[Any]:

@@ -121,14 +121,19 @@ def follow(
 @_inlined
 def sweep_row(covered: Plane, blank: Plane, seeds: Plane, row: int, filled: Plane) -> int:
     """Return how many of the row's words had seeds."""
-    words, busy = len(filled) - 2, 0
+    words, busy, sideways = len(filled) - 2, 0, NONE
     for i in range(words):
-        busy += int(seeds[row, i + 1] != NONE)
+        filled[i + 1] = here = seeds[row, i + 1]
+        busy += int(here != NONE)
     if not busy:
         return 0
     for i in range(words):
-        here = seeds[row, i + 1]
+        here, seeds[row, i + 1] = filled[i + 1], NONE
+        sideways |= (here << ONE | here >> ONE) & covered[row, i + 1] & blank[row, i + 1]
+    for i in range(words if sideways else 0):
+        here = filled[i + 1]
         filled[i + 1] = fill(here, covered[row, i + 1] & blank[row, i + 1] | here)
+        covered[row, i + 1] &= ~filled[i + 1]
     for other in range(row - 1, row + 2):
         cover, blanks, new = covered[other], blank[other], seeds[other]
         for i in range(words):
@@ -136,8 +141,6 @@ def sweep_row(covered: Plane, blank: Plane, seeds: Plane, row: int, filled: Plan
             near = filled[i] >> LAST | here << ONE | here | here >> ONE | filled[i + 2] << LAST
             new[i + 1] |= near & cover[i + 1] & blanks[i + 1]
             cover[i + 1] &= ~near
-    for i in range(words):
-        seeds[row, i + 1] &= ~filled[i + 1]
     return busy
 
 
@@ -150,13 +153,15 @@ def count_cells(words: Plane) -> int:
 
 
 @_inlined
-def sweep(covered: Plane, blank: Plane, seeds: Plane, filled: Plane) -> None:
-    """Down and up, for as long as that is quicker than following."""
-    rows, busy = len(covered) - 2, covered.size
-    while busy > covered.size // 16:
-        busy = 0
-        for turn in range(2 * rows):
-            busy += sweep_row(covered, blank, seeds, min(turn + 1, 2 * rows - turn), filled)
+def sweep(covered: Plane, blank: Plane, seeds: Plane, filled: Plane) -> bool:
+    """Down and up in turn, while that is quicker than following. Say whether seeds may be left."""
+    rows, downwards, busy, before = len(covered) - 2, True, covered.size, 0
+    while busy and busy + before > covered.size // 16:
+        busy, before = 0, busy
+        for step in range(rows):
+            busy += sweep_row(covered, blank, seeds, step + 1 if downwards else rows - step, filled)
+        downwards = not downwards
+    return busy > 0
 
 
 @_cached
@@ -174,10 +179,10 @@ def uncover(covered: Plane, blank: Plane, seeds: Plane, stack: Stack, row: int, 
         if not height:
             return total
         total += count_cells(all_covered)
-        sweep(covered, blank, seeds, np.zeros_like(covered[0]))
+        unfinished = sweep(covered, blank, seeds, np.zeros_like(covered[0]))
         total -= count_cells(all_covered)
         height = 0
-        for waiting in range(covered.size):
+        for waiting in range(covered.size if unfinished else 0):
             stack[height] = waiting
             height += int(all_seeds[waiting] != NONE)
         steps *= 16

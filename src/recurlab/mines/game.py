@@ -4,15 +4,19 @@ from collections.abc import Callable, Mapping
 from types import MappingProxyType
 from typing import NamedTuple, Self
 
+import numpy as np
+
 from recurlab._arguments import (
     MAX_SEED,
     Square,
     flag,
     instance,
     seed_or_random,
+    size_within,
     square_on,
     whole_number,
 )
+from recurlab._copying import CopiedWhole
 from recurlab.mines import generating, reference
 from recurlab.mines.board import Board
 
@@ -28,7 +32,7 @@ LEVELS: Mapping[str, Level] = MappingProxyType(
 )
 
 
-class Game:
+class Game(CopiedWhole):
     """A game with n mines, as in Game(*LEVELS["expert"]). The first click is safe.
 
     The same seed and first click give the same board. Once the game is over, clicks and flags
@@ -39,41 +43,45 @@ class Game:
         self, rows: int, columns: int, n: int, *, seed: int | None = None, no_guess: bool = False
     ) -> None:
         if flag("no_guess", no_guess):
-            whole_number("rows", rows, 1, generating.MAX_SIDE)
-            whole_number("columns", columns, 1, generating.MAX_SIDE)
+            size_within("rows", rows, 1, generating.MAX_SIDE)
+            size_within("columns", columns, 1, generating.MAX_SIDE)
         board = Board(rows, columns)
-        self.seed: int | None = seed_or_random(seed)
-        board.add_mines(whole_number("n", n, 0, board.rows * board.columns - 1), seed=self.seed)
-        self._begin(board, no_guess)
+        self._seed: int | None = seed_or_random(seed)
+        board.add_mines(whole_number("n", n, 0, board.rows * board.columns - 1), seed=self._seed)
+        self._board, self._no_guess = board, no_guess
 
     @classmethod
     def from_board(cls, board: Board) -> Self:
         """Play this board's mines, all covered. They stay put, so a first click can lose."""
         game = cls.__new__(cls)
-        game.seed = None
-        game._begin(Board.from_array(instance("board", board, Board).mines), no_guess=False)
+        game._board = Board.from_array(instance("board", board, Board).mines)
+        game._seed, game._no_guess = None, False
         return game
 
-    def _begin(self, board: Board, no_guess: bool) -> None:
-        self.board = board
-        self._no_guess = no_guess
-        self._mines = board.mine_count
-        self._safe_left = board.rows * board.columns - self._mines
-        self._flags: set[Square] = set()
-        self._started = self._lost = False
+    @property
+    def board(self) -> Board:
+        """The first click may replace it."""
+        return self._board
+
+    @property
+    def seed(self) -> int | None:
+        return self._seed
 
     @property
     def mines_left(self) -> int:
         """The mines, less the flags."""
-        return 0 if self.won else self._mines - len(self._flags)
+        return 0 if self.won else self._board.mine_count - self._board._flag_count
 
     @property
     def won(self) -> bool:
-        return not self._safe_left and not self._lost
+        board = self._board
+        return (
+            not self.lost and board._visible_count + board.mine_count == board.rows * board.columns
+        )
 
     @property
     def lost(self) -> bool:
-        return self._lost
+        return self._board._shows_a_mine
 
     @property
     def is_over(self) -> bool:
@@ -100,12 +108,12 @@ class Game:
 
     def toggle_flag(self, row: int, column: int) -> None:
         square = square_on(self.board.rows, self.board.columns, row, column)
-        if self.is_over:
-            return
-        if self.board.toggle_flag(*square):
-            self._flags.add(square)
-        else:
-            self._flags.discard(square)
+        if not self.is_over:
+            self._board.toggle_flag(*square)
+
+    def __repr__(self) -> str:
+        state = "won" if self.won else "lost" if self.lost else f"mines left: {self.mines_left:,}"
+        return f"<Game of Minesweeper on {self._board.rows}×{self._board.columns}, {state}>"
 
     def _repr_png_(self) -> bytes | None:
         from recurlab.draw import notebook
@@ -114,38 +122,31 @@ class Game:
 
     def _click(self, row: int, column: int, uncover: Callable[[Square], int]) -> int:
         square = square_on(self.board.rows, self.board.columns, row, column)
-        if self.is_over or square in self._flags:
+        if self.is_over or square in self._board._field().flagged:
             return 0
-        if not self._started and self.seed is not None:
-            self._make_safe(square, self.seed)
-        self._started = True
-        field, targets = self.board._field(), [square]
-        if square in field.visible:
-            around = reference.neighbours(field, square)
-            satisfied = len(self._flags.intersection(around)) == reference.mines_beside(
-                field, square
-            )
-            targets = [other for other in around if other not in self._flags] if satisfied else []
-        total = 0
-        for target in targets:
-            revealed = uncover(target)
-            total += revealed
-            if target in field.mines:
-                self._lost = True
-            else:
-                self._safe_left -= revealed
-        return total
+        if not self._board._visible_count and self._seed is not None:
+            self._make_safe(square, self._seed)
+        field = self._board._field()
+        if square not in field.visible:
+            return uncover(square)
+        around = reference.neighbours(field, square)
+        if sum(other in field.flagged for other in around) != reference.mines_beside(field, square):
+            return 0
+        return sum(map(uncover, around))
 
     def _make_safe(self, square: Square, seed: int) -> None:
         """Laying the mines afresh, rather than moving one, keeps all layouts equally likely."""
-        rows, columns = self.board.rows, self.board.columns
+        old = self._board
         if self._no_guess:
-            board = generating.no_guess(rows, columns, self._mines, start=square, seed=seed)
-        elif square in self.board._field().mines:
-            board = Board(rows, columns)
-            board.add_mines(self._mines, seed=seed ^ MAX_SEED, avoid=[square])
+            new = generating.no_guess(
+                old.rows, old.columns, old.mine_count, start=square, seed=seed
+            )
+        elif square in old._field().mines:
+            new = Board(old.rows, old.columns)
+            new.add_mines(old.mine_count, seed=seed ^ MAX_SEED, avoid=[square])
         else:
             return
-        for flagged in self._flags:
-            board.toggle_flag(*flagged)
-        self.board = board
+        if old._flag_count:
+            for row, column in np.argwhere(old.flagged):
+                new.toggle_flag(row, column)
+        self._board = new

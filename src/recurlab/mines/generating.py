@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from recurlab._arguments import Square, seed_or_random, squares_on, whole_number
+from recurlab._arguments import Square, seed_or_random, size_within, squares_on, whole_number
 from recurlab.errors import LimitError
 from recurlab.mines import _no_guess
 from recurlab.mines.board import Board
@@ -20,8 +20,8 @@ def no_guess(
     The start's neighbours are kept clear too, if there is room. Raises LimitError when no board
     turns up in 50,000 tries, or fewer on boards of over 1,000 cells.
     """
-    rows = whole_number("rows", rows, 1, MAX_SIDE)
-    columns = whole_number("columns", columns, 1, MAX_SIDE)
+    rows = size_within("rows", rows, 1, MAX_SIDE)
+    columns = size_within("columns", columns, 1, MAX_SIDE)
     n, seed = whole_number("n", n, 0, rows * columns - 1), seed_or_random(seed)
     start = (rows // 2, columns // 2) if start is None else start
     [(row, column)] = squares_on(rows, columns, "start", [start])

@@ -12,7 +12,7 @@ from recurlab.errors import LimitError, RecurlabError
 from recurlab.mines.board import MAX_SIDE, Board
 
 _MOST_TEXT_BYTES = (MAX_SIDE + 1) * (2 * MAX_SIDE + 2)
-_SIZE_LINE = re.compile(r'[\s"]*([0-9]{1,9})[\s",;|xX×]+([0-9]{1,9})[\s",;|]*')
+_SIZE_LINE = re.compile(r'[\s"]*([0-9]{1,9})[\s",;|xX×]+([0-9]{1,9})(?:[\s,;x]+[0-9]+)?[\s",;|]*')
 _MBF_HEAD = struct.Struct(">BBH")
 _MBF_SIDE = 255
 
@@ -32,6 +32,8 @@ def load(path: FileName) -> Board:
 def save(board: Board, path: FileName) -> None:
     """Write where the mines are: MBF if the name ends in .mbf, and otherwise text."""
     board, path = instance("board", board, Board), file_path("path", path)
+    if path.suffix.lower() == ".mine":
+        raise RecurlabError(f"{path}: .mine is for positions, so save a layout as .txt or .mbf")
     write_whole(path, _mbf(board) if path.suffix.lower() == ".mbf" else layout_text(board))
 
 
@@ -44,10 +46,13 @@ def layout_text(board: Board) -> bytes:
 
 def _from_text(text: str) -> Board:
     lines = filled_lines(text, 2 * MAX_SIDE)
-    rows = grid_rows(lines, "*.")
-    for line in lines:
-        if line.number < rows[0].number and (size := _SIZE_LINE.fullmatch(line.text)):
+    sizes = {line: size for line in lines if (size := _SIZE_LINE.fullmatch(line.text))}
+    rows = grid_rows((line for line in lines if line not in sizes), "*.")
+    for line, size in reversed(sizes.items()):
+        if line.number < rows[0].number:
             require_size(rows, line, int(size[1]), int(size[2]))
+        elif line.number < rows[-1].number:
+            raise RecurlabError(f"line {line.number} starts a second board: keep one to a file")
     cells = np.frombuffer("".join(row.text for row in rows).encode(), np.uint8)
     return Board.from_array(cells.reshape(len(rows), -1) == ord("*"))
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from concurrent.futures import Future
 
-from recurlab._arguments import Square, whole_number
+from recurlab._arguments import Square, size_within
 from recurlab.draw import inarow as draw
 from recurlab.draw.page import Keys, Page
 from recurlab.draw.palette import INK
@@ -19,8 +19,8 @@ class InARow(Scene):
     size = 640, 720
 
     def __init__(self, match: Match) -> None:
-        whole_number("for a picture, rows", match.game.grid.rows, 1, _MAX_SIDE)
-        whole_number("for a picture, columns", match.game.grid.columns, 1, _MAX_SIDE)
+        size_within("for a picture, rows", match.game.grid.rows, 1, _MAX_SIDE)
+        size_within("for a picture, columns", match.game.grid.columns, 1, _MAX_SIDE)
         self.title = f"{match.game.k} in a row"
         self._match = match
         self._forget()
@@ -56,8 +56,11 @@ class InARow(Scene):
         try:
             if key == "h" and not self._match.computers_turn and not self._advice:
                 self._advice, self._note = in_background(self._match.hint), "thinking…"
-            elif key in ("u", "r"):
-                self._match.undo() if key == "u" else self._match.restart()
+            elif key == "u":
+                self._match.undo()
+                self._forget()
+            elif key == "r":
+                self._match.restart()
                 self._forget()
         except RecurlabError as error:
             self._note = str(error)

@@ -43,7 +43,8 @@ class Match:
 
     def undo(self) -> None:
         """Take back a person's last move, and the computer's reply to it."""
-        if len(self.game.moves) <= (self._computer == 1):
+        opening_moves = 1 if self._computer == 1 else 0
+        if len(self.game.moves) <= opening_moves:
             raise RecurlabError("there is no move to undo")
         self.game.undo()
         if self.computers_turn:

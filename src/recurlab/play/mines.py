@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from recurlab import mines
-from recurlab._arguments import Square, whole_number
+from recurlab._arguments import Square, size_within
 from recurlab.draw import mines as draw
 from recurlab.draw.page import Keys, Page
 from recurlab.draw.palette import GREEN, INK, RED
@@ -46,8 +46,8 @@ class Minesweeper(Scene):
         odds: bool,
         clicks: Sequence[Square] = (),
     ) -> None:
-        rows = whole_number("for a picture, rows", first.board.rows, 1, MAX_SIDE)
-        columns = whole_number("for a picture, columns", first.board.columns, 1, MAX_SIDE)
+        rows = size_within("for a picture, rows", first.board.rows, 1, MAX_SIDE)
+        columns = size_within("for a picture, columns", first.board.columns, 1, MAX_SIDE)
         pixels = min(56, 1100 // columns, 700 // rows)
         self.size = max(560, columns * pixels + 40), max(420, rows * pixels + 130)
         self._another, self._reveal, self._odds = another, reveal, odds

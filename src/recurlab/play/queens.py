@@ -5,7 +5,7 @@ from concurrent.futures import Future
 from itertools import islice
 
 from recurlab import queens
-from recurlab._arguments import whole_number
+from recurlab._arguments import size_within
 from recurlab.draw import queens as draw
 from recurlab.draw.page import Keys, Page
 from recurlab.errors import RecurlabError
@@ -22,7 +22,7 @@ class Solutions(Scene):
     size = 640, 700
 
     def __init__(self, puzzle: Puzzle, *, unique: bool, number: int) -> None:
-        n = whole_number("n", puzzle.n, 1, 64)
+        n = size_within("n", puzzle.n, 1, 64)
         self.title = f"{n} queens" if n > 1 else "1 queen"
         self._puzzle, self._noun = puzzle, "unique solution" if unique else "solution"
         self._source = queens.solutions(
@@ -110,7 +110,7 @@ class Search(Scene):
     size = 640, 720
 
     def __init__(self, n: int, delay: float) -> None:
-        self._n = whole_number("n", n, 1, 32)
+        self._n = size_within("n", n, 1, 32)
         self.title = f"{n} queens: the search"
         self._pace = Pace(delay)
         self._restart()
@@ -138,7 +138,7 @@ class Search(Scene):
 
     def pose(self) -> None:
         """The first solution, if it comes soon."""
-        while not self.solutions and self.calls < 10_000 and self._advance():
+        while not self.solutions and self.calls < 20_000 and self._advance():
             pass
 
     def _restart(self) -> None:

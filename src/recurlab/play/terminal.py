@@ -5,7 +5,8 @@ import sys
 
 import click
 
-from recurlab._notation import labelled, parse_square
+from recurlab._notation import parse_move
+from recurlab._textgrid import labelled
 from recurlab.errors import RecurlabError
 from recurlab.inarow import Game
 from recurlab.inarow.grid import SYMBOLS
@@ -13,14 +14,16 @@ from recurlab.play.match import Match
 
 _LONGEST_LINE = 1000
 _HELP = (
-    "Type a square: its column and row, as in b1, or its row's number and then its column's, "
-    "as in 1 2.\nOr type undo, hint or quit."
+    "Type a square as b1, or as its row's number and then its column's: 1 2.\n"
+    "You can also type undo, hint or quit."
 )
 
 
 def play(match: Match) -> None:
     """Play until the game or the input ends."""
-    click.echo(f"Get {match.game.k} in a row, across, down or diagonally. {_HELP}")
+    click.echo(f"Get {match.game.k} in a row, across, down or diagonally.\n{_HELP}")
+    if match.game.k > max(match.game.grid.rows, match.game.grid.columns):
+        click.echo("No line that long fits this board, so it will be a draw. See --k.")
     while not match.game.is_over:
         if match.computers_turn:
             move = match.computers_move()
@@ -46,7 +49,7 @@ def _take_turn(match: Match) -> bool:
             elif typed in ("help", "?"):
                 click.echo(_HELP)
             elif typed:
-                match.play(parse_square(typed, match.game.grid.rows, match.game.grid.columns))
+                match.play(parse_move(typed, match.game.grid.rows, match.game.grid.columns))
                 return True
         except RecurlabError as error:
             click.echo(f"Sorry, {error}.")

@@ -7,7 +7,7 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from recurlab.errors import CheckError, LimitError
+from recurlab.errors import CheckError, LimitError, RecurlabError
 from recurlab.queens import _join, checkpoint, jobs
 from recurlab.queens.parts import Unit
 from recurlab.queens.plan import Plan
@@ -35,7 +35,7 @@ def audit(path: Path, *, seconds: float, threads: int, seed: int, progress: Prog
     deadline = time.monotonic() + seconds
     plan, stored = checkpoint.read(path)
     if not stored:
-        raise LimitError(f"{path} holds no finished work to audit")
+        raise RecurlabError(f"{path} holds no finished work to audit")
     in_reach = plan.range_size * _UNIT_SECONDS * _GROWTH ** (plan.n - 20) <= seconds / 2
     result = Audit(plan.n, "backtracker" if in_reach else "join", len(stored), sum(stored.values()))
     order = random.Random(seed).sample(sorted(stored), len(stored))

@@ -24,50 +24,60 @@ _TROUBLES = {
 
 class Checkpoint:
     def __init__(self, path: Path, database: sqlite3.Connection) -> None:
-        self._database = database
+        self._path, self._database = path, database
         self.plan, self.counts = _read(path, database)
 
     def save(self, counts: Mapping[int, int]) -> None:
         """All of them or none."""
-        with self._database:
+        with _explained(self._path), self._database:
             self._database.executemany("INSERT INTO ranges VALUES (?, ?)", counts.items())
 
 
 @contextmanager
-def _connected(path: Path, mode: str) -> Iterator[sqlite3.Connection]:
+def _explained(path: Path) -> Iterator[None]:
     try:
-        address = f"{path.absolute().as_uri()}?mode={mode}"
-        with closing(sqlite3.connect(address, uri=True, timeout=0.2)) as database:
-            yield database
+        yield
     except sqlite3.Error as error:
         kind = "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
         raise RecurlabError(f"{path} {_TROUBLES.get(kind, f'is damaged: {error}')}") from None
+
+
+def _connected(path: Path, mode: str) -> closing[sqlite3.Connection]:
+    with _explained(path):
+        address = f"{path.absolute().as_uri()}?mode={mode}"
+        return closing(sqlite3.connect(address, uri=True, timeout=0.2))
 
 
 @contextmanager
 def resumed(path: Path, plan: Plan) -> Iterator[Checkpoint]:
     """Open or start the checkpoint of a plan. The lock ends with the process, however it ends."""
     with _connected(path, "rwc") as database:
-        if path.stat().st_size == 1:  # SQLite would take it for an empty file, and overwrite it
-            raise RecurlabError(f"{path} {_TROUBLES['SQLITE_NOTADB']}")
-        if path.stat().st_size:
-            _check_format(path, database)
-        database.execute("PRAGMA locking_mode = EXCLUSIVE")
-        with database:
-            database.execute("BEGIN EXCLUSIVE")
-            if not path.stat().st_size:
-                _create(database, plan)
-        checkpoint = Checkpoint(path, database)
+        with _explained(path):
+            _lock(path, database, plan)
+            checkpoint = Checkpoint(path, database)
         if checkpoint.plan != plan:
             raise RecurlabError(f"{path} holds {_titled(checkpoint.plan)}, not {_titled(plan)}")
         yield checkpoint
+
+
+def _lock(path: Path, database: sqlite3.Connection, plan: Plan) -> None:
+    if path.stat().st_size == 1:  # SQLite would take it for an empty file, and overwrite it
+        raise RecurlabError(f"{path} {_TROUBLES['SQLITE_NOTADB']}")
+    if path.stat().st_size:
+        _check_format(path, database)
+    database.execute("PRAGMA locking_mode = EXCLUSIVE")
+    with database:
+        database.execute("BEGIN EXCLUSIVE")
+        if not path.stat().st_size:
+            _create(database, plan)
 
 
 def read(path: Path) -> tuple[Plan, dict[int, int]]:
     """A checkpoint's plan, and the count of each finished range."""
     if not path.is_file():
         raise RecurlabError(f"{path}: no such file")
-    with _connected(path, "rw") as database:  # writing may be needed to undo a killed save
+    # Writing may be needed, to undo a killed save.
+    with _connected(path, "rw") as database, _explained(path):
         _check_format(path, database)
         if not path.stat().st_size:
             raise RecurlabError(f"{path} is empty: its count has not started")

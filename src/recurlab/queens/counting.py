@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from concurrent.futures import Executor
 
-from recurlab._arguments import FileName, Square, one_of, shown, whole_number
+from recurlab._arguments import FileName, Square, one_of, shown, size_within
 from recurlab.errors import RecurlabError, WrongTypeError
 from recurlab.queens import _join, _symmetric, jobs, reference
 from recurlab.queens.plan import Plan
@@ -86,7 +86,7 @@ def count_unique(
     n: int, *, backend: str = "auto", threads: int | None = None, progress: Progress | None = None
 ) -> int:
     """Count the solutions, taking those that a rotation or reflection makes equal as one."""
-    n = whole_number("n", n, 0, MAX_N)
+    n = size_within("n", n, 0, MAX_N)
     return unique_among(n, count(n, backend=backend, threads=threads, progress=progress))
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import TYPE_CHECKING
 
-from recurlab._arguments import Square, flag, whole_number
+from recurlab._arguments import Square, flag, size_within, whole_number
 from recurlab.errors import RecurlabError
 from recurlab.queens import _bitboard, _complete, reference
 from recurlab.queens.puzzle import MAX_N, QUICK_ROWS, Allowed, branches, checked_puzzle, open_rows
@@ -50,7 +50,7 @@ def solution_arrays(
 
 def trace(n: int) -> Iterator[reference.Call]:
     """Each call of the reference recursion: the queens `placed`, and the next `candidates`."""
-    return reference.search(whole_number("n", n, 0, MAX_N))
+    return reference.search(size_within("n", n, 0, MAX_N))
 
 
 def _checked(n: object, placed: object, blocked: object, unique: bool) -> Allowed:

@@ -40,5 +40,5 @@ _PUBLISHED = {
 
 def known_count(n: int, *, unique: bool = False) -> int | None:
     """The published number of solutions, or None where nobody knows it."""
-    published = _PUBLISHED.get(whole_number("n", n, 0))
-    return None if published is None else published[flag("unique", unique)]
+    published = _PUBLISHED.get(whole_number("n", n, 0), (None, None))
+    return published[flag("unique", unique)]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple, TypeAlias
 
-from recurlab._arguments import Square, items, squares_on, whole_number
+from recurlab._arguments import Square, items, size_within, squares_on
 
 MAX_N = 64
 
@@ -47,9 +47,9 @@ def checked_puzzle(n: object, placed: object, blocked: object, *, plain_limit: i
     placed = list(items("placed", placed, "(row, column) pairs"))
     blocked = list(items("blocked", blocked, "(row, column) pairs"))
     if placed or blocked:
-        n = whole_number("with placed or blocked squares, n", n, 0, MAX_N)
+        n = size_within("with placed or blocked squares, n", n, 0, MAX_N)
     else:
-        n = whole_number("n", n, 0, plain_limit)
+        n = size_within("n", n, 0, plain_limit)
     return Puzzle(
         n,
         frozenset(squares_on(n, n, "placed", placed)),

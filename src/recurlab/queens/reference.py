@@ -27,10 +27,17 @@ def safe_columns(n: int, placed: tuple[int, ...], blocked: Collection[Square]) -
             yield column
 
 
+def count(n: int, blocked: Collection[Square] = (), placed: tuple[int, ...] = ()) -> int:
+    """Count the ways to fill the rows below the queens already placed."""
+    if len(placed) == n:
+        return 1
+    return sum(count(n, blocked, (*placed, column)) for column in safe_columns(n, placed, blocked))
+
+
 def search(
     n: int, blocked: Collection[Square] = (), placed: tuple[int, ...] = ()
 ) -> Iterator[Call]:
-    """Try each safe square of the next row, and search on from there."""
+    """The same recursion, telling of each call as it is made."""
     candidates = tuple(safe_columns(n, placed, blocked))
     yield Call(placed, candidates)
     for column in candidates:
@@ -39,7 +46,3 @@ def search(
 
 def solutions(n: int, blocked: Collection[Square] = ()) -> Iterator[tuple[int, ...]]:
     return (call.placed for call in search(n, blocked) if len(call.placed) == n)
-
-
-def count(n: int, blocked: Collection[Square] = ()) -> int:
-    return sum(1 for _ in solutions(n, blocked))

@@ -1,6 +1,7 @@
 """`recurlab queens list`, `solve` and `check`."""
 
 import json
+import re
 import sys
 from collections.abc import Sequence
 from itertools import islice
@@ -8,7 +9,8 @@ from pathlib import Path
 
 import click
 
-from recurlab._notation import parse_squares, square_name
+from recurlab._arguments import squares_on
+from recurlab._notation import listed, parse_squares, square_name
 from recurlab.cli.options import json_flag
 from recurlab.cli.output import plural, print_result
 from recurlab.cli.queens.puzzles import board_arguments, typed_puzzle
@@ -46,7 +48,7 @@ def list_(
     n, queens, closed = typed_puzzle(board, placed, blocked)
     found = islice(solutions(n, placed=queens, blocked=closed, unique=unique), limit)
     names = [[square_name((row, column), n) for column in range(n)] for row in range(n)]
-    before = "["
+    before, text = "[", ""
     for columns in found:
         if as_json:
             text, before = before + json.dumps(columns), ",\n "
@@ -57,6 +59,8 @@ def list_(
         print(text, end="", flush=n >= _FLUSH_ALL_FROM)
     if as_json:
         print("[]" if before == "[" else "]")
+    elif not text and limit != 0:
+        click.echo("No solution.", err=True)
 
 
 @click.command()
@@ -93,7 +97,8 @@ def solve(
 def check(given: Sequence[str], size: int | None, as_json: bool) -> None:
     """Say whether a board is a solution, or which two queens clash.
 
-    Give a file of Q and dots, - for standard input, or squares such as b4 d3 a2 c1.
+    Give a file of Q and dots, - for standard input, squares such as b4 d3 a2 c1,
+    or each row's column, from 0, such as 1 3 0 2.
     """
     from recurlab.queens.boardtext import read_board
     from recurlab.queens.checking import first_clash
@@ -102,8 +107,11 @@ def check(given: Sequence[str], size: int | None, as_json: bool) -> None:
     if len(given) == 1 and (Path(text).exists() or not text[-1:].isdigit()):
         n, placed, _ = read_board(Path(text))
         queens = sorted(placed)
+    elif re.fullmatch(r"[\s,;]*(?:[0-9]{1,9}\b[\s,;]*)+", text):
+        n = size or len(listed(text))
+        queens = squares_on(n, n, "columns", enumerate(map(int, listed(text))))
     else:
-        n = size or len(text.replace(",", " ").split())
+        n = size or len(listed(text))
         queens = sorted(set(parse_squares(text, n, n)))
 
     clash = first_clash(queens)
@@ -115,6 +123,6 @@ def check(given: Sequence[str], size: int | None, as_json: bool) -> None:
         verdict = f"A solution: {plural(n, 'queen')}, and none attacks another."
     else:
         verdict = f"Not a solution: no queens clash, but there are {len(queens)} of {n}."
-    data = {"n": n, "queens": len(queens), "is_solution": solved, "clash": names}
+    data = {"n": n, "queens": len(queens), "is_solution": solved, "clash": clash and clash[:2]}
     print_result(as_json, data, verdict)
     sys.exit(0 if solved else 1)

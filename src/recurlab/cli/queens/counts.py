@@ -69,6 +69,10 @@ def count(
         raise click.UsageError("--unique needs a whole board, with nothing placed or blocked")
     if shard and not checkpoint:
         raise click.UsageError("--shard needs --checkpoint, to keep the part for merging")
+    if scheduler and threads is not None:
+        raise click.UsageError("with --scheduler, the workers set the threads: drop --threads")
+    if str(checkpoint) == "-":
+        raise click.UsageError("--checkpoint must name a file")
     n, long_run = puzzle.n, bool(checkpoint or scheduler)
     backend = counting.chosen_backend(puzzle, backend, long_run=long_run)
 

@@ -46,7 +46,10 @@ def show(
 @click.option("--delay", type=DELAY, default="0.4s", help="The time that each call is shown.")
 @picture_options
 def watch(n: int, delay: float, out: Path | None, pixels: int | None) -> None:
-    """Watch the recursion search, a call at a time. A PNG shows its first solution."""
+    """Watch the recursion search, a call at a time.
+
+    A PNG shows its first solution, or call 20,000 if that comes sooner.
+    """
     from recurlab.play.queens import Search
 
     present(Search(n, delay), out, pixels)

@@ -35,7 +35,7 @@ def typed_puzzle(board: str, placed: Sequence[str], blocked: Sequence[str]) -> P
 
     if re.fullmatch(r"[-+]?[0-9][0-9_]{0,30}(?<!_)", board):
         puzzle = Puzzle(int(board.replace("_", "")), frozenset(), frozenset())
-    elif board == "-" or Path(board).exists():
+    elif board == "-" or (board and Path(board).exists()):
         puzzle = read_board(Path(board))
     else:
         raise click.UsageError(f"{board!r} is neither a whole number nor a file that exists")
