@@ -44,9 +44,12 @@ def answer(record: Record) -> Iterator[Block]:
                     f"{race.title}: {climb.solver} {_reach(race, climb)}.{_start_up(climb)}"
                 )
         elif len(race.sizes) > 1:
-            reached = "; ".join(f"{climb.solver} {_reach(race, climb)}" for climb in race.climbs)
+            present = (climb for climb in race.climbs if not climb.absent)
+            reached = "; ".join(f"{climb.solver} {_reach(race, climb)}" for climb in present)
             yield Paragraph(f"{race.title}: {reached}.")
         yield from filter(None, (_trouble(race, climb) for climb in race.climbs))
+    if absent := {climb.solver: None for race in races for climb in race.climbs if climb.absent}:
+        yield Paragraph(f"Absent, as the peers extra is not installed: {', '.join(absent)}.")
     if any(race.problem == "queens" for race in races) and record.threads > 1:
         yield Paragraph(f"The bitboard and the join count queens on {record.threads} threads.")
     cases = [case for race in races for climb in race.climbs for case in climb.timed.values()]
@@ -104,8 +107,6 @@ def _yours_first(race: Race) -> list[Climb]:
 
 
 def _reach(race: Race, climb: Climb) -> str:
-    if climb.absent:
-        return "is absent (it comes with the peers extra)"
     if not climb.timed:
         return "FAILED" if climb.failed else "finished nothing"
     size, case = list(climb.timed.items())[-1]
