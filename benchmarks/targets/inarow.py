@@ -1,8 +1,10 @@
-from functools import partial
 
 from benchmarks.targets.measuring import bitboard, call, cost, side_by_side, speed
 from recurlab import inarow
-from recurlab.bench import peers
+from recurlab.bench.child import StoppedError
+from recurlab.bench.runners import Function
+
+PATIENCE = 20
 
 
 def solve(outcomes):
@@ -11,10 +13,17 @@ def solve(outcomes):
 
 
 def rows():
-    times = side_by_side(
-        call(solve, {(4, 4): "draw"}), partial(peers.alpha_beta, 4, 4, 4), rounds=3
+    [ours] = side_by_side(call(solve, {(4, 4): "draw"}))
+    what, peer = (
+        "4×4 over OpenSpiel's alpha-beta, in Python",
+        Function("recurlab.bench.peers.alpha_beta", fresh=True),
     )
-    yield speed("4×4 over OpenSpiel's alpha-beta, which is Python", 1000, *times)
+    try:
+        theirs = peer.run([4, 4, 4], PATIENCE).wall
+    except StoppedError as stop:
+        assert stop.status == "over budget"
+        what, theirs = f"{what}, stopped unfinished", PATIENCE
+    yield speed(what, 1000, ours, theirs)
     times = side_by_side(call(solve, {(5, 5): "draw", (5, 6): "win", (8, 8): "win"}), bitboard(15))
     yield cost("5×5, 5×6 and 8×8 together, over the `bitboard` count of 15 queens", 2, *times)
     times = side_by_side(call(solve, {(4, 8): "draw"}), bitboard(17), rounds=1)
