@@ -1,4 +1,3 @@
-
 from benchmarks.targets.measuring import bitboard, call, cost, side_by_side, speed
 from recurlab import inarow
 from recurlab.bench.child import StoppedError
@@ -21,7 +20,8 @@ def rows():
     try:
         theirs = peer.run([4, 4, 4], PATIENCE).wall
     except StoppedError as stop:
-        assert stop.status == "over budget"
+        if stop.status != "over budget":
+            raise
         what, theirs = f"{what}, stopped unfinished", PATIENCE
     yield speed(what, 1000, ours, theirs)
     times = side_by_side(call(solve, {(5, 5): "draw", (5, 6): "win", (8, 8): "win"}), bitboard(15))

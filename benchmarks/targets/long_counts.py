@@ -1,5 +1,11 @@
+import os
+import select
+import signal
 import statistics
+import subprocess
+import sys
 import time
+from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -22,9 +28,48 @@ def with_checkpoint(plan, progress=lambda done, total: None):
         )
 
 
-def on_dask(address):
-    with dask_workers(address) as (executor, workers):
-        checked_count(20, executor=executor, threads=workers())
+def count_when_told(way):
+    """Runs in a process of its own."""
+    with ExitStack() as stack:
+        options = {"threads": 2}
+        if way == "checkpoint":
+            options["checkpoint"] = Path(stack.enter_context(TemporaryDirectory()), "count.db")
+        if way == "dask":
+            local = {"host": "127.0.0.1", "dashboard_address": None}
+            cluster = stack.enter_context(LocalCluster(n_workers=2, threads_per_worker=1, **local))
+            options["executor"], _ = stack.enter_context(dask_workers(cluster.scheduler_address))
+        input("ready\n")
+        checked_count(20, **options)
+        input("done\n")
+
+
+def in_turns(*ways):
+    """Whole counts, which take turns of a second at the machine. A machine drifts by more than
+    these targets allow within one count, and this way it drifts for all alike."""
+    code = "import sys, benchmarks.targets.long_counts as m; m.count_when_told(sys.argv[1])"
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 0, "process_group": 0}
+    children = [subprocess.Popen([sys.executable, "-uc", code, way], **pipes) for way in ways]
+    seconds, running = dict.fromkeys(children, 0.0), list(children)
+    try:
+        for child in children:
+            assert child.stdout.readline() == b"ready\n"
+            os.killpg(child.pid, signal.SIGSTOP)
+            child.stdin.write(b"go\n")
+        while running:
+            child, started = running.pop(0), time.perf_counter()
+            os.killpg(child.pid, signal.SIGCONT)
+            finished, _, _ = select.select([child.stdout], [], [], 1)
+            os.killpg(child.pid, signal.SIGSTOP)
+            seconds[child] += time.perf_counter() - started
+            if finished:
+                assert child.stdout.readline() == b"done\n"
+            else:
+                running.append(child)
+    finally:
+        for child in children:
+            os.killpg(child.pid, signal.SIGCONT)
+            child.communicate(b"\n")
+    return list(seconds.values())
 
 
 def seconds_to_start(n):
@@ -49,15 +94,9 @@ def size_when_complete(n):
 
 
 def rows():
-    plain = call(checked_count, 20, threads=2)
-    kept = call(with_checkpoint, Plan(20))
-    times = side_by_side(kept, plain, plain, kept, rounds=2)
-    yield cost("Checkpointing, N = 20", 1.02, (times[0] + times[3]) / 2, (times[1] + times[2]) / 2)
-
-    local = {"host": "127.0.0.1", "dashboard_address": None}
-    with LocalCluster(n_workers=2, threads_per_worker=1, **local) as cluster:
-        times = side_by_side(call(on_dask, cluster.scheduler_address), plain, rounds=3)
-    yield speed("Two Dask workers over two threads, N = 20", 0.9, *times)
+    plain, kept, on_dask = in_turns("plain", "checkpoint", "dask")
+    yield cost("Checkpointing, N = 20", 1.02, kept, plain)
+    yield speed("Two Dask workers over two threads, N = 20", 0.9, on_dask, plain)
 
     shards = (call(with_checkpoint, Plan(20, Shard(number, 8))) for number in range(1, 9))
     times = side_by_side(*shards, rounds=3)

@@ -2,6 +2,8 @@
 
 from libc.stdint cimport uint32_t, uint64_t
 
+from array import array
+
 
 cdef extern from "join.h" nogil:
     """
@@ -61,7 +63,7 @@ cdef class Counter:
     def __dealloc__(self):
         join_free(self.join)
 
-    cdef finished(self, uint64_t total):
+    cdef finished(self, total):
         if join_status(self.join) == JOIN_NO_MEMORY:
             raise MemoryError(f"a unit of N = {self.n} does not fit in memory; try fewer threads")
         if join_status(self.join) == JOIN_STOPPED:
@@ -75,6 +77,17 @@ cdef class Counter:
                 total += join_count_unit(self.join, first)
                 first += 1
         return self.finished(total)
+
+    def count_ranges(self, uint32_t size, uint32_t first, uint32_t end):
+        """The sum of each range of `size` units, from range `first` to just before `end`."""
+        sums = array("Q", bytes(8 * (end - first)))
+        cdef unsigned long long[::1] sum_of = sums
+        cdef uint32_t number = first * size, stop = min(end * size, join_unit_total(self.n))
+        with nogil:
+            while number < stop and join_status(self.join) == JOIN_OK:
+                sum_of[number // size - first] += join_count_unit(self.join, number)
+                number += 1
+        return self.finished(sums.tolist())
 
     def count_part(self, uint32_t number, int top_word, int bottom_word):
         cdef uint64_t total

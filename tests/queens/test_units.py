@@ -61,3 +61,10 @@ def test_a_unit_too_large_for_memory_is_a_memory_error(spawn):
         "jobs.join_job(28).new_counter(jobs.new_stop())(0, 50)"
     )
     assert "MemoryError: a unit of N = 28" in spawn("-c", code).communicate(timeout=60)[1]
+
+
+def test_ranges_add_up_their_units_and_the_last_may_be_short():
+    counter, total = _join.Counter(11, "portable", jobs.new_stop()), _join.unit_total(11)
+    expected = [counter.count(first, min(first + 11, total)) for first in range(22, total, 11)]
+    assert total % 11
+    assert counter.count_ranges(11, 2, total // 11 + 1) == expected

@@ -74,7 +74,7 @@ def _extrapolated(found: list[Estimate]) -> Estimate:
     return Estimate(last.n + 1, seconds, seconds / reach, seconds * reach, "extrapolated")
 
 
-def sampled(job: jobs.Job, n: int, threads: int, seconds: float) -> Estimate | None:
+def sampled(job: jobs.Job[int], n: int, threads: int, seconds: float) -> Estimate | None:
     """Time units for that long, on all threads at once. None if too few of them finish.
 
     Any run of a job's units is a fair sample, so each thread starts at a random one.

@@ -70,7 +70,9 @@ def _compare(result: Audit, number: int, stored: int, recounted: int) -> None:
         result.wrong.append({"range": number, "stored": stored, "recounted": recounted})
 
 
-def _unit_by_unit(plan: Plan, new_count: Callable[[jobs.Stop], Callable[[int], int]]) -> jobs.Job:
+def _unit_by_unit(
+    plan: Plan, new_count: Callable[[jobs.Stop], Callable[[int], int]]
+) -> jobs.Job[int]:
     def new_counter(stop: jobs.Stop) -> jobs.Counter:
         count = new_count(stop)
         return lambda first, end: sum(map(count, range(first, end)))
@@ -78,11 +80,11 @@ def _unit_by_unit(plan: Plan, new_count: Callable[[jobs.Stop], Callable[[int], i
     return jobs.Job(_join.unit_total(plan.n), new_counter)
 
 
-def _backtracker(plan: Plan) -> jobs.Job:
+def _backtracker(plan: Plan) -> jobs.Job[int]:
     return _unit_by_unit(plan, lambda stop: lambda number: Unit(plan.n, number).count(stop))
 
 
-def _spot_checked_join(plan: Plan, seed: int) -> jobs.Job:
+def _spot_checked_join(plan: Plan, seed: int) -> jobs.Job[int]:
     isa = jobs.instruction_set()
 
     def new_count(stop: jobs.Stop) -> Callable[[int], int]:

@@ -3,7 +3,7 @@
 import os
 from array import array
 from collections.abc import Callable
-from typing import NamedTuple, TypeAlias
+from typing import Generic, NamedTuple, TypeAlias, TypeVar
 
 from recurlab._arguments import one_of
 from recurlab.queens import _bitboard, _complete, _join
@@ -16,11 +16,12 @@ Counter: TypeAlias = Callable[[int, int], int]
 """Adds up the units from the first number to just before the second. It serves one thread."""
 
 _ENOUGH_UNITS = 256
+T = TypeVar("T")
 
 
-class Job(NamedTuple):
+class Job(NamedTuple, Generic[T]):
     units: int
-    new_counter: Callable[[Stop], Counter]
+    new_counter: Callable[[Stop], Callable[[int, int], T]]
 
 
 def new_stop() -> Stop:
@@ -34,16 +35,16 @@ def instruction_set() -> str:
     return one_of("on this CPU, RECURLAB_ISA", wanted, available)
 
 
-def join_job(n: int) -> Job:
+def join_job(n: int) -> Job[int]:
     isa = instruction_set()
     return Job(_join.unit_total(n), lambda stop: _join.Counter(n, isa, stop).count)
 
 
-def bitboard_job(n: int) -> Job:
+def bitboard_job(n: int) -> Job[int]:
     return Job(_bitboard.unit_total(n), lambda stop: _bitboard.Counter(n, stop).count)
 
 
-def puzzle_job(allowed: Allowed) -> Job:
+def puzzle_job(allowed: Allowed) -> Job[int]:
     """The units are boards with a few more queens, put in the rows that have fewest choices."""
     boards = [allowed] if all(allowed) else []
     while 0 < len(boards) < _ENOUGH_UNITS and all(len(open_rows(each)) > 9 for each in boards):

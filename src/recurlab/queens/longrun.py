@@ -27,14 +27,14 @@ def count_shard(
     progress: Progress,
 ) -> int:
     """`workers` says how many threads to start, or how many the executor has just now."""
-    job = jobs.join_job(plan.n)
+    job = _ranges_job(plan)
     with ExitStack() as stack:
         if executor is None:
             pool, counter = stack.enter_context(thread_pool(job, workers()))
-            task, batch_seconds = partial(_count_ranges, counter, plan), 0.1
+            task, batch_seconds = partial(_count_ranges, counter), 0.1
         else:
             pool = instance("executor", executor, Executor)
-            task, batch_seconds = partial(_count_ranges_elsewhere, plan), 0.5
+            task, batch_seconds = partial(_count_ranges_elsewhere, plan), 1.0
         file, stored = None, {}
         if checkpoint is not None:
             file = stack.enter_context(resumed(file_path("checkpoint", checkpoint), plan))
@@ -78,8 +78,17 @@ def _missing(ranges: range, stored: Collection[int]) -> Iterator[range]:
         start = number + 1
 
 
-def _count_ranges(counter: jobs.Counter, plan: Plan, numbers: range) -> list[int]:
-    return [counter(units.start, units.stop) for units in map(plan.units, numbers)]
+def _ranges_job(plan: Plan) -> jobs.Job[list[int]]:
+    """Its units are the plan's ranges, and each gets a count of its own."""
+    isa = jobs.instruction_set()
+    return jobs.Job(
+        plan.ranges().stop,
+        lambda stop: partial(_join.Counter(plan.n, isa, stop).count_ranges, plan.range_size),
+    )
+
+
+def _count_ranges(counter: Callable[[int, int], list[int]], numbers: range) -> list[int]:
+    return counter(numbers.start, numbers.stop)
 
 
 def _count_ranges_elsewhere(plan: Plan, numbers: range) -> list[int]:
@@ -88,7 +97,7 @@ def _count_ranges_elsewhere(plan: Plan, numbers: range) -> list[int]:
         raise RecurlabError("a worker numbers its units differently: install one release on all")
     kept_n, counter = vars(_worker).pop("kept", (None, None))  # not put back if counting fails
     if kept_n != plan.n:
-        counter = jobs.join_job(plan.n).new_counter(jobs.new_stop())
-    counts = _count_ranges(counter, plan, numbers)
+        counter = _ranges_job(plan).new_counter(jobs.new_stop())
+    counts = _count_ranges(counter, numbers)
     _worker.kept = plan.n, counter
     return counts

@@ -10,7 +10,7 @@ from contextlib import closing, contextmanager
 from typing import TypeAlias, TypeVar
 
 from recurlab._arguments import whole_number
-from recurlab.queens.jobs import Counter, Job, new_stop
+from recurlab.queens.jobs import Job, new_stop
 
 Progress: TypeAlias = Callable[[int, int], object]
 """Called in the caller's thread with the work done so far, and the work in all."""
@@ -31,14 +31,15 @@ def checked_threads(threads: object) -> int:
 
 
 @contextmanager
-def thread_pool(job: Job, threads: int) -> Iterator[tuple[Executor, Counter]]:
+def thread_pool(job: Job[T], threads: int) -> Iterator[tuple[Executor, Callable[[int, int], T]]]:
     """A pool, and a counter that any of its threads may call. Leaving stops the kernels."""
     stop, own = new_stop(), threading.local()
 
-    def count(first: int, end: int) -> int:
+    def count(first: int, end: int) -> T:
         if not hasattr(own, "counter"):
             own.counter = job.new_counter(stop)
-        return int(own.counter(first, end))
+        counted: T = own.counter(first, end)
+        return counted
 
     with ThreadPoolExecutor(threads, "recurlab") as pool:
         try:
@@ -90,7 +91,7 @@ def in_batches(
             future.cancel()
 
 
-def count_on_threads(job: Job, threads: int, progress: Progress) -> int:
+def count_on_threads(job: Job[int], threads: int, progress: Progress) -> int:
     total = done = 0
     with thread_pool(job, threads) as (pool, count):
         batches = in_batches(
