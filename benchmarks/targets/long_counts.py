@@ -9,6 +9,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import dask
 from distributed import LocalCluster
 
 from benchmarks.targets.measuring import call, checked_count, cost, side_by_side, speed
@@ -18,6 +19,8 @@ from recurlab.queens import checkpoint
 from recurlab.queens.cluster import dask_workers
 from recurlab.queens.longrun import count_shard
 from recurlab.queens.plan import Plan, Shard
+
+QUIET = {"distributed.worker.profile.enabled": False, "distributed.admin.tick.interval": "1s"}
 
 
 def with_checkpoint(plan, progress=lambda done, total: None):
@@ -34,7 +37,9 @@ def count_when_told(way):
         options = {"threads": 2}
         if way == "checkpoint":
             options["checkpoint"] = Path(stack.enter_context(TemporaryDirectory()), "count.db")
-        if way == "dask":
+        if way == "quiet dask":
+            stack.enter_context(dask.config.set(QUIET))
+        if way.endswith("dask"):
             local = {"host": "127.0.0.1", "dashboard_address": None}
             cluster = stack.enter_context(LocalCluster(n_workers=2, threads_per_worker=1, **local))
             options["executor"], _ = stack.enter_context(dask_workers(cluster.scheduler_address))
@@ -94,9 +99,10 @@ def size_when_complete(n):
 
 
 def rows():
-    plain, kept, on_dask = in_turns("plain", "checkpoint", "dask")
+    plain, kept, on_dask, quiet = in_turns("plain", "checkpoint", "dask", "quiet dask")
     yield cost("Checkpointing, N = 20", 1.02, kept, plain)
     yield speed("Two Dask workers over two threads, N = 20", 0.9, on_dask, plain)
+    yield speed("The same, with Dask's profiler off and a slower tick", 0.9, quiet, plain)
 
     shards = (call(with_checkpoint, Plan(20, Shard(number, 8))) for number in range(1, 9))
     times = side_by_side(*shards, rounds=3)
