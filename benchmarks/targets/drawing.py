@@ -26,7 +26,7 @@ def frames(what, scene):
 
 
 def rows():
-    os.environ["SDL_VIDEODRIVER"] = "dummy"
+    os.environ.update(SDL_VIDEODRIVER="dummy", SDL_NO_SIGNAL_HANDLERS="1")
     pygame.display.init()
     game = mines.Game(*mines.LEVELS["expert"], seed=1, no_guess=True)
     options = {"delay": 0.1, "reveal": False, "odds": True, "clicks": [(8, 15)]}

@@ -9,7 +9,6 @@ from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import dask
 from distributed import LocalCluster
 
 from benchmarks.targets.measuring import call, checked_count, cost, side_by_side, speed
@@ -20,8 +19,6 @@ from recurlab.queens.cluster import dask_workers
 from recurlab.queens.longrun import count_shard
 from recurlab.queens.plan import Plan, Shard
 
-QUIET = {"distributed.worker.profile.enabled": False, "distributed.admin.tick.interval": "1s"}
-
 
 def with_checkpoint(plan, progress=lambda done, total: None):
     with TemporaryDirectory() as folder:
@@ -31,17 +28,31 @@ def with_checkpoint(plan, progress=lambda done, total: None):
         )
 
 
+def two_workers():
+    local = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    return LocalCluster(n_workers=2, threads_per_worker=1, **local)
+
+
+def on_new_cluster():
+    """Being stopped upsets Dask's timers and our batches, so this way is measured too."""
+    with two_workers() as cluster, dask_workers(cluster.scheduler_address) as (executor, _):
+        return side_by_side(call(checked_count, 20, executor=executor, threads=2), rounds=1)[0]
+
+
+def dask_undisturbed():
+    plain = call(checked_count, 20, threads=2)
+    rounds = [(on_new_cluster(), side_by_side(plain, rounds=1)[0]) for _ in range(3)]
+    return map(statistics.median, zip(*rounds, strict=True))
+
+
 def count_when_told(way):
     """Runs in a process of its own."""
     with ExitStack() as stack:
         options = {"threads": 2}
         if way == "checkpoint":
             options["checkpoint"] = Path(stack.enter_context(TemporaryDirectory()), "count.db")
-        if way == "quiet dask":
-            stack.enter_context(dask.config.set(QUIET))
-        if way.endswith("dask"):
-            local = {"host": "127.0.0.1", "dashboard_address": None}
-            cluster = stack.enter_context(LocalCluster(n_workers=2, threads_per_worker=1, **local))
+        if way == "dask":
+            cluster = stack.enter_context(two_workers())
             options["executor"], _ = stack.enter_context(dask_workers(cluster.scheduler_address))
         input("ready\n")
         checked_count(20, **options)
@@ -99,10 +110,10 @@ def size_when_complete(n):
 
 
 def rows():
-    plain, kept, on_dask, quiet = in_turns("plain", "checkpoint", "dask", "quiet dask")
+    plain, kept, on_dask = in_turns("plain", "checkpoint", "dask")
     yield cost("Checkpointing, N = 20", 1.02, kept, plain)
-    yield speed("Two Dask workers over two threads, N = 20", 0.9, on_dask, plain)
-    yield speed("The same, with Dask's profiler off and a slower tick", 0.9, quiet, plain)
+    yield speed("Two Dask workers over two threads, N = 20, in turns", 0.9, on_dask, plain)
+    yield speed("The same, a whole count at a time", 0.9, *dask_undisturbed())
 
     shards = (call(with_checkpoint, Plan(20, Shard(number, 8))) for number in range(1, 9))
     times = side_by_side(*shards, rounds=3)
