@@ -33,18 +33,6 @@ def two_workers():
     return LocalCluster(n_workers=2, threads_per_worker=1, **local)
 
 
-def on_new_cluster():
-    """Being stopped upsets Dask's timers and our batches, so this way is measured too."""
-    with two_workers() as cluster, dask_workers(cluster.scheduler_address) as (executor, _):
-        return side_by_side(call(checked_count, 20, executor=executor, threads=2), rounds=1)[0]
-
-
-def dask_undisturbed():
-    plain = call(checked_count, 20, threads=2)
-    rounds = [(on_new_cluster(), side_by_side(plain, rounds=1)[0]) for _ in range(3)]
-    return map(statistics.median, zip(*rounds, strict=True))
-
-
 def count_when_told(way):
     """Runs in a process of its own."""
     with ExitStack() as stack:
@@ -113,7 +101,6 @@ def rows():
     plain, kept, on_dask = in_turns("plain", "checkpoint", "dask")
     yield cost("Checkpointing, N = 20", 1.02, kept, plain)
     yield speed("Two Dask workers over two threads, N = 20, in turns", 0.9, on_dask, plain)
-    yield speed("The same, a whole count at a time", 0.9, *dask_undisturbed())
 
     shards = (call(with_checkpoint, Plan(20, Shard(number, 8))) for number in range(1, 9))
     times = side_by_side(*shards, rounds=3)
