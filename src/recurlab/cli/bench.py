@@ -1,8 +1,11 @@
 """`recurlab bench`."""
 
+from __future__ import annotations
+
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -10,6 +13,9 @@ from recurlab._arguments import one_of
 from recurlab.cli.options import TIME, json_flag, threads_option
 from recurlab.cli.output import print_result
 from recurlab.errors import RecurlabError
+
+if TYPE_CHECKING:
+    from recurlab.bench.record import Record
 
 _FOLDER = click.Path(path_type=Path, file_okay=False)
 _RECORD = click.Path(path_type=Path, exists=True)
@@ -61,9 +67,8 @@ def bench(
     """
     if context.invoked_subcommand:
         return
-    from recurlab.bench import entrants, rendering, suites
+    from recurlab.bench import entrants, suites
     from recurlab.bench.harness import Harness
-    from recurlab.bench.report import answer, times
     from recurlab.queens.workers import checked_threads
 
     others, threads = (
@@ -87,11 +92,7 @@ def bench(
         complete = True
     finally:
         harness.finish(complete=complete)
-        if as_json:
-            click.echo(harness.record.as_json())
-        else:
-            rendering.print_blocks([*times(harness.record, baseline), *answer(harness.record)])
-        click.echo(f"The report is {harness.folder / 'report.html'}", err=True)
+        _print_run(harness.record, harness.folder, baseline, as_json)
     sys.exit(1 if harness.record.failed else 0)
 
 
@@ -120,15 +121,21 @@ def compare(old: Path, new: Path, as_json: bool) -> None:
 @json_flag
 def report(path: Path, baseline: str | None, out: Path | None, as_json: bool) -> None:
     """Write a run's charts and reports again, such as after it was killed."""
-    from recurlab.bench import publishing, rendering
+    from recurlab.bench import publishing
     from recurlab.bench.record import load
-    from recurlab.bench.report import answer, times
 
     record, folder = load(path), out or (path if path.is_dir() else path.parent)
     if baseline is not None:
         one_of("--baseline", baseline, record.solvers)
     folder.mkdir(parents=True, exist_ok=True)
     publishing.publish(record, folder, baseline)
+    _print_run(record, folder, baseline, as_json)
+
+
+def _print_run(record: Record, folder: Path, baseline: str | None, as_json: bool) -> None:
+    from recurlab.bench import rendering
+    from recurlab.bench.report import answer, times
+
     if as_json:
         click.echo(record.as_json())
     else:

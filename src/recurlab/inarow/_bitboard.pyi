@@ -1,7 +1,6 @@
 from collections.abc import Callable, Iterable, Sequence
 
 class Search:
-    nodes: int
     def __init__(
         self,
         lines: Iterable[int],
