@@ -4,15 +4,15 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.textbook import build_textbook
+from benchmarks.textbook import textbook_solver
 from recurlab._arguments import whole_number
 from recurlab._durations import parse_duration
-from recurlab.bench import rendering, report, suites
-from recurlab.bench.entrants import entrants
-from recurlab.bench.harness import Harness
-from recurlab.bench.runners import Program
+from recurlab._files import new_results_folder
+from recurlab._notation import parse_pattern
+from recurlab.bench import entrant, problems
+from recurlab.bench.harness import Harness, take_stops_as_ctrl_c
+from recurlab.bench.report.terminal import print_run
 from recurlab.errors import RecurlabError
-from recurlab.queens.workers import checked_threads
 
 HARNESS = pytest.StashKey[Harness]()
 UNREACHED = "not reached"
@@ -20,22 +20,18 @@ UNREACHED = "not reached"
 
 def new_harness(config):
     options = config.option
-    others = entrants(options.command, options.solver, options.count_pattern)
-    threads, start = checked_threads(options.threads), whole_number("--start", options.start, 1, 27)
-    if others:
-        chosen = [suites.queens_suite(threads, start, others)]
-    else:
-        runner = Program([str(build_textbook()), "{n}"])
-        textbook = suites.Solver("textbook.c", "the usual C program", runner, steady=True)
-        chosen = suites.all_suites(threads, start, [textbook] * (start <= 24))
-    folder = Path(options.out) if options.out else None
+    yours = entrant.typed(options.command, options.solver, parse_pattern(options.count_pattern))
     return Harness(
-        chosen, parse_duration(options.budget), threads, options.baseline, folder, config.rootpath
+        [problems.chosen(text) for text in options.problem],
+        yours,
+        budget=parse_duration(options.budget),
+        ours=not options.only_mine,
+        threads=options.threads,
+        start=None if options.start is None else whole_number("--start", options.start, 1),
+        baseline=options.baseline,
+        folder=Path(options.out) if options.out else new_results_folder(config.rootpath),
+        guests={} if yours else textbook_solver(),
     )
-
-
-def case_name(suite, size, climb):
-    return f"{suite.name}: {size.label}: {climb.solver}"
 
 
 def pytest_generate_tests(metafunc):
@@ -46,13 +42,21 @@ def pytest_generate_tests(metafunc):
         harness = config.stash[HARNESS] = new_harness(config)
     except (RecurlabError, OSError) as error:
         pytest.exit(f"Error: {error}", 2)
+    take_stops_as_ctrl_c()
     cases = [
-        pytest.param(harness, racer, index, climb, id=case_name(racer.suite, size, climb))
+        pytest.param(
+            racer.race.name, size, climb.solver, id=f"{racer.race.name}: {size}: {climb.solver}"
+        )
         for racer in harness.racers
-        for index, size in enumerate(racer.suite.sizes)
+        for size in racer.race.sizes
         for climb in racer.race.climbs
     ]
-    metafunc.parametrize(("harness", "racer", "index", "climb"), cases)
+    metafunc.parametrize(("problem", "size", "solver"), cases)
+
+
+@pytest.fixture
+def harness(pytestconfig):
+    return pytestconfig.stash[HARNESS]
 
 
 def pytest_report_teststatus(report):
@@ -61,12 +65,12 @@ def pytest_report_teststatus(report):
 
 @pytest.hookimpl(wrapper=True)
 def pytest_terminal_summary(terminalreporter, exitstatus, config):
-    result = yield
-    harness = config.stash.get(HARNESS, None)
-    if harness and harness.begun:
-        complete = exitstatus != pytest.ExitCode.INTERRUPTED and not config.option.maxfail
-        harness.finish(complete=complete)
-        record = harness.record
-        rendering.print_blocks([*report.times(record, harness.baseline), *report.answer(record)])
-        terminalreporter.line(f"The report is {harness.folder / 'report.html'}")
-    return result
+    try:
+        return (yield)
+    finally:  # --benchmark-compare-fail ends the summary by raising
+        harness = config.stash.get(HARNESS, None)
+        if harness and harness.begun:
+            complete = exitstatus != pytest.ExitCode.INTERRUPTED and not config.option.maxfail
+            harness.finish(complete=complete)
+            print_run(harness.run)
+            terminalreporter.line(f"The report is {harness.folder / 'report.html'}")

@@ -22,17 +22,18 @@ class Replay:
 
 
 @pytest.mark.benchmark(timer=Replay.read)
-def test_solver(benchmark, harness, racer, index, climb):
-    harness.measure(racer, index)
-    size = racer.suite.sizes[index].label
+def test_solver(benchmark, harness, problem, size, solver):
+    racer = next(racer for racer in harness.racers if racer.race.name == problem)
+    climb = next(climb for climb in racer.race.climbs if climb.solver == solver)
+    harness.measure(racer, racer.race.sizes.index(size))
     if climb.failed and climb.ending.size == size:
-        where = f"{climb.solver} at {racer.suite.size_name} = {size}"
+        where = f"{climb.solver} at {racer.race.size_name} = {size}"
         pytest.fail(
             f"{where}: {climb.ending.status}. {ascii(climb.ending.detail)[1:-1]}", pytrace=False
         )
     if size not in climb.timed:
         pytest.skip("not reached")
     case = climb.timed[size]
-    benchmark.group = f"{racer.suite.title}: {size}"
+    benchmark.group = f"{racer.race.title}: {size}"
     benchmark.extra_info.update(answer=case.answer, checked_by=case.checked_by)
     benchmark.pedantic(Replay.spend, (iter(case.wall),), rounds=len(case.wall))

@@ -8,6 +8,7 @@ from click.testing import CliRunner
 from hypothesis import settings
 
 from recurlab.cli import main
+from recurlab.cli.queens.reasonable import LONGEST_RUN
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -19,6 +20,20 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 @pytest.fixture
 def samples():
     return Path(__file__).parent / "samples"
+
+
+@pytest.fixture
+def examples():
+    return Path(__file__).parents[1] / "examples"
+
+
+@pytest.fixture
+def in_a_hurry(monkeypatch):
+    """The harness takes one round, and `reasonable` times for a moment only."""
+    monkeypatch.setattr("recurlab.bench.racer.MAX_ROUNDS", 1)
+    monkeypatch.setattr("recurlab.bench.outlook.SAMPLING_SECONDS", 0.3)
+    for whose in LONGEST_RUN:
+        monkeypatch.setitem(LONGEST_RUN, whose, 0.2)
 
 
 @pytest.fixture

@@ -14,9 +14,9 @@ from hypothesis import strategies as st
 
 from recurlab import htree, inarow, mines, queens
 from recurlab.bench import record
-from recurlab.bench.reading import read_count
 from recurlab.errors import RecurlabError
 from recurlab.inarow.positions import read_game
+from recurlab.judge.counter import slots
 from recurlab.queens import checkpoint
 from recurlab.queens.boardtext import read_board
 
@@ -84,7 +84,7 @@ READERS = [
     (mines.load_position, "a.mine", b"4x3x3\n1HHH\n12HH\n01FH\n"),
     (record.load, "a.json", (SAMPLES / "record-v1.json").read_bytes()),
     (checkpoint.read, "a.db", (SAMPLES / "checkpoint-v1-n12.db").read_bytes()),
-    (lambda path: read_count(path.read_text(errors="replace"), 8), "out", b"N = 8: 1,092 (3.5 ms)"),
+    (lambda path: slots.numbers(path.read_text(errors="replace")), "out", b"N = 8: 1,092 (3.5 ms)"),
 ]
 EDITS = st.tuples(
     st.floats(0, 1),

@@ -7,8 +7,6 @@ from pathlib import Path
 
 import pytest
 
-from recurlab.bench import forecasting, racing
-
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -23,9 +21,7 @@ def commands(page):
 
 
 @pytest.mark.parametrize("page", [*filter(commands, PAGES)], ids=lambda page: page.name)
-def test_the_commands_run(cli, monkeypatch, page):
-    monkeypatch.setattr(racing, "MOST_ROUNDS", 1)
-    monkeypatch.setattr(forecasting, "_SECONDS", dict.fromkeys(forecasting._SECONDS, 0.2))
+def test_the_commands_run(cli, monkeypatch, in_a_hurry, page):
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
     monkeypatch.setattr("pygame.event.get", lambda: [quit_event()])
     Path("examples").symlink_to(ROOT / "examples")
@@ -37,7 +33,7 @@ def test_the_commands_run(cli, monkeypatch, page):
         with monkeypatch.context() as patch:
             if arguments[0] == "bench":
                 patch.setattr("recurlab.queens.counting.MAX_N", 5)
-            cli(*arguments, stdin="")
+            cli(*arguments, stdin="", status=int("examples/handins" in " ".join(arguments)))
 
 
 def quit_event():

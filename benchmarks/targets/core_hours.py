@@ -5,7 +5,7 @@ from concurrent.futures import ProcessPoolExecutor
 from itertools import islice
 
 from recurlab._durations import three_figures
-from recurlab.bench.child import peak_bytes
+from recurlab.isolate.posix import peak_bytes
 from recurlab.queens import jobs
 from recurlab.queens.parts import Unit
 

@@ -1,23 +1,60 @@
+"""Forecasts, each beside a real count."""
+
+from pathlib import Path
+
 from benchmarks.targets.measuring import call, checked_count, side_by_side
+from benchmarks.textbook import build_textbook
 from recurlab._durations import duration_text
-from recurlab.bench.forecasting import estimates
-from recurlab.queens.workers import usable_cores
+from recurlab.bench import entrant
+from recurlab.bench.harness import Harness
+from recurlab.bench.outlook import outlook
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+
+
+def in_lists(n, placed=()):
+    row = len(placed)
+    if row == n:
+        return 1
+    safe = (
+        c for c in range(n) if all(abs(c - d) not in (0, row - r) for r, d in enumerate(placed))
+    )
+    return sum(in_lists(n, [*placed, column]) for column in safe)
+
+
+def in_masks(n, columns=0, left=0, right=0):
+    total, free = columns + 1 == 1 << n, ~(columns | left | right) & (1 << n) - 1
+    while queen := free & -free:
+        free ^= queen
+        total += in_masks(n, columns | queen, (left | queen) << 1, (right | queen) >> 1)
+    return int(total)
 
 
 def rows():
-    """Forecasts as `reasonable` makes them with its default budget, each beside a real count."""
-    for backend, sizes in ("bitboard", (16, 17)), ("join", (19, 20, 21)):
-        found = estimates(backend, 60, usable_cores())
+    files = f"in C={EXAMPLES}/queens.c", f"permutations={EXAMPLES}/permutations.py"
+    yours = entrant.typed([f"masks in C={build_textbook()} {{n}}"], files, None)
+    yours += entrant.Entrant("lists", in_lists), entrant.Entrant("masks", in_masks)
+    for entrants in *([one] for one in yours), []:
+        harness = Harness(["queens"], entrants, budget=0.6, ours=not entrants)
+        run, [racer] = harness.run_all(), harness.racers
+        solver, climb = racer.problem.entrants[0], racer.race.climbs[0]
+        n = int(list(climb.timed)[-1]) + 2
+        forecast, real = run.forecast(solver.name, n), solver.runner.run([n], 3600).wall
+        solver.runner.close()
+        close = 1 / 1.5 <= forecast.seconds / real <= 1.5
+        held = forecast.low <= real <= forecast.high <= 4 * forecast.low
+        yield f"{solver.name}, N = {n}", "within 1.5×", told(forecast, real), close and held
+
+    for backend, sizes in ("bitboard", (16, 17)), ("join", (20, 21)):
+        climb = next(climb for climb in racer.race.climbs if climb.solver == backend)
+        found = outlook(run, racer.race, climb, 60)
         for n in sizes:
             [real] = side_by_side(call(checked_count, n, backend=backend), rounds=1)
-            forecast = found[n - 1]
-            error = forecast.seconds / real - 1
-            times = (
-                f"{duration_text(forecast.seconds)} {forecast.method}, {duration_text(real)} real"
-            )
-            yield (
-                f"`{backend}`, N = {n}",
-                "within 25%",
-                f"{error:+.0%} ({times})",
-                abs(error) <= 0.25,
-            )
+            met = abs(found[n].seconds / real - 1) <= 0.25
+            yield f"`{backend}`, N = {n}", "within 25%", told(found[n], real), met
+
+
+def told(forecast, real):
+    seconds, low, high = map(duration_text, forecast[:3])
+    said = f"{seconds} {forecast.method} ({low} to {high}); {duration_text(real)} real"
+    return f"{forecast.seconds / real - 1:+.0%}: {said}; like {forecast.growth}"

@@ -1,7 +1,8 @@
 from benchmarks.targets.measuring import bitboard, call, cost, side_by_side, speed
 from recurlab import inarow
-from recurlab.bench.child import StoppedError
-from recurlab.bench.runners import Function
+from recurlab.bench.problems.inarow import alpha_beta
+from recurlab.isolate.function import Function
+from recurlab.isolate.outcome import StoppedError
 
 PATIENCE = 20
 
@@ -15,7 +16,7 @@ def rows():
     [ours] = side_by_side(call(solve, {(4, 4): "draw"}))
     what, peer = (
         "4×4 over OpenSpiel's alpha-beta, in Python",
-        Function("recurlab.bench.peers.alpha_beta", fresh=True),
+        Function(alpha_beta, fresh=True),
     )
     try:
         theirs = peer.run([4, 4, 4], PATIENCE).wall

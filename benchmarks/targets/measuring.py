@@ -1,14 +1,14 @@
 """Each topic's `rows` yields what was measured, its target, the figure, and whether it is met."""
 
 import statistics
-import subprocess
 import sys
 import time
 from functools import partial
 
 from recurlab import queens
 from recurlab._durations import duration_text, three_figures
-from recurlab.bench.trial import Trial
+from recurlab.isolate.child import run
+from recurlab.isolate.worker import Trial
 
 
 def side_by_side(*makers, rounds=5):
@@ -48,6 +48,7 @@ def cost(what, under, ours, theirs):
 
 def memory(what, under, code):
     """The peak of a whole Python process that runs the code."""
-    report = "from recurlab.bench.child import peak_bytes; print(peak_bytes())"
-    peak = int(subprocess.check_output([sys.executable, "-c", f"{code}\n{report}"])) / 1e6
+    outcome = run([sys.executable, "-c", code], seconds=3600)
+    assert not outcome.status, outcome.complaints
+    peak = outcome.peak_bytes / 1e6
     return what, f"< {under:,} MB" if under else "", f"{peak:,.0f} MB", under and peak < under

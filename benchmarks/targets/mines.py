@@ -7,8 +7,8 @@ import numpy as np
 
 from benchmarks.targets.measuring import call, cost, memory, side_by_side, speed
 from recurlab import mines
-from recurlab.bench import peers, trials
-from recurlab.bench.trial import Trial
+from recurlab.bench.problems import uncover as problem
+from recurlab.isolate.worker import Trial
 
 EXPERT = mines.LEVELS["expert"]
 GAMES = 5000
@@ -17,7 +17,7 @@ GAMES = 5000
 def uncover(board, click):
     board = mines.Board.from_array(board.mines)
     return Trial(
-        partial(board.uncover, *click), lambda count: trials.revealed(board.visible, count)
+        partial(board.uncover, *click), lambda count: problem.revealed(board.visible, count)
     )
 
 
@@ -25,14 +25,14 @@ def uncover_and_unpack(board, click):
     board = mines.Board.from_array(board.mines)
     return Trial(
         lambda: (board.uncover(*click), board.visible),
-        lambda found: trials.revealed(found[1], found[0]),
+        lambda found: problem.revealed(found[1], found[0]),
     )
 
 
 def against_the_libraries(what, at_least, board, ours=uncover):
-    click = trials.largest_region(board)
+    click = problem.largest_region(board)
     makers = [partial(ours, board, click)]
-    makers += [partial(fill, board, *click) for fill in (peers.opencv_fill, peers.cc3d_fill)]
+    makers += [partial(fill, board, *click) for fill in (problem.opencv_fill, problem.cc3d_fill)]
     assert len({trial.answer(trial.run()) for trial in (make() for make in makers)}) == 1
     ours, *theirs = side_by_side(*makers, rounds=9)
     return speed(f"{what}, over the faster of OpenCV and cc3d", at_least, ours, min(theirs))
@@ -109,11 +109,11 @@ def against_ms_toollib(views):
 def rows():
     for percent in 0, 1, 5, 8:
         yield against_the_libraries(
-            f"4096×4096, {percent}% mines", 10, trials.minefield(4096, percent)
+            f"4096×4096, {percent}% mines", 10, problem.minefield(4096, percent)
         )
     for percent in 0, 8:
         what = f"{percent}% mines, with `.visible` unpacked"
-        row = against_the_libraries(what, 1, trials.minefield(4096, percent), uncover_and_unpack)
+        row = against_the_libraries(what, 1, problem.minefield(4096, percent), uncover_and_unpack)
         yield row[0], "", row[2], None
     for way, walls in ("down", serpentine(4096)), ("across", serpentine(4096).T):
         yield against_the_libraries(f"Corridors {way}", 1, mines.Board.from_array(walls))

@@ -120,3 +120,9 @@ def squares_on(rows: int, columns: int, name: str, squares: object) -> list[Squa
             raise WrongTypeError(f"{name}: {shown(square)} is not a (row, column) pair") from None
         checked.append(square_on(rows, columns, row, column))
     return checked
+
+
+def function(name: str, value: T) -> T:
+    if not callable(value):
+        raise WrongTypeError(f"{name} must be a function, got {shown(value)}")
+    return value

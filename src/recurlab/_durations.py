@@ -53,6 +53,19 @@ def duration_text(seconds: float) -> str:
     return f"{three_figures(seconds * 1e6)} µs"
 
 
+def rough_duration(seconds: float) -> str:
+    """As people say it: about 4 minutes, about a day."""
+    if seconds > MAX_SECONDS:
+        return "over 1,000 years"
+    units = ("year", _YEAR), ("month", _YEAR / 12), ("day", 86400), ("hour", 3600), ("minute", 60)
+    for unit, size in units:
+        if seconds >= size * (1.5 if unit == "month" else 0.9):
+            count = round(float(f"{seconds / size:.2g}"))
+            one = "an hour" if unit == "hour" else f"a {unit}"
+            return f"about {one if count == 1 else f'{count:,} {unit}s'}"
+    return f"about {duration_text(float(f'{seconds:.2g}'))}"
+
+
 def three_figures(value: float) -> str:
     rounded = float(f"{value:.3g}")
     return f"{rounded:,.0f}" if rounded >= 100 else f"{rounded:g}"

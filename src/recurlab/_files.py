@@ -2,8 +2,10 @@
 
 import os
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import chain, count
 from pathlib import Path
 
 from recurlab.errors import LimitError, RecurlabError
@@ -57,3 +59,10 @@ def write_whole(path: Path, data: bytes | str) -> None:
     finally:
         if draft.exists():
             draft.unlink()
+
+
+def new_results_folder(home: Path = Path()) -> Path:
+    """The name of one that is not there yet."""
+    wanted = home / "results" / "local" / time.strftime("%Y-%m-%d_%H%M%S", time.gmtime())
+    numbered = (wanted.with_name(f"{wanted.name}_{number}") for number in count(2))
+    return next(folder for folder in chain([wanted], numbered) if not folder.exists())

@@ -56,3 +56,19 @@ def parse_size(text: str) -> tuple[int, int]:
     if not size:
         raise RecurlabError(f"{shown(text)} is not a size: give rows and columns, as in 8x10")
     return int(size[1]), int(size[2] or size[1])
+
+
+def parse_pattern(text: str | None) -> re.Pattern[str] | None:
+    try:
+        return re.compile(text, re.MULTILINE) if text else None
+    except (re.error, OverflowError, RecursionError) as error:
+        raise RecurlabError(f"{shown(text)} is not a regular expression: {error}") from None
+
+
+def parse_share(text: str) -> float:
+    """0.5, from 50% or 50."""
+    if not (percent := re.fullmatch(r"\s*([0-9]{1,9}(?:\.[0-9]+)?)\s*(%?)\s*", text)) or (
+        not percent[2] and 0 < float(percent[1]) < 5  # 1.5 might be meant as a factor
+    ):
+        raise RecurlabError(f"{shown(text)} is not a percentage: write it as in 50%")
+    return float(percent[1]) / 100

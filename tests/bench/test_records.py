@@ -51,14 +51,47 @@ def test_compare_tells_a_change_from_noise(cli, sample, saved):
     assert "machines differ: cpu" in cli("bench", "compare", old, "record.json").stdout
 
 
+def slowed(sample, factor, solver=0):
+    for case in sample["races"][0]["climbs"][solver]["cases"]:
+        case["wall"] = [factor * seconds for seconds in case["wall"][:1]]
+
+
+def fell_off_a_cliff(sample):
+    cases = sample["races"][0]["climbs"][0]["cases"]
+    cases[1:] = [cases[1] | {"status": "over budget", "wall": [], "cpu": []}]
+
+
+@pytest.mark.parametrize(
+    ("change", "status"),
+    [
+        (lambda sample: slowed(sample, 1.1), 0),
+        (lambda sample: slowed(sample, 0.3), 0),
+        (lambda sample: slowed(sample, 2), 1),
+        (lambda sample: slowed(sample, 2, solver=2), 1),
+        (fell_off_a_cliff, 1),
+        (lambda sample: sample["races"][0]["climbs"][0]["cases"][-1].update(status="wrong"), 1),
+    ],
+)
+def test_the_gate_fails_a_slower_run(cli, sample, saved, change, status):
+    for solver in range(3):
+        slowed(sample, 1, solver)
+    old = saved(sample, "old.json")
+    change(sample)
+    cli("bench", "compare", old, saved(sample))
+    cli("bench", "compare", old, "record.json", "--fail-if-slower", "50%", status=status)
+
+
 @pytest.mark.parametrize(
     ("spoil", "message"),
     [
         (lambda data: data.update(version=2), "needs a newer recurlab"),
         (lambda data: data.pop("format"), "not a record"),
         (lambda data: data.pop("budget"), "damaged"),
-        (lambda data: data["races"][0]["climbs"][0]["cases"][0].update(wall=[-1]), "wall[0] is -1"),
-        (lambda data: data["races"][0]["climbs"][0]["cases"][0].update(status=[]), "status is []"),
+        (lambda data: data["races"][0]["climbs"][0]["cases"][0].update(wall=[-1]), "wall[0]"),
+        (
+            lambda data: data["races"][0]["climbs"][0]["cases"][0].update(status=[]),
+            "cases[0].status",
+        ),
     ],
 )
 def test_a_damaged_or_newer_record_says_so(cli, sample, saved, spoil, message):

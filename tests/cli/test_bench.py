@@ -8,16 +8,15 @@ from pathlib import Path
 
 import pytest
 
-from recurlab.bench import racing, record
+from recurlab.bench import record
 
 ROOT = Path(__file__).parents[2]
 WRONG_AT_6 = "from recurlab.queens import count as right\ncount = lambda n: right(n) + (n == 6)\n"
 
 
 @pytest.fixture
-def race(cli, monkeypatch):
+def race(cli, monkeypatch, in_a_hurry):
     """Race some solvers briefly, and return their climbs and what was printed."""
-    monkeypatch.setattr(racing, "MOST_ROUNDS", 1)
     monkeypatch.setattr("recurlab.queens.counting.MAX_N", 8)
 
     def run(*options, status=0):
@@ -58,6 +57,12 @@ def test_the_examples_are_checked_and_raced(race):
     assert written == {"record.json", "cases.csv", "queens.png", "report.md", "report.html"}
 
 
+def test_a_source_file_is_built_and_may_decline_tiny_boards(race):
+    [climb], _ = race("--solver", ROOT / "tests/judge/programs/refuses_tiny.c")
+    assert list(climb.timed) == list("45678")
+    assert "declines N = 1, 2 and 3" in climb.about
+
+
 def test_a_seeded_bug_is_caught_with_its_cause(race):
     buggy = compiled("buggy", "columns[above] + above == column + row", "0")
     [climb], shown = race("--command", buggy, status=1)
@@ -76,7 +81,7 @@ def test_solvers_that_misbehave_are_stopped_and_the_others_carry_on(race):
         *script("floods", "yes"),
         *script("mumbles", "echo 5 7"),
         *("--command", compiled("queens"), "--solver", "bad.py:asks", "--solver", "bad.py:lists"),
-        *("--solver", "bad.py:missing"),
+        *("--solver", "bad.py:missing", "--solver", "gone.py:count"),
         status=1,
     )
     assert "8" in climbs.pop(5).timed
@@ -87,8 +92,9 @@ def test_solvers_that_misbehave_are_stopped_and_the_others_carry_on(race):
         ("flooded", "16 MB"),
         ("unreadable", "--count-pattern"),
         ("crashed", "waits for input"),
-        ("crashed", "returned [1]"),
+        ("unreadable", "returned"),
         ("crashed", "no function missing"),
+        ("crashed", "no file"),
     ]
     for climb, (status, words) in zip(climbs, expected, strict=True):
         assert climb.ending.status == status
@@ -105,12 +111,14 @@ def test_overrunning_is_no_failure_and_a_pattern_finds_the_count(race):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        (["--command", "ls"], "needs {n}"),
         (["--command", "./nothing {n}"], "no such program"),
         (["--command", "me=./nothing {n}"], "cannot run './nothing'"),
         (["--command", "echo {n} | cat"], "without a shell"),
         (["--command", "echo '{n}"], "no closing quotation"),
-        (["--solver", "a.py"], "FILE.py:FUNCTION"),
+        (["--solver", "a.py"], "no file 'a.py'"),
+        (["--problem", "chess"], "FILE.py:NAME"),
+        (["--only-mine"], "none to race"),
+        (["--start", "99"], "past the last size"),
         (["--solver", "a.py:f"], "no file 'a.py'"),
         (["--baseline", "nobody"], "must be one of reference"),
         (["--count-pattern", "("], "not a regular expression"),
@@ -159,3 +167,19 @@ def test_a_wrong_solver_fails_pytest_benchmark_and_gets_no_time(tmp_path):
     assert os.uname().nodename not in (tmp_path / "record.json").read_text()
     first = json.loads(plugins.read_text())["benchmarks"][0]["stats"]["median"]
     assert first == pytest.approx(found.races[0].climbs[0].cases[0].seconds)
+
+
+def test_the_plugins_flags_work_or_are_refused(tmp_path):
+    def run(*flags):
+        options = "--benchmark", "--budget=0.05", "--problem=inarow", "-k=3 and bitboard"
+        places = (
+            f"--out={tmp_path}/{len(list(tmp_path.iterdir()))}",
+            f"--benchmark-storage={tmp_path}/kept",
+        )
+        command = [sys.executable, "-m", "pytest", *options, *places, *flags]
+        return subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+
+    assert "other processes" in run("--benchmark-cprofile=tottime").stderr
+    assert run("--benchmark-save=first", f"--benchmark-histogram={tmp_path}/plot").returncode == 0
+    assert list(tmp_path.glob("plot*.svg"))
+    assert "(0001_first)" in run("--benchmark-compare").stdout

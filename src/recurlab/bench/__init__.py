@@ -1,1 +1,8 @@
-"""Time solvers, check them against each other, forecast, record and report."""
+"""Race anyone's solvers on any problem: time them, check them, and forecast larger sizes."""
+
+from recurlab.bench.forecast import Forecast
+from recurlab.bench.harness import race
+from recurlab.bench.problem import Problem
+from recurlab.bench.run import Run
+
+__all__ = ["Forecast", "Problem", "Run", "race"]

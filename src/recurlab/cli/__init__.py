@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 import click
 
 from recurlab import __version__
-from recurlab.cli import bench, htree, inarow, info, mines, queens
+from recurlab.cli import bench, htree, inarow, info, judge, mines, queens
 from recurlab.errors import CheckError, RecurlabError
 
 
@@ -57,9 +57,18 @@ def _fail(message: str, status: int) -> NoReturn:
 @click.group(
     "recurlab",
     cls=_Recurlab,
-    commands=[bench.bench, htree.htree, inarow.inarow, info.info, mines.mines, queens.queens],
+    commands=[
+        bench.bench,
+        htree.htree,
+        inarow.inarow,
+        info.info,
+        judge.judge,
+        judge.starter,
+        mines.mines,
+        queens.queens,
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )
 @click.version_option(__version__)
 def main() -> None:
-    """Classic recursion problems: solve them, watch them, and time them."""
+    """Classic recursion problems: solve them, watch them, and judge and time your own."""

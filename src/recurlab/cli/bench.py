@@ -9,15 +9,20 @@ from typing import TYPE_CHECKING
 
 import click
 
-from recurlab._arguments import one_of
-from recurlab.cli.options import TIME, json_flag, threads_option
+from recurlab._files import new_results_folder
+from recurlab._notation import parse_share
+from recurlab._text import printable
+from recurlab.cli.options import FOLDER, TIME, Parsed, entrant_options, json_flag, threads_option
 from recurlab.cli.output import print_result
-from recurlab.errors import RecurlabError
+from recurlab.errors import CheckError, RecurlabError
 
 if TYPE_CHECKING:
-    from recurlab.bench.record import Record
+    import re
 
-_FOLDER = click.Path(path_type=Path, file_okay=False)
+    from recurlab.bench import Run
+    from recurlab.bench.harness import Harness
+    from recurlab.bench.racer import Racer
+
 _RECORD = click.Path(path_type=Path, exists=True)
 _baseline_option = click.option(
     "--baseline", metavar="NAME", help="Show speeds as multiples of this solver's."
@@ -27,117 +32,134 @@ _baseline_option = click.option(
 @click.group(invoke_without_command=True)
 @click.option("--budget", type=TIME, default="10s", help="The longest that one run may take.")
 @click.option(
-    "--command",
-    "commands",
+    "--problem",
+    "problems",
     multiple=True,
-    metavar="[NAME=]COMMAND",
-    help='An N-queens program, as in "./queens {n}".',
+    metavar="NAME|FILE:NAME",
+    help="queens, uncover, inarow, or a bench.Problem in a Python file.",
 )
-@click.option(
-    "--solver",
-    "functions",
-    multiple=True,
-    metavar="[NAME=]FILE:FUNCTION",
-    help="A Python function that takes N and returns the count.",
-)
-@click.option(
-    "--count-pattern", metavar="REGEX", help="Where a program's count is, as in 'total: (\\d+)'."
-)
-@click.option("--start", type=click.IntRange(1, 27), default=1, help="The first N.")
+@entrant_options
+@click.option("--only-mine", is_flag=True, help="Leave our solvers out.")
+@click.option("--start", type=click.IntRange(1), help="The first N, or size of your problem.")
 @threads_option
 @_baseline_option
-@click.option("--out", type=_FOLDER, help="Where to write.  [default: results/local/DATE_TIME]")
+@click.option("--out", type=FOLDER, help="Where to write.  [default: results/local/DATE_TIME]")
 @json_flag
 @click.pass_context
 def bench(
     context: click.Context,
     budget: float,
+    problems: Sequence[str],
     commands: Sequence[str],
-    functions: Sequence[str],
-    count_pattern: str | None,
-    start: int,
+    files: Sequence[str],
+    count_pattern: re.Pattern[str] | None,
+    only_mine: bool,
+    start: int | None,
     threads: int | None,
     baseline: str | None,
     out: Path | None,
     as_json: bool,
 ) -> None:
-    """Time, check and chart every solver.
+    """Time, check and chart solvers: all of ours, or yours beside them.
 
-    With --command or --solver, race yours against our N-queens counters instead.
+    Yours count N-queens, unless you give --problem.
     """
     if context.invoked_subcommand:
         return
-    from recurlab.bench import entrants, suites
-    from recurlab.bench.harness import Harness
-    from recurlab.queens.workers import checked_threads
+    from recurlab.bench import entrant
+    from recurlab.bench.harness import Harness, take_stops_as_ctrl_c
+    from recurlab.bench.problems import chosen
 
-    others, threads = (
-        entrants.entrants(commands, functions, count_pattern),
-        checked_threads(threads),
+    folder = out or new_results_folder()
+    harness = Harness(
+        [chosen(text) for text in problems],
+        entrant.typed(commands, files, count_pattern),
+        budget=budget,
+        ours=not only_mine,
+        threads=threads,
+        start=start,
+        baseline=baseline,
+        folder=folder,
     )
-    chosen = (
-        [suites.queens_suite(threads, start, others)]
-        if others
-        else suites.all_suites(threads, start)
-    )
-    harness, complete = Harness(chosen, budget, threads, baseline, out), False
+    take_stops_as_ctrl_c()
     try:
-        for racer in harness.racers:
-            click.echo(f"{racer.suite.title}, {racer.suite.size_name} =", nl=False, err=True)
-            for index, size in enumerate(racer.suite.sizes):
-                if racer.going(index):
-                    click.echo(f" {size.label}", nl=False, err=True)
-                    harness.measure(racer, index)
-            click.echo(err=True)
-        complete = True
+        with_progress(harness)
     finally:
-        harness.finish(complete=complete)
-        _print_run(harness.record, harness.folder, baseline, as_json)
-    sys.exit(1 if harness.record.failed else 0)
+        _print_run(harness.run, folder, as_json)
+    sys.exit(0 if harness.run.ok else 1)
+
+
+def with_progress(harness: Harness) -> Run:
+    named: list[Racer] = []
+
+    def starting(racer: Racer, index: int) -> None:
+        if racer not in named:
+            title = printable(f"{racer.race.title}, {racer.race.size_name} =")
+            click.echo("\n" * bool(named) + title, nl=False, err=True)
+            named.append(racer)
+        click.echo(f" {printable(racer.race.sizes[index])}", nl=False, err=True)
+
+    try:
+        return harness.run_all(starting)
+    finally:
+        click.echo(err=True)
 
 
 @bench.command()
 @click.argument("old", type=_RECORD)
 @click.argument("new", type=_RECORD)
+@click.option(
+    "--fail-if-slower",
+    "share",
+    type=Parsed("percent", parse_share),
+    help="Exit 1 if a solver takes this much longer, as in 50%, or now fails.",
+)
 @json_flag
-def compare(old: Path, new: Path, as_json: bool) -> None:
+def compare(old: Path, new: Path, share: float | None, as_json: bool) -> None:
     """Compare two runs. Give each as its record.json, or its folder."""
-    from recurlab.bench import comparing, record, rendering
+    from recurlab.bench import comparison, record
+    from recurlab.bench.report.terminal import show
 
     records = record.load(old), record.load(new)
-    changes, warnings = comparing.changes(*records), comparing.warnings(*records)
-    if not changes:
+    cases, solvers = comparison.changes(*records), comparison.overall(*records)
+    warnings = comparison.warnings(*records)
+    if not cases and not any(each.lost or each.failed for each in solvers):
         raise RecurlabError("the two runs timed no solver at the same size")
     if as_json:
-        print_result(True, {"changes": [c._asdict() for c in changes], "warnings": warnings}, "")
+        data = {"changes": [c._asdict() for c in cases], "solvers": [s._asdict() for s in solvers]}
+        print_result(True, data | {"warnings": warnings}, "")
     else:
-        rendering.print_blocks(comparing.comparison(changes, warnings))
+        show(comparison.tables(cases, solvers), [f"Warning: {warning}" for warning in warnings])
+    if share is not None and (slower := [each for each in solvers if each.is_slower_by(share)]):
+        said = (
+            f"{each.solver} at {each.problem} "
+            + ("fails" if each.failed else f"takes {each.ratio:.2f} times as long")
+            for each in slower
+        )
+        raise CheckError(printable("; ".join(said)))
 
 
 @bench.command()
 @click.argument("path", metavar="RECORD", type=_RECORD)
 @_baseline_option
-@click.option("--out", type=_FOLDER, help="Where to write.  [default: beside the record]")
+@click.option("--out", type=FOLDER, help="Where to write.  [default: beside the record]")
 @json_flag
 def report(path: Path, baseline: str | None, out: Path | None, as_json: bool) -> None:
     """Write a run's charts and reports again, such as after it was killed."""
-    from recurlab.bench import publishing
-    from recurlab.bench.record import load
+    from recurlab.bench.report.pages import publish
+    from recurlab.bench.run import stored
 
-    record, folder = load(path), out or (path if path.is_dir() else path.parent)
-    if baseline is not None:
-        one_of("--baseline", baseline, record.solvers)
+    run, folder = stored(path, baseline), out or (path if path.is_dir() else path.parent)
     folder.mkdir(parents=True, exist_ok=True)
-    publishing.publish(record, folder, baseline)
-    _print_run(record, folder, baseline, as_json)
+    publish(run, folder)
+    _print_run(run, folder, as_json)
 
 
-def _print_run(record: Record, folder: Path, baseline: str | None, as_json: bool) -> None:
-    from recurlab.bench import rendering
-    from recurlab.bench.report import answer, times
+def _print_run(run: Run, folder: Path, as_json: bool) -> None:
+    from recurlab.bench.report.terminal import print_run
 
     if as_json:
-        click.echo(record.as_json())
+        click.echo(run.record.as_json())
     else:
-        rendering.print_blocks([*times(record, baseline), *answer(record)])
+        print_run(run)
     click.echo(f"The report is {folder / 'report.html'}", err=True)

@@ -9,9 +9,10 @@ import click
 
 from recurlab._arguments import seed_or_random
 from recurlab._notation import parse_square, parse_squares, square_name
+from recurlab._text import plural
 from recurlab._textgrid import labelled
 from recurlab.cli.options import DELAY, FILE, OUT_FILE, SIZE, json_flag, together
-from recurlab.cli.output import plural, print_result
+from recurlab.cli.output import print_result
 from recurlab.cli.pictures import picture_options, present
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 import click
 
 from recurlab._durations import parse_duration
-from recurlab._notation import parse_size
+from recurlab._notation import parse_pattern, parse_size
 from recurlab.errors import RecurlabError
 
 Command: TypeAlias = Callable[..., None]
@@ -29,12 +29,18 @@ class Parsed(click.ParamType):  # type: ignore[type-arg]  # generic only in the 
 
 FILE = click.Path(path_type=Path, dir_okay=False, allow_dash=True)
 OUT_FILE = click.Path(path_type=Path, dir_okay=False)
+FOLDER = click.Path(path_type=Path, file_okay=False)
 TIME = Parsed("time", parse_duration)
 DELAY = Parsed("time", lambda text: 0.0 if text.strip() == "0" else parse_duration(text))
 SIZE = Parsed("size", parse_size)
 
 json_flag = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 threads_option = click.option("--threads", type=int, help="Threads to use.  [default: every core]")
+count_pattern_option = click.option(
+    "--count-pattern",
+    type=Parsed("regex", parse_pattern),
+    help="Where a program's count is, as in 'total: (\\d+)'.",
+)
 
 
 def together(*decorators: Decorator) -> Decorator:
@@ -44,3 +50,22 @@ def together(*decorators: Decorator) -> Decorator:
         return command
 
     return decorate
+
+
+entrant_options = together(
+    click.option(
+        "--solver",
+        "files",
+        multiple=True,
+        metavar="[NAME=]FILE[:FUNCTION]",
+        help="Your C, C++, Java or Python file, or a function in it.",
+    ),
+    click.option(
+        "--command",
+        "commands",
+        multiple=True,
+        metavar="[NAME=]COMMAND",
+        help='Your program, as in "./queens {n}".',
+    ),
+    count_pattern_option,
+)

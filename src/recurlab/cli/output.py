@@ -18,10 +18,6 @@ def print_result(as_json: bool, data: object, text: str) -> None:
     click.echo(json.dumps(data) if as_json else text)
 
 
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 @contextmanager
 def progress_bar(title: str, *, time_left: bool = True) -> Iterator[Callable[[int, int], None]]:
     """A bar that appears once a run proves long. A log file gets a line now and then instead."""

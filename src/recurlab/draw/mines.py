@@ -20,7 +20,8 @@ class Tile(IntEnum):
     WRONG_FLAG = 11
     MINE = 12
     EXPLODED = 13
-    CHANCE = 14  # plus the percentage
+    HIDDEN_MINE = 14
+    CHANCE = 15  # plus the percentage
 
 
 _PLUM = mixed(palette.PURPLE, INK, 0.35)
@@ -40,8 +41,9 @@ def paint(pen: Pen, code: int) -> None:
         pen.shape(PAPER, [(-0.3, -0.56), (0.52, -0.22), (-0.3, 0.12)])
         if code == Tile.WRONG_FLAG:
             pen.cross(ORANGE, 0.6, 0.2)
-    elif code in (Tile.MINE, Tile.EXPLODED):
-        pen.plate(RED if code == Tile.EXPLODED else mixed(LIGHT, RED, 0.15))
+    elif code in (Tile.MINE, Tile.EXPLODED, Tile.HIDDEN_MINE):
+        ground = MID if code == Tile.HIDDEN_MINE else mixed(LIGHT, RED, 0.15)
+        pen.plate(RED if code == Tile.EXPLODED else ground)
         for eighth in range(4):
             x, y = 0.58 * math.cos(eighth * math.pi / 4), 0.58 * math.sin(eighth * math.pi / 4)
             pen.stroke(INK, 0.13, (x, y), (-x, -y))

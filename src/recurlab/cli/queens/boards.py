@@ -11,8 +11,9 @@ import click
 
 from recurlab._arguments import squares_on
 from recurlab._notation import listed, parse_squares, square_name
+from recurlab._text import plural
 from recurlab.cli.options import json_flag
-from recurlab.cli.output import plural, print_result
+from recurlab.cli.output import print_result
 from recurlab.cli.queens.puzzles import board_arguments, typed_puzzle
 
 _LARGEST_DRAWN = 64

@@ -13,8 +13,9 @@ from typing import TYPE_CHECKING
 import click
 
 from recurlab._durations import duration_text
+from recurlab._text import plural
 from recurlab.cli.options import FILE, TIME, json_flag, threads_option
-from recurlab.cli.output import plural, print_result, progress_bar
+from recurlab.cli.output import print_result, progress_bar
 from recurlab.cli.queens.puzzles import board_arguments, typed_puzzle
 from recurlab.errors import CheckError
 

@@ -1,41 +1,88 @@
 """`recurlab queens reasonable`."""
 
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
 import click
 
-from recurlab._durations import duration_text
-from recurlab.cli.options import TIME, json_flag, threads_option
-from recurlab.cli.output import plural, print_result
+from recurlab._durations import duration_text, rough_duration
+from recurlab._text import plural, printable
+from recurlab.cli.bench import with_progress
+from recurlab.cli.options import TIME, entrant_options, json_flag, threads_option
+from recurlab.cli.output import print_result
+
+if TYPE_CHECKING:
+    import re
+
+    from recurlab.bench import Forecast
+
+LONGEST_RUN = {"ours": 0.6, "yours": 5.0}  # seconds: past this, a size is forecast
 
 
 @click.command()
 @click.option("--budget", type=TIME, default="1m", help="How long you would wait, as in 30s or 2h.")
+@entrant_options
 @threads_option
 @json_flag
-def reasonable(budget: float, threads: int | None, as_json: bool) -> None:
-    """Say how large an N each backend counts within a budget. It takes about 20 seconds."""
-    from recurlab.bench.forecasting import estimates, largest_within
-    from recurlab.queens.counting import BACKENDS
+def reasonable(
+    budget: float,
+    commands: Sequence[str],
+    files: Sequence[str],
+    count_pattern: re.Pattern[str] | None,
+    threads: int | None,
+    as_json: bool,
+) -> None:
+    """Say how large an N your counter, or each of ours, reaches within a budget.
+
+    It takes about 20 seconds, whatever the budget.
+    """
+    from recurlab.bench import entrant
+    from recurlab.bench.harness import Harness
+    from recurlab.bench.outlook import outlook
+    from recurlab.bench.report.tables import alarms
     from recurlab.queens.workers import checked_threads, usable_cores
 
     threads = min(checked_threads(threads), usable_cores())
-    lines = [f"Within {duration_text(budget)}, on {plural(threads, 'thread')}:"]
-    backends = {}
-    for backend in BACKENDS:
-        click.echo(f"Timing {backend}…", err=True)
-        found = estimates(backend, budget, threads)
-        best = largest_within(found, budget)
-        largest = best.n if best else 0
-        backends[backend] = {"largest_n": largest, "times": [each._asdict() for each in found]}
-        doubt = ", though it may run over" if best and best.high > budget else ""
-        lines.append(
-            f"\n{backend} counts up to N = {largest}{doubt}"
-            if best
-            else f"\n{backend} counts nothing"
-        )
-        for n, seconds, low, high, method in found[max(0, largest - 2) : largest + 3]:
-            how = f"forecast: {duration_text(low)} to {duration_text(high)}, {method}"
-            lines.append(
-                f"  N = {n:<2} {duration_text(seconds):>12}   {method if low == high else how}"
-            )
-    data = {"budget": budget, "threads": threads, "backends": backends}
+    yours = entrant.typed(commands, files, count_pattern)
+    longest = LONGEST_RUN["yours" if yours else "ours"]
+    harness = Harness(
+        ["queens"],
+        yours,
+        budget=min(longest, max(2 * budget, 0.5)),
+        ours=not yours,
+        threads=threads,
+    )
+    run = with_progress(harness)
+    lines = [
+        f"Within {duration_text(budget)}{'' if yours else ', on ' + plural(threads, 'thread')}:"
+    ]
+    [race], backends = run.record.races, {}
+    for climb in race.climbs:
+        found = outlook(run, race, climb, budget) if climb.timed and not climb.failed else {}
+        largest = max((n for n in found if found[n].seconds <= budget), default=0)
+        growth = next((each.growth for each in found.values() if each.growth), "")
+        times = [{"n": n, **each._asdict()} for n, each in found.items()]
+        backends[climb.solver] = {"largest_n": largest, "growth": growth, "times": times}
+        if found:
+            lines += ["", *_told(printable(climb.solver), found, largest, budget, growth)]
+    lines += map(printable, alarms(run))
+    data = {"budget": budget, "threads": threads, "backends": backends, "problems": alarms(run)}
     print_result(as_json, data, "\n".join(lines))
+    sys.exit(0 if run.ok else 1)
+
+
+def _told(
+    name: str, found: dict[int, Forecast], largest: int, budget: float, growth: str
+) -> Iterator[str]:
+    doubt = ", though it may run over" if largest and found[largest].high > budget else ""
+    reach = f"counts up to N = {largest}{doubt}" if largest else "counts nothing"
+    yield f"{name} {reach}." + f" It grows like {growth}." * bool(growth)
+    for n, (seconds, low, high, method, _) in found.items():
+        if n >= largest - 1 and method == "measured":
+            yield f"  N = {n:<2}  takes {duration_text(seconds)}"
+        elif n >= largest - 1:
+            span = f"{duration_text(low)} to {duration_text(high)}, {method}"
+            yield f"  N = {n:<2}  {rough_duration(seconds):<20} ({span})"

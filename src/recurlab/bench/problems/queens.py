@@ -1,0 +1,157 @@
+"""Count the solutions of N-queens. A user's solver is taken in as the judge takes it."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property, partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from recurlab import queens
+from recurlab.bench.entrant import Entrant
+from recurlab.bench.problem import OurProblem, Solver
+from recurlab.bench.problems import starting_at
+from recurlab.isolate.child import ANYWHERE, crashed, death
+from recurlab.isolate.function import Function
+from recurlab.isolate.outcome import Outcome, StoppedError
+from recurlab.isolate.worker import Trial
+from recurlab.judge.counter import calling, entries, intake, slots
+from recurlab.judge.counter.bugs import likely_cause
+from recurlab.judge.counter.experiment import Experiment
+from recurlab.judge.desk import TIME_LIMIT, Desk, Rules
+from recurlab.judge.verdict import VerdictError
+from recurlab.queens import counting, sampling, tree
+
+COSTS = {
+    "backtracking through the search tree": tree.size,
+    "trying every permutation": lambda n: math.factorial(int(n)),
+    "trying every column in every row": lambda n: n**n,
+    "trying every set of N squares": lambda n: math.comb(int(n * n), int(n)),
+}
+
+
+def problems(threads: int, start: int | None) -> Iterator[OurProblem]:
+    def ours(backend: str, about: str, **more: Any) -> Solver:
+        runner = Function(partial(_count, backend, threads), repeat=True)
+        return Solver(backend, about, runner, steady=True, **more)
+
+    def sampler(backend: str) -> Any:
+        return lambda n, seconds: sampling.whole_from_sample(backend, n, threads, seconds)
+
+    on_threads = f"on {threads} thread{'s' * (threads > 1)}"
+    yield OurProblem(
+        "queens",
+        starting_at(start, range(1, counting.MAX_N + 1)),
+        title="N-queens",
+        size_name="N",
+        answer_name="count",
+        known=queens.known_count,
+        source="OEIS",
+        costs=COSTS,
+        entrants=[
+            ours("reference", "recursive Python, on 1 thread"),
+            ours("bitboard", f"backtracking in Cython, {on_threads}", sample=sampler("bitboard")),
+            ours(
+                "join",
+                f"the half-board join in C, {on_threads}",
+                sample=sampler("join"),
+                costs={"joining half boards": tree.half_boards},
+            ),
+        ],
+        take_in=_take_in,
+        note=f"bitboard and join {on_threads}" * (threads > 1),
+    )
+
+
+def _count(backend: str, threads: int, n: int) -> Trial:
+    return Trial(lambda: queens.count(n, backend=backend, threads=threads))
+
+
+def _take_in(entrant: Entrant, budget: float) -> Solver:
+    counter = _Counter(entrant, budget)
+    return Solver(
+        entrant.name,
+        entrant.about,
+        counter,
+        steady=True,
+        explain=counter.explain,
+        note=counter.note,
+    )
+
+
+class _Counter:
+    """Its first run builds it, and learns how N goes in and where the count comes out."""
+
+    def __init__(self, entrant: Entrant, budget: float) -> None:
+        self._entrant = entrant
+        self._rules = Rules(min(max(2.5 * budget, 4), TIME_LIMIT), None, entrant.count_pattern)
+
+    def run(self, arguments: Sequence[Any], seconds: float) -> Outcome:
+        experiment, [n] = self._experiment, arguments
+        verdict = experiment.verdict
+        if not experiment.takes_n:
+            raise StoppedError("unreadable", f"It cannot be timed at each N. {verdict.summary}")
+        if n in experiment.declined:
+            return Outcome(None, 0, 0)
+        outcome = experiment.entry.run(n, seconds)
+        count = (
+            experiment.count(outcome.printed, n) if experiment.finding.read else self._lone(outcome)
+        )
+        if crashed(outcome) or (outcome.status and (count is None or verdict.status == "failed")):
+            raise StoppedError("crashed", death(outcome))
+        if count is None and n < 4 and experiment.finding.read:
+            return Outcome(None, 0, 0)
+        if count is None:
+            why = verdict.message if verdict.status == "unclear" else "Its count was not found."
+            raise StoppedError("unreadable", f"{why} It printed: {outcome.printed[-200:].strip()}")
+        if verdict.status == "wrong" and n >= 8 and count == queens.known_count(n):
+            raise StoppedError("wrong", verdict.summary)
+        return outcome._replace(value=count, start_up=experiment.start_up)
+
+    def close(self) -> None:
+        pass
+
+    def explain(self, answers: Mapping[int, Any]) -> str:
+        counts = {
+            n: self._experiment.count(text, n) for n, text in self._experiment.outputs.items()
+        }
+        known = {n: got for n, got in (counts | dict(answers)).items() if got is not None}
+        if cause := likely_cause(known):
+            return f"Likely cause: {cause}."
+        given = (f"{known[n]} for {queens.known_count(n)} at N = {n}" for n in sorted(known)[-5:])
+        return f"No common bug explains it: it gives {', '.join(given)}."
+
+    def note(self) -> str:
+        return " ".join(self._experiment.verdict.warnings)
+
+    def _lone(self, outcome: Outcome) -> int | None:
+        """Where the experiment came to nothing, a number that stands alone is still the count."""
+        if self._rules.count_pattern:
+            return slots.matched(outcome.printed, self._rules.count_pattern)
+        words = outcome.printed.strip().rpartition(f"{calling.RETURNED} ")[2]
+        return int(words) if words.isascii() and words.isdigit() and len(words) < 60 else None
+
+    @cached_property
+    def _experiment(self) -> Experiment:
+        self._scratch = TemporaryDirectory(prefix="recurlab-")
+        entrant, desk = self._entrant, Desk(Path(self._scratch.name), self._rules)
+        file = entrant.file
+        if entrant.function:
+            maker = partial(calling.from_function, entrant.function)
+            return Experiment(entries.callable_entry(maker, entrant.name, ANYWHERE), desk)
+        if file and file.function and file.path.suffix == ".py":
+            entry = entries.python_function(file.path, file.function, ANYWHERE)
+            return Experiment(entry, desk)
+        if any("{n}" in word for word in entrant.words):
+            return Experiment(entries.program([], entries.Way(entrant.words, None), ANYWHERE), desk)
+        try:
+            return (
+                intake.take_in(file, desk)
+                if file
+                else intake.of_command(entrant.words, desk, ANYWHERE)
+            )
+        except VerdictError as error:
+            said = f"{error.verdict.message} {error.verdict.shown}".strip()
+            raise StoppedError(
+                "crashed" if error.verdict.status == "failed" else "unreadable", said
+            ) from None

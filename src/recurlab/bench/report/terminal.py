@@ -1,0 +1,47 @@
+"""Tables and notes in a terminal. Whatever a solver is called, it stays text."""
+
+from collections.abc import Iterable
+from io import StringIO
+
+from rich import box, table
+from rich.console import Console, JustifyMethod
+from rich.text import Text
+
+from recurlab._text import printable
+from recurlab.bench.report import tables
+from recurlab.bench.run import Run
+
+
+def print_run(run: Run) -> None:
+    """The overview comes last, where the eye is."""
+    show([*tables.times(run)], notes=[tables.TIMES_NOTE])
+    show(tables.overview(run), tables.alarms(run), tables.notes(run))
+
+
+def as_text(shown: Iterable[tables.Table], alarms: Iterable[str]) -> str:
+    file = StringIO()
+    show(shown, alarms, console=Console(file=file, force_jupyter=False))
+    return "\n".join(line.rstrip() for line in file.getvalue().strip().splitlines())
+
+
+def show(
+    shown: Iterable[tables.Table],
+    alarms: Iterable[str] = (),
+    notes: Iterable[str] = (),
+    console: Console | None = None,
+) -> None:
+    console = console or Console()
+    if not console.is_terminal:
+        console.width = 1000
+    for title, head, rows, words in shown:
+        grid = table.Table(box=box.SIMPLE_HEAD, show_edge=False, padding=0)
+        for index, name in enumerate(head):
+            side: JustifyMethod = "left" if index in words else "right"
+            grid.add_column(Text(" " + printable(name)), justify=side, overflow="fold")
+        for row in rows:
+            grid.add_row(*(Text(" " + printable(cell)) for cell in row))
+        console.print(Text("\n" + printable(title), "bold"), grid, sep="\n")
+    console.print()
+    for lines, style in (alarms, "bold red"), (notes, ""):
+        for line in lines:
+            console.print(Text(printable(line), style), soft_wrap=True)

@@ -1,0 +1,196 @@
+"""A process that can be stopped, with its children, whatever it does."""
+
+import os
+import threading
+import time
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from queue import SimpleQueue
+from typing import IO, NamedTuple, Self
+
+import psutil
+
+from recurlab.isolate.outcome import Outcome, StoppedError
+from recurlab.isolate.posix import Tree, crash_name
+
+MAX_OUTPUT = 16 * 2**20
+_POLL_SECONDS = 0.1
+
+
+class Setting(NamedTuple):
+    """Where a child runs, and under what limits."""
+
+    folder: Path | None = None
+    variables: Mapping[str, str] = {}
+    max_memory: int | None = None
+    cancelled: threading.Event | None = None
+    """Another thread sets this to pass on a Ctrl-C."""
+
+
+ANYWHERE = Setting()
+
+
+class Child:
+    """Its standard input stays open until `send(None)`."""
+
+    def __init__(self, command: Sequence[str], setting: Setting = ANYWHERE) -> None:
+        self.stdout, self.stderr = bytearray(), bytearray()
+        self.status: int | None = None
+        self.started = time.perf_counter()
+        self._setting, self._changed = setting, threading.Condition()
+        self._to_send: SimpleQueue[bytes | None] = SimpleQueue()
+        folder = str(setting.folder) if setting.folder else None
+        try:
+            self._tree = Tree(list(command), folder, {**os.environ, **setting.variables})
+        except OSError as error:
+            raise StoppedError("crashed", f"It could not be started: {error.strerror}.") from None
+        process = self._tree.process
+        self._readers = [
+            _thread(self._collect, process.stdout, self.stdout),
+            _thread(self._collect, process.stderr, self.stderr),
+        ]
+        self._threads = [_thread(self._feed, process.stdin), _thread(self._await_end)]
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.stop()
+
+    def send(self, data: bytes | None) -> None:
+        self._to_send.put(data)
+
+    def wait(self, seconds: float, until: Callable[[], bool] = lambda: False) -> None:
+        """Until it ends, or `until` holds. Raises StoppedError once it passes a limit."""
+        deadline = time.perf_counter() + seconds
+
+        def over() -> bool:
+            return self._flooded() or self.status is not None or until()
+
+        while True:
+            left = deadline - time.perf_counter()
+            with self._changed:
+                if self._changed.wait_for(over, max(0, min(left, _POLL_SECONDS))):
+                    break
+            self._check_setting()
+            if left <= _POLL_SECONDS:
+                if self._is_idle():
+                    raise self._stopped_idle()
+                raise StoppedError("over budget", "It was stopped.", as_text(self.stdout))
+        if self._flooded():
+            detail = f"It printed over {MAX_OUTPUT >> 20} MB."
+            raise StoppedError("flooded", detail, as_text(self.stdout[: 2**16]))
+
+    def reply(self, seconds: float) -> bytes:
+        """The next line of its standard output."""
+        self.wait(seconds, lambda: b"\n" in self.stdout)
+        with self._changed:
+            line, whole, _ = self.stdout.partition(b"\n")
+            del self.stdout[: len(line) + 1]
+        if not whole:
+            raise StoppedError("crashed", death(self.outcome()), as_text(self.stderr))
+        return bytes(line)
+
+    def outcome(self) -> Outcome:
+        """Once it has ended."""
+        printed, complaints = as_text(self.stdout), as_text(self.stderr)
+        return Outcome(None, *self._usage, None, printed, complaints, self.status or 0, True)
+
+    def stop(self) -> None:
+        self._tree.kill()
+        self.send(None)
+        for thread in self._threads:
+            thread.join(10)
+        self._tree.wait_for_keeper()
+
+    def _flooded(self) -> bool:
+        return len(self.stdout) + len(self.stderr) > MAX_OUTPUT
+
+    def _stopped_idle(self) -> StoppedError:
+        detail = "It was stopped, as it sat idle. Is it waiting for input?"
+        return StoppedError("idle", detail, as_text(self.stdout))
+
+    def _check_setting(self) -> None:
+        _, _, limit, cancelled = self._setting
+        if cancelled and cancelled.is_set():
+            raise KeyboardInterrupt
+        if limit and self._total(lambda process: process.memory_info().rss) > limit:
+            raise StoppedError("crashed", f"It was stopped, as it took over {limit >> 30} GB.")
+
+    def _is_idle(self) -> bool:
+        def cpu(process: psutil.Process) -> float:
+            return float(sum(process.cpu_times()[:4]))
+
+        before = self._total(cpu)
+        for _ in range(4):
+            if self._total(lambda process: process.status() == psutil.STATUS_RUNNING):
+                return False
+            time.sleep(0.04)
+            if self.status is not None or abs(self._total(cpu) - before) > 0.015:
+                return False
+        return True
+
+    def _total(self, measure: Callable[[psutil.Process], float]) -> float:
+        total = 0.0
+        with suppress(psutil.Error):
+            root = psutil.Process(self._tree.process.pid)
+            for process in root, *root.children(recursive=True):
+                with suppress(psutil.Error):
+                    total += measure(process)
+        return total
+
+    def _feed(self, pipe: IO[bytes]) -> None:
+        with suppress(OSError), pipe:  # it need not read what it is sent
+            while (data := self._to_send.get()) is not None:
+                left = memoryview(data)
+                while left:
+                    left = left[pipe.write(left) :]
+
+    def _collect(self, pipe: IO[bytes], collected: bytearray) -> None:
+        while not self._flooded() and (data := pipe.read(2**16)):
+            with self._changed:
+                collected += data
+                self._changed.notify()
+
+    def _await_end(self) -> None:
+        status, wall, cpu, peak = self._tree.wait()
+        for reader in self._readers:
+            reader.join(2)
+        with self._changed:
+            self.status, self._usage = status, (wall, cpu, peak)
+            self._changed.notify()
+
+
+def run(
+    command: Sequence[str], seconds: float, typed: str | None = "", setting: Setting = ANYWHERE
+) -> Outcome:
+    """Run a program to its end. With None to type, one that reads its input is left waiting."""
+    with Child(command, setting) as child:
+        if typed is not None:
+            child.send(typed.encode())
+            child.send(None)
+        child.wait(seconds)
+        return child.outcome()
+
+
+def death(outcome: Outcome) -> str:
+    """How a program ended, and its last words."""
+    how = crash_name(outcome.status) or f"exited with status {outcome.status}"
+    words = (outcome.complaints or outcome.printed)[-300:].strip()
+    return f"It {how}." + (f" It last printed: {words}" if words else "")
+
+
+def crashed(outcome: Outcome) -> bool:
+    """Whether the system ended it."""
+    return crash_name(outcome.status) is not None
+
+
+def as_text(output: bytearray) -> str:
+    return output.decode(errors="replace")
+
+
+def _thread(target: Callable[..., None], *arguments: object) -> threading.Thread:
+    thread = threading.Thread(target=target, args=arguments, daemon=True)
+    thread.start()
+    return thread

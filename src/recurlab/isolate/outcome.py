@@ -1,0 +1,31 @@
+"""What comes of one run."""
+
+from typing import Any, Literal, NamedTuple, TypeAlias
+
+Trouble: TypeAlias = Literal[
+    "over budget", "not started", "idle", "flooded", "wrong", "crashed", "unreadable"
+]
+
+
+class Outcome(NamedTuple):
+    value: Any
+    """What a function returned."""
+    wall: float
+    cpu: float
+    peak_bytes: int | None = None
+    start_up: float | None = None
+    """The seconds that it took to get going."""
+    printed: str = ""
+    complaints: str = ""
+    """What a program wrote on standard error."""
+    status: int = 0
+    is_whole_process: bool = False
+    """Whether `wall` takes in the start-up."""
+
+
+class StoppedError(Exception):
+    """A run gave no answer."""
+
+    def __init__(self, status: Trouble, detail: str, printed: str = "") -> None:
+        super().__init__(detail)
+        self.status, self.detail, self.printed = status, detail, printed

@@ -1,0 +1,159 @@
+"""All that is particular to POSIX: a process tree that cannot outlive us.
+
+    harness ---socket--- keeper --- solver --- its children, even after setsid
+
+A process that is killed with SIGKILL can tidy nothing, so each solver has a keeper: this file,
+run as a script in a session of its own. The keeper starts and times the solver. When the solver
+ends, or the harness says so or dies, it kills whatever is left. On Linux it also adopts orphans,
+so none can slip away. It imports little, since it starts for every run.
+"""
+
+import os
+import resource
+import select
+import signal
+import sys
+import time
+
+_PR_SET_CHILD_SUBREAPER = 36
+_RUSAGE_BYTES = 1 if sys.platform == "darwin" else 1024
+
+
+class Tree:
+    """A command and its descendants, with a pipe on each standard stream."""
+
+    def __init__(self, command: list[str], folder: str | None, environment: dict[str, str]) -> None:
+        import socket
+        import subprocess
+
+        import psutil
+
+        self._line, far_end = socket.socketpair()
+        library = os.path.dirname(psutil.__path__[0])  # noqa: PTH120
+        with far_end:
+            self.process = subprocess.Popen(
+                [sys.executable, "-IS", __file__, str(far_end.fileno()), library, *command],
+                bufsize=0,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+                cwd=folder,
+                env=environment,
+                pass_fds=[far_end.fileno()],
+                start_new_session=True,
+            )
+        if refusal := self._line.recv(1).strip(b"\0"):
+            self.wait_for_keeper()
+            raise OSError(refusal[0], os.strerror(refusal[0]))
+
+    def wait(self) -> tuple[int, float, float, int | None]:
+        """The exit status, wall and CPU seconds, and peak memory, once the whole tree is gone."""
+        with self._line.makefile() as line:
+            status, wall, cpu, peak = line.readline().split() or (str(-signal.SIGKILL), *"000")
+        return int(status), float(wall), float(cpu), int(peak) or None
+
+    def kill(self) -> None:
+        from contextlib import suppress
+
+        with suppress(OSError):  # the keeper has gone
+            self._line.send(b"!")
+
+    def wait_for_keeper(self) -> None:
+        self._line.close()
+        self.process.__exit__(None, None, None)
+
+
+def crash_name(status: int) -> str | None:
+    """None for an exit status that the program chose."""
+    return f"was killed by a signal: {signal.strsignal(-status)}" if status < 0 else None
+
+
+def peak_bytes() -> int:
+    """This process's. It starts from that of its parent, which for a solver is a small keeper."""
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * _RUSAGE_BYTES
+
+
+def _keep(line: int, command: list[str]) -> None:
+    harness = os.getppid()
+    os.set_inheritable(line, False)
+    if sys.platform == "linux":
+        import ctypes
+
+        ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    woken, wake = os.pipe()
+    os.set_blocking(wake, False)
+    signal.signal(signal.SIGCHLD, lambda *_: None)
+    signal.set_wakeup_fd(wake, warn_on_full_buffer=False)
+
+    started, ignored_by_python = time.perf_counter(), (signal.SIGPIPE, signal.SIGXFSZ)
+    try:
+        solver = os.posix_spawnp(
+            command[0], command, os.environ, setpgroup=0, setsigdef=ignored_by_python
+        )
+    except OSError as error:
+        os.write(line, bytes([error.errno or 1]))
+        return
+    try:
+        for stream in 0, 1:
+            os.close(stream)
+        os.write(line, b"\0")
+        # A fork of the harness may hold the socket open, so watch the parent too.
+        while not (ended := os.wait4(solver, os.WNOHANG))[0] and os.getppid() == harness:
+            ready = select.select([line, woken], [], [], 0.5)[0]
+            if line in ready:
+                break
+            if ready:
+                os.read(woken, 4096)
+        wall = time.perf_counter() - started
+    finally:
+        _kill_all(solver)
+    status = os.waitstatus_to_exitcode(ended[1]) if ended[0] else -signal.SIGKILL
+    used = resource.getrusage(resource.RUSAGE_CHILDREN)
+    peak = used.ru_maxrss * _RUSAGE_BYTES
+    peak *= peak > _own_peak()  # or else it is only what the solver inherited
+    os.write(line, f"{status} {wall} {used.ru_utime + used.ru_stime} {peak}\n".encode())
+
+
+def _own_peak() -> int:
+    """On Linux our rusage starts from the harness's, so ask for the figure that does not."""
+    if sys.platform != "linux":
+        return 0
+    with open("/proc/self/status") as facts:  # noqa: PTH123
+        return next(1024 * int(fact.split()[1]) for fact in facts if fact.startswith("VmHWM"))
+
+
+def _kill_all(solver: int) -> None:
+    if sys.platform != "linux":  # orphans are not ours there, so find them while they have parents
+        _kill_descendants()
+    _kill(-solver)
+    try:
+        for attempt in range(10**9):
+            if not os.waitpid(-1, os.WNOHANG)[0]:
+                time.sleep(0.001)
+                if attempt > 5:  # something has left the solver's group
+                    _kill_descendants()
+    except ChildProcessError:
+        pass
+
+
+def _kill_descendants() -> None:
+    import psutil
+
+    for process in psutil.Process().children(recursive=True):
+        _kill(process.pid)
+
+
+def _kill(process: int) -> None:
+    try:  # noqa: SIM105
+        os.kill(process, signal.SIGKILL)
+    except (ProcessLookupError, PermissionError):
+        pass
+
+
+if __name__ == "__main__":
+    sys.path.append(sys.argv[2])
+    try:  # noqa: SIM105
+        _keep(int(sys.argv[1]), sys.argv[3:])
+    except BrokenPipeError:  # the harness has died
+        pass

@@ -1,0 +1,27 @@
+/* A game for two at one keyboard. */
+#include <stdio.h>
+
+#include "inarow.h"
+
+enum { ROWS = 6, COLUMNS = 7, LENGTH = 4 };
+
+int main(void) {
+    int cells[ROWS][COLUMNS] = {{0}}, *rows[ROWS], player = 1, row, column;
+    for (int i = 0; i < ROWS; i++) rows[i] = cells[i];
+    grid board = {ROWS, COLUMNS, rows, ROWS * COLUMNS};
+
+    while (!is_full(&board)) {
+        for (int i = 0; i < ROWS * COLUMNS; i++)
+            printf("%c%c", ".XO"[cells[i / COLUMNS][i % COLUMNS]], (i + 1) % COLUMNS ? ' ' : '\n');
+        printf("Player %d, your row and column, from 0: ", player);
+        if (scanf("%d %d", &row, &column) != 2) return 0;
+        if (!place(&board, player, row, column)) continue;
+        if (has_line(&board, row, column, LENGTH)) {
+            printf("Player %d wins.\n", player);
+            return 0;
+        }
+        player = 3 - player;
+    }
+    puts("A draw.");
+    return 0;
+}

@@ -1,0 +1,87 @@
+import json
+import math
+
+import pytest
+
+from recurlab import queens
+from recurlab.bench.forecast import extrapolated
+from recurlab.bench.problems.queens import COSTS
+from recurlab.bench.record import Case, Climb
+from recurlab.errors import RecurlabError
+from recurlab.queens import sampling, tree
+from recurlab.queens.jobs import Job
+
+
+def climb(seconds_at, sizes, start_up=None):
+    """Its times are off by a tenth, one way and then the other."""
+    times = {n: seconds_at(n) * (1.1 if i % 2 else 0.9) for i, n in enumerate(sizes)}
+    cases = [Case(str(n), "ok", "", 0, [], [t] * 3, [t] * 3, None) for n, t in times.items()]
+    return Climb("mine", "", False, start_up, bool(start_up), cases)
+
+
+@pytest.mark.parametrize("n", [4, 8, 9])
+def test_the_tree_is_as_large_as_the_recursion(n):
+    assert tree.size(n) == pytest.approx(sum(1 for _ in queens.trace(n)), rel=0.02)
+
+
+@pytest.mark.parametrize("start_up", [0, 0.03])
+@pytest.mark.parametrize(
+    ("seconds_at", "last", "growth"),
+    [
+        (lambda n: 5e-9 * tree.size(n), 15, "search tree"),
+        (lambda n: 4e-8 * n * n * tree.size(n), 11, "search tree"),
+        (lambda n: 1e-7 * n * math.factorial(n), 10, "every permutation"),
+        (lambda n: 3e-7 * n**n, 8, "every column"),
+    ],
+)
+def test_the_model_that_fits_is_named(seconds_at, last, growth, start_up):
+    timed = climb(lambda n: seconds_at(n) + start_up, range(1, last + 1), start_up)
+    forecast = extrapolated(timed, last + 2, COSTS, budget=1)
+    assert growth in forecast.growth
+    assert forecast.seconds == pytest.approx(seconds_at(last + 2), rel=0.3)
+    assert forecast.low < seconds_at(last + 2) < forecast.high < 4 * forecast.low
+
+
+@pytest.mark.parametrize(
+    "seconds_at",
+    [lambda n: 1e-5 * n**3, lambda n: 1e-9 * 1.6**n, lambda n: 1e-5 * 13 ** (n**0.5) / n],
+)
+def test_with_no_model_the_range_holds_the_truth(seconds_at):
+    forecast = extrapolated(climb(seconds_at, range(5, 45, 5)), 60, {}, budget=1)
+    assert forecast.low < seconds_at(60) < forecast.high
+
+
+def test_start_up_alone_gives_no_forecast():
+    with pytest.raises(RecurlabError, match="start-up"):
+        extrapolated(climb(lambda n: 0.03, range(1, 9), 0.03), 14, COSTS, budget=1)
+
+
+def test_a_sample_forecasts_the_whole(monkeypatch):
+    clock = [0.0]
+    monkeypatch.setattr(sampling.time, "perf_counter", lambda: clock[0])
+
+    def count(first, end):
+        clock[0] += sum(unit % 7 for unit in range(first, end)) / 1000
+        return 0
+
+    seconds, doubt = sampling.sampled(Job(700_000, lambda stop: count), 20, 1, seconds=30)
+    assert seconds == pytest.approx(2100, rel=0.03)
+    assert seconds / doubt < 2100 < seconds * doubt
+
+
+def test_reasonable_forecasts_a_users_program(cli, examples, in_a_hurry):
+    told = cli("queens", "reasonable", "--solver", examples / "queens.c", "--budget", "1h").stdout
+    assert "search tree" in told
+    assert "N = 19  about" in told
+
+
+@pytest.mark.parametrize(("budget", "seconds"), [("10 min", 600), ("1000y", 31_557_600_000)])
+def test_reasonable_marks_what_is_forecast(cli, in_a_hurry, budget, seconds):
+    found = json.loads(cli("queens", "reasonable", "--budget", budget, "--json").stdout)
+    assert found["budget"] == seconds
+    for backend in found["backends"].values():
+        times = backend["times"]
+        best = times[backend["largest_n"] - 1]
+        assert times[0]["method"] == "measured" != best["method"]
+        assert best["low"] < best["seconds"] <= seconds
+        assert all(later["seconds"] > seconds for later in times[backend["largest_n"] :])

@@ -1,0 +1,63 @@
+import sys
+import time
+from pathlib import Path
+
+import psutil
+import pytest
+
+from recurlab.isolate.child import Setting, run
+from recurlab.isolate.outcome import StoppedError
+
+# Its child starts a session, starts a grandchild, and ends, which leaves that one an orphan.
+RUNAWAY = """
+import subprocess, sys
+orphan = "import os, time; open('p', 'w').write(str(os.getpid())); os.rename('p', 'pid'); time.sleep(600)"
+parent = f"import subprocess, sys; subprocess.Popen([sys.executable, '-c', {orphan!r}])"
+subprocess.run([sys.executable, "-c", parent], start_new_session=True)
+"""
+
+
+def python(code, seconds=30, **options):
+    return run([sys.executable, "-c", code], seconds, **options)
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 20
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+def test_a_program_is_fed_and_measured():
+    outcome = python("x = bytearray(b'x') * 10**8; print(input() * 2); exit(3)", typed="ab\n")
+    assert (outcome.printed.strip(), outcome.status) == ("abab", 3)
+    assert 1e8 < outcome.peak_bytes < 2e8
+    assert 0 < outcome.cpu < 2 * outcome.wall
+
+
+@pytest.mark.parametrize(
+    ("code", "seconds", "status"),
+    [
+        ("while True: pass", 0.3, "over budget"),
+        ("input()", 1, "idle"),
+        ("while True: print('x' * 9999)", 30, "flooded"),
+        ("x = b'x' * 2 * 10**8; input()", 30, "crashed"),
+    ],
+)
+def test_a_program_is_stopped_at_a_limit(code, seconds, status):
+    with pytest.raises(StoppedError) as stop:
+        python(code, seconds, typed=None, setting=Setting(max_memory=10**8))
+    assert stop.value.status == status
+
+
+@pytest.mark.skipif(sys.platform == "darwin", reason="macOS lets no process adopt orphans")
+@pytest.mark.parametrize("killed", [False, True])
+def test_no_descendant_outlives_the_harness(spawn, tmp_path, killed):
+    waits = "import os, time\nwhile not os.path.exists('done'): time.sleep(0.01)"
+    code = f"from recurlab.isolate.child import *; import sys; run([sys.executable, '-c', {RUNAWAY + waits!r}], 60)"
+    harness, told = spawn("-c", code), Path(tmp_path, "pid")
+    eventually(told.exists)
+    orphan = psutil.Process(int(told.read_text()))
+    harness.kill() if killed else Path(tmp_path, "done").touch()
+    harness.wait(20)
+    eventually(lambda: not orphan.is_running())
