@@ -1,7 +1,6 @@
-/* A first N-queens counter. To check it and race it:
+/* A first N-queens counter. To check it:
  *
- *   cc -O2 examples/queens.c -o queens
- *   recurlab bench --command "./queens {n}"
+ *   recurlab judge queens examples/queens.c
  */
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
-"""A first N-queens counter. To check it and race it:
+"""A first N-queens counter. To check it:
 
-recurlab bench --solver examples/queens.py:count
+recurlab judge queens examples/queens.py
 """
 
 

@@ -25,7 +25,6 @@ def test_the_commands_run(cli, monkeypatch, in_a_hurry, page):
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
     monkeypatch.setattr("pygame.event.get", lambda: [quit_event()])
     Path("examples").symlink_to(ROOT / "examples")
-    subprocess.run(["cc", "examples/queens.c", "-o", "queens"], check=True)
     for program, *arguments in commands(page):
         if program != "recurlab":
             subprocess.run([program, *arguments], check=True)

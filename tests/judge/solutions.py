@@ -243,7 +243,7 @@ BUGS = {
         *_LINE_BUGS,
         (", (1, -1)]", "]", "down to the left"),
         (" or g.cells[r][c]: return", ": return", "square is empty"),
-        ("0 <= c < g", "c < g", "on the grid"),
+        ("0 <= c < g", "-1 <= c < g", "on the grid"),
     ],
     "inarow.c": [
         *_LINE_BUGS,

@@ -19,7 +19,7 @@ def test_a_class_is_marked(cli):
         Path("handins", student).mkdir(parents=True)
         for file in files:
             shutil.copy(PROGRAMS / file, f"handins/{student}")
-    Path("handins", NAME).write_text("print('<script>\\x1b[2J')")
+    Path("handins", NAME).write_text("print('<script>\\x07')")
     Path("handins/cy.py").write_text("import time; time.sleep(600)")
     Path("handins/README.md").write_text("Week 3")
     before = sorted(Path("handins").rglob("*"))

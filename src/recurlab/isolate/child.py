@@ -75,7 +75,7 @@ class Child:
                     break
             self._check_setting()
             if left <= _POLL_SECONDS:
-                if self._is_idle():
+                if self._is_idle() and not until():  # one that answers late is idle then
                     raise self._stopped_idle()
                 raise StoppedError("over budget", "It was stopped.", as_text(self.stdout))
         if self._flooded():

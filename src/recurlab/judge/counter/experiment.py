@@ -93,7 +93,7 @@ class Experiment:
         crashes = [n for n, stop in self.stops.items() if stop.status == "crashed"]
         if found.verdict.status != "wrong" and crashes:
             return self._failure()
-        if found.verdict.status == "right" and self._repeats:
+        if found.verdict.status != "wrong" and self._repeats:
             message = f"For N = {self._repeats[0]} it returns the same board more than once."
             cause = "it stores one list again and again, where it should store a copy"
             return found._replace(verdict=Verdict("wrong", message, cause))

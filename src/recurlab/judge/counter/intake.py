@@ -118,6 +118,8 @@ def _program_or_function(sources: Sources, desk: Desk) -> Experiment:
             if not program:
                 raise
             continue
+        if program and program.verdict.status == "failed":  # its main may have set them up
+            called = [each for each in called if len(set(each.outputs.values())) > 1]
         if decided := _to_be_trusted(called, speaks, bool(is_inner)):
             names = in_words(each.entry.function for each in decided)
             return _agreed(
