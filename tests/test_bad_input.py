@@ -17,8 +17,8 @@ from recurlab.bench import record
 from recurlab.errors import RecurlabError
 from recurlab.inarow.positions import read_game
 from recurlab.judge.counter import slots
-from recurlab.queens import checkpoint
 from recurlab.queens.boardtext import read_board
+from recurlab.queens.longrun import checkpoint
 
 SAMPLES = Path(__file__).parent / "samples"
 ODD_VALUES = [

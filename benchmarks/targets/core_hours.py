@@ -7,7 +7,7 @@ from itertools import islice
 from recurlab._durations import three_figures
 from recurlab.isolate.posix import peak_bytes
 from recurlab.queens import jobs
-from recurlab.queens.parts import Unit
+from recurlab.queens.engine.parts import Unit
 
 UNITS = {23: 200, 24: 100, 25: 40, 26: 16, 27: 8, 28: 3}
 

@@ -47,7 +47,5 @@ def rows():
         what = f"Two threads over two processes, N = {n}"
         yield speed(what, 0.9, *on_two_threads_and_in_two_processes(n, rounds))
     for n, units, limit in (22, 3000, 300), (24, 100, 1000), (25, 40, None):
-        code = (
-            f"from recurlab.queens.jobs import *; join_job({n}).new_counter(new_stop())(0, {units})"
-        )
+        code = f"from recurlab.queens.engine.jobs import *; join_job({n}).new_counter(new_stop())(0, {units})"
         yield memory(f"Memory on one thread, {units:,} units of N = {n}", limit, code)

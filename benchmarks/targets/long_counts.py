@@ -15,9 +15,9 @@ from benchmarks.targets.measuring import call, checked_count, cost, side_by_side
 from recurlab import queens
 from recurlab._durations import duration_text
 from recurlab.queens import checkpoint
-from recurlab.queens.cluster import dask_workers
 from recurlab.queens.longrun import count_shard
-from recurlab.queens.plan import Plan, Shard
+from recurlab.queens.longrun.cluster import dask_workers
+from recurlab.queens.longrun.plan import Plan, Shard
 
 
 def with_checkpoint(plan, progress=lambda done, total: None):

@@ -17,11 +17,15 @@ cdef extern from "join.h" nogil:
     enum: JOIN_MAX_N, JOIN_UNIT_SCHEME
     ctypedef enum JoinStatus: JOIN_OK, JOIN_STOPPED, JOIN_NO_MEMORY
     ctypedef struct Join
+    ctypedef struct JoinPuzzle:
+        uint32_t columns
+        uint32_t open[JOIN_MAX_N]
     const char *join_isa_name(int isa)
-    Join *join_new(int n, int isa, const int *stop)
+    Join *join_new(int n, const JoinPuzzle *puzzle, int isa, size_t room, const int *stop)
     void join_free(Join *join)
     JoinStatus join_status(const Join *join)
-    uint32_t join_unit_total(int n)
+    uint32_t join_unit_total(int n, const JoinPuzzle *puzzle)
+    void join_measure_unit(Join *join, uint32_t number, int stride, uint64_t *sizes)
     uint64_t join_count_unit(Join *join, uint32_t number)
     void join_unit_columns(int n, uint32_t number, uint32_t *top, uint32_t *bottom)
     uint64_t join_count_part(Join *join, uint32_t number, int top_word, int bottom_word)
@@ -32,15 +36,28 @@ UNIT_SCHEME = JOIN_UNIT_SCHEME
 COMPILER = " ".join(COMPILER_NAME.decode().split()[:2])
 
 
+# Asked once, since a virtual machine is slow to answer.
+cdef list names = []
+while join_isa_name(len(names)):
+    names.append(join_isa_name(len(names)).decode())
+
+
 def instruction_sets():
-    names = []
-    while join_isa_name(len(names)):
-        names.append(join_isa_name(len(names)).decode())
-    return names
+    return names.copy()
 
 
-def unit_total(int n):
-    return join_unit_total(n)
+cdef const JoinPuzzle *filled_in(JoinPuzzle *out, puzzle) except? NULL:
+    if puzzle is None:
+        return NULL
+    out.columns, rows = puzzle
+    for row in range(JOIN_MAX_N):
+        out.open[row] = rows[row] if row < len(rows) else 0
+    return out
+
+
+def unit_total(int n, puzzle=None):
+    cdef JoinPuzzle space
+    return join_unit_total(n, filled_in(&space, puzzle))
 
 
 def unit_columns(int n, uint32_t number):
@@ -54,11 +71,12 @@ cdef class Counter:
     cdef int n
     cdef int[::1] stop
 
-    def __cinit__(self, int n, str isa, int[::1] stop):
+    def __cinit__(self, int n, str isa, size_t room, int[::1] stop, puzzle=None):
+        cdef JoinPuzzle space
         self.n, self.stop = n, stop
-        self.join = join_new(n, instruction_sets().index(isa), &stop[0])
+        self.join = join_new(n, filled_in(&space, puzzle), names.index(isa), room, &stop[0])
         if not self.join:
-            raise MemoryError(f"no memory for the tables of N = {n}")
+            raise MemoryError(f"a unit of N = {n} does not fit in memory; try fewer threads")
 
     def __dealloc__(self):
         join_free(self.join)
@@ -82,7 +100,7 @@ cdef class Counter:
         """The sum of each range of `size` units, from range `first` to just before `end`."""
         sums = array("Q", bytes(8 * (end - first)))
         cdef unsigned long long[::1] sum_of = sums
-        cdef uint32_t number = first * size, stop = min(end * size, join_unit_total(self.n))
+        cdef uint32_t number = first * size, stop = min(end * size, join_unit_total(self.n, NULL))
         with nogil:
             while number < stop and join_status(self.join) == JOIN_OK:
                 sum_of[number // size - first] += join_count_unit(self.join, number)
@@ -94,3 +112,9 @@ cdef class Counter:
         with nogil:
             total = join_count_part(self.join, number, top_word, bottom_word)
         return self.finished(total)
+
+    def measure(self, uint32_t number, int stride):
+        cdef uint64_t sizes[2]
+        with nogil:
+            join_measure_unit(self.join, number, stride, sizes)
+        return self.finished((sizes[0], sizes[1]))

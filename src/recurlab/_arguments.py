@@ -8,12 +8,15 @@ import reprlib
 from collections.abc import Collection, Iterator, Set
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, TypeAlias, TypeVar, cast
+from typing import Any, SupportsIndex, TypeAlias, TypeVar, cast
 
 from recurlab.errors import LimitError, RecurlabError, WrongTypeError
 
 Square: TypeAlias = tuple[int, int]
 """(row, column), from 0, from the top left."""
+
+Whole: TypeAlias = SupportsIndex
+"""An int, or one of NumPy's integers."""
 
 FileName: TypeAlias = str | os.PathLike[str]
 

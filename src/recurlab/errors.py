@@ -23,3 +23,7 @@ class ImpossibleError(RecurlabError):
     def __init__(self, message: str, square: tuple[int, int] | None = None) -> None:
         super().__init__(message)
         self.square = square
+
+
+class RecurlabWarning(UserWarning):
+    """The work goes on, but something was passed over or mended that you should know of."""

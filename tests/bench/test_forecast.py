@@ -8,8 +8,8 @@ from recurlab.bench.forecast import extrapolated
 from recurlab.bench.problems.queens import COSTS
 from recurlab.bench.record import Case, Climb
 from recurlab.errors import RecurlabError
-from recurlab.queens import sampling, tree
-from recurlab.queens.jobs import Job
+from recurlab.queens.engine import sampling, tree
+from recurlab.queens.engine.jobs import Job
 
 
 def climb(seconds_at, sizes, start_up=None):

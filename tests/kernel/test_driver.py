@@ -7,7 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from recurlab.queens import _join, jobs
+from recurlab.queens import _join
+from recurlab.queens.engine import jobs
 
 HERE = Path(__file__).parent
 KERNEL = HERE.parents[1] / "ext" / "queens" / "join"
@@ -22,7 +23,7 @@ def needs(*programs):
 
 
 def build(folder, *flags, compiler="cc"):
-    wrap = "-Wl,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc"
+    wrap = "-Wl,--wrap=calloc,--wrap=realloc,--wrap=malloc"
     sources = [HERE / "driver.c", *KERNEL.glob("*.c")]
     common = ["-std=c11", "-O1", "-Wall", "-Wextra", "-Werror", f"-I{KERNEL}", wrap]
     subprocess.run([compiler, *common, *flags, *sources, "-o", folder / "driver"], check=True)
@@ -31,10 +32,14 @@ def build(folder, *flags, compiler="cc"):
 
 def checked_sets(*command):
     """Hold the driver's counts against the module's, and return the instruction sets it ran."""
-    for n, units in SAMPLES:
-        count = jobs.join_job(n).new_counter(jobs.new_stop())
+    runs = [(n, units, jobs.room(n), None) for n, units in SAMPLES]
+    runs.append((20, 4, 300_000, None))  # in pieces
+    runs.append((12, 900, 10**6, (0xFFF, [0xFFF ^ 1 << row * 5 % 12 for row in range(12)])))
+    for n, units, room, puzzle in runs:
+        count = _join.Counter(n, "portable", 10**9, jobs.new_stop(), puzzle).count
         expected = [str(count(unit, unit + 1)) for unit in range(units)]
-        output = subprocess.check_output([*command, str(n), str(units)], text=True)
+        words = [n, units, room, *([puzzle[0], *puzzle[1]] if puzzle else [])]
+        output = subprocess.check_output([*command, *map(str, words)], text=True)
         lines = [line.split() for line in output.splitlines()]
         assert [line[1:] for line in lines] == [expected] * len(lines)
     return [line[0] for line in lines]
@@ -52,7 +57,12 @@ def test_the_sanitizers_find_nothing(sanitized):
 
 @pytest.mark.parametrize("n", [9, 15, 16])
 def test_every_failed_allocation_is_reported_and_leaks_nothing(sanitized, n):
-    assert int(subprocess.check_output([sanitized, str(n), "starve"])) > 5
+    assert int(subprocess.check_output([sanitized, str(n), "starve", "2000000"])) > 5
+
+
+@needs("clang")
+def test_clang_gives_the_same_counts(tmp_path):
+    assert checked_sets(build(tmp_path, "-O3", compiler="clang")) == _join.instruction_sets()
 
 
 @needs("aarch64-linux-gnu-gcc", "qemu-aarch64")
@@ -65,7 +75,7 @@ def test_neon_gives_the_same_counts(tmp_path):
 class TestOtherX86:
     @pytest.mark.skipif(not Path("/usr/include/simde").exists(), reason="needs SIMDe")
     def test_emulated_avx512_gives_the_same_counts(self, tmp_path):
-        assert "avx512" in checked_sets(build(tmp_path, "-DEMULATE_AVX512", "-Wno-psabi"))
+        assert "avx512vbmi" in checked_sets(build(tmp_path, "-DEMULATE_AVX512", "-Wno-psabi"))
 
     @needs("qemu-x86_64")
     def test_a_cpu_without_avx2_gets_the_portable_kernel(self, tmp_path):

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 from recurlab import queens
 from recurlab.errors import RecurlabError
-from recurlab.queens import _complete, jobs, reference
+from recurlab.queens import _complete, reference
+from recurlab.queens.engine import jobs
 from recurlab.queens.puzzle import Puzzle
 
 

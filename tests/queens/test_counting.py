@@ -65,6 +65,8 @@ def test_an_error_in_progress_stops_the_count():
     [
         "count(25)",
         "count(25, backend='bitboard', threads=1)",
+        "count(26, placed=[(3, 3)])",
+        "count(24, blocked=[(3, 3)], backend='join')",
         "count(50, placed=[(0, 0)])",
         "solutions(64).__next__()",
         "counting.unique_among(28, 0)",
@@ -93,7 +95,7 @@ def test_a_bad_n_is_named(n):
         ({"placed": [(8, 0)]}, r"square \(8, 0\) is off the 8×8 board"),
         ({"blocked": [(0, -1)]}, r"square \(0, -1\) is off"),
         ({"placed": (1, 2)}, r"1 is not a \(row, column\) pair"),
-        ({"placed": [(1, 2)], "backend": "join"}, "join cannot take placed"),
+        ({"placed": [(1, 2)], "checkpoint": "q.db"}, "no placed or blocked"),
         ({"checkpoint": "q.db", "backend": "bitboard"}, "only the join"),
         ({"executor": 4}, "executor must be"),
     ],

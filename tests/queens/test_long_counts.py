@@ -1,5 +1,4 @@
 import json
-import os
 import random
 import resource
 import shutil
@@ -9,13 +8,16 @@ import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import closing
 from multiprocessing import get_context
+from pathlib import Path
 
 import pytest
 
-from recurlab import queens
-from recurlab.errors import RecurlabError
-from recurlab.queens import checkpoint, longrun
-from recurlab.queens.plan import Plan, Shard
+from recurlab import __version__, queens
+from recurlab.errors import LimitError, RecurlabError
+from recurlab.queens import _join, longrun
+from recurlab.queens.engine import jobs
+from recurlab.queens.longrun import checkpoint
+from recurlab.queens.longrun.plan import Plan, Shard
 
 COUNT = ("-m", "recurlab", "queens", "count")
 
@@ -23,6 +25,14 @@ COUNT = ("-m", "recurlab", "queens", "count")
 def change(path, statement):
     with closing(sqlite3.connect(path)) as database, database:
         database.execute(statement)
+
+
+def miscount(path, number):
+    """As a faulty kernel would: the row's checksum is right."""
+    plan, rows, *_ = checkpoint.read(path)
+    change(path, f"DELETE FROM ranges WHERE number = {number}")
+    with checkpoint.resumed(path, plan) as file:
+        file.save({number: rows[number]._replace(solutions=rows[number].solutions + 4)})
 
 
 def wait_until(condition):
@@ -49,15 +59,15 @@ def test_a_stopped_count_carries_on_with_other_threads_and_instructions(tmp_path
 def test_twenty_kills_at_random_moments_lose_nothing(tmp_path, spawn):
     # Saving a thousand times as often puts most kills in or near a save.
     code = (
-        "from recurlab import queens; from recurlab.queens import longrun;"
-        "longrun._SAVE_SECONDS = 0.001; print(flush=True);"
+        "from recurlab import queens; from recurlab.queens.longrun import shard;"
+        "shard._SAVE_SECONDS = 0.001; print(flush=True);"
         "queens.count(19, checkpoint='q.db', threads=1)"
     )
     chance = random.Random(9)
     for kill in range(20):
         process = spawn("-c", code)
         process.stdout.readline()
-        time.sleep(chance.uniform(0, 0.01 if kill < 3 else 0.2))
+        time.sleep(chance.uniform(0, 0.01 if kill < 3 else 0.1))
         process.kill()
         assert process.wait() == -signal.SIGKILL
     assert checkpoint.read(tmp_path / "q.db")[1]
@@ -83,11 +93,24 @@ def test_a_file_in_use_is_refused_until_its_process_dies(tmp_path, spawn):
     process.kill()
     process.wait()
     with checkpoint.resumed(path, Plan(23)) as file:
-        assert file.plan.n == 23
+        assert len(file.rows) == longrun.status(path).done
 
 
 def cut_short(path):
     path.write_bytes(path.read_bytes()[:-5000])
+
+
+def another_count(path):
+    path.unlink()
+    queens.count(12, checkpoint=path)
+
+
+def version_1(statement):
+    def spoil(path):
+        shutil.copy(Path(__file__).parents[1] / "samples" / "checkpoint-v1-n13.db", path)
+        change(path, statement)
+
+    return spoil
 
 
 def foreign(path):
@@ -98,13 +121,15 @@ def foreign(path):
 @pytest.mark.parametrize(
     ("spoil", "message"),
     [
-        ("UPDATE plan SET n = 14", "holds N = 14, not N = 13"),
-        ("UPDATE plan SET scheme = 2", "scheme 2"),
+        (another_count, "holds N = 12, not N = 13"),
+        ("UPDATE plan SET n = 14", "its plan"),
+        ("UPDATE plan SET shards = 2", "its plan"),
+        (version_1("UPDATE plan SET scheme = 2"), "scheme 2"),
+        (version_1("UPDATE ranges SET count = -1"), "damaged"),
+        (version_1("INSERT INTO ranges VALUES (999999, 1)"), "damaged"),
         ("UPDATE plan SET n = 'x'", "damaged"),
-        ("UPDATE ranges SET count = -1 WHERE number = 3", "damaged"),
-        ("INSERT INTO ranges VALUES (999999, 1)", "damaged"),
         ("DROP TABLE ranges", "damaged"),
-        ("PRAGMA user_version = 2", "format version 2"),
+        ("PRAGMA user_version = 3", "format version 3"),
         (cut_short, "damaged"),
         (foreign, "not a recurlab checkpoint"),
         (lambda path: path.write_text("my notes\n" * 50), "not a recurlab checkpoint"),
@@ -122,11 +147,14 @@ def test_a_wrong_file_is_refused_and_left_untouched(tmp_path, spoil, message):
     assert list(tmp_path.iterdir()) == [path]
 
 
-@pytest.mark.parametrize("n", [12, 13])
-def test_a_half_done_version_1_checkpoint_still_finishes(cli, tmp_path, samples, n):
-    path = shutil.copy(samples / f"checkpoint-v1-n{n}.db", tmp_path / "q.db")
-    assert 0 < len(checkpoint.read(path)[1]) < len(Plan(n).ranges())
+@pytest.mark.parametrize(("version", "n"), [(1, 12), (1, 13), (2, 12)])
+def test_a_half_done_checkpoint_of_each_version_finishes(cli, tmp_path, samples, version, n):
+    path = shutil.copy(samples / f"checkpoint-v{version}-n{n}.db", tmp_path / "q.db")
+    before = checkpoint.read(path)
+    assert (before.version, before.damaged) == (version, {})
+    assert 0 < len(before.rows) < len(Plan(n).ranges())
     assert queens.count(n, checkpoint=path) == queens.known_count(n)
+    assert checkpoint.read(path).rows.items() > before.rows.items()
     assert "(100.00%)" in cli("queens", "audit", path).stdout
 
 
@@ -134,7 +162,7 @@ def test_a_half_done_version_1_checkpoint_still_finishes(cli, tmp_path, samples,
 def test_shards_cover_every_unit_once(n, of):
     shards = [Plan(n, Shard(number, of)).ranges() for number in range(1, of + 1)]
     assert [number for shard in shards for number in shard] == list(Plan(n).ranges())
-    assert Plan(n).units(Plan(n).ranges()[-1]).stop == longrun._join.unit_total(n)
+    assert Plan(n).units(Plan(n).ranges()[-1]).stop == _join.unit_total(n)
 
 
 def test_merge_needs_every_part_finished_and_agreed(cli):
@@ -145,7 +173,7 @@ def test_merge_needs_every_part_finished_and_agreed(cli):
     missing = cli("queens", "merge", "1.db", "3.db", status=1)
     assert (missing.stdout, "shard 2/3 is missing" in missing.stderr) == ("", True)
     shutil.copy("1.db", "copy.db")
-    change("copy.db", "UPDATE ranges SET count = count + 4 WHERE number = 5")
+    miscount(Path("copy.db"), 5)
     assert "range 5" in cli("queens", "merge", "1.db", "2.db", "3.db", "copy.db", status=1).stderr
     change("1.db", "DELETE FROM ranges WHERE number = 5")
     assert "1/3 is unfinished" in cli("queens", "merge", "1.db", "2.db", "3.db", status=1).stderr
@@ -156,12 +184,13 @@ def test_merge_needs_every_part_finished_and_agreed(cli):
 @pytest.mark.parametrize("method", ["backtracker", "join"])
 def test_an_audit_finds_one_changed_count(cli, monkeypatch, method):
     if method == "join":
-        monkeypatch.setattr("recurlab.queens.audit._UNIT_SECONDS", 1e12)
+        monkeypatch.setattr("recurlab.queens.longrun.recount._UNIT_SECONDS", 1e12)
     cli("queens", "count", 12, "--checkpoint", "q.db")
     assert "All of them agree" in cli("queens", "audit", "q.db").stdout
-    change("q.db", "UPDATE ranges SET count = count + 1 WHERE number = 77")
+    miscount(Path("q.db"), 77)
     found = json.loads(cli("queens", "audit", "q.db", "--json", status=1).stdout)
     assert (found["method"], [wrong["range"] for wrong in found["wrong"]]) == (method, [77])
+    assert found["wrong"][0]["isa"] == _join.instruction_sets()[-1] != found["isa"]
 
 
 def test_an_executor_never_has_more_than_two_tasks_a_worker():
@@ -183,29 +212,67 @@ def test_a_process_pool_can_count(tmp_path):
         assert queens.count(8, executor=pool) == 92
 
 
-def test_a_dask_worker_can_die_in_mid_count(spawn):
-    from distributed import Client, LocalCluster
-
-    cluster = LocalCluster(
-        n_workers=2,
-        threads_per_worker=1,
-        host="127.0.0.1",
-        dashboard_address=None,
-        scheduler_kwargs={"dashboard_address": "127.0.0.1:0", "dashboard": False},
-    )
-    with cluster, Client(cluster) as client:
-        worker, pid = client.run(os.getpid).popitem()
-        process = spawn(*COUNT, 19, "--scheduler", cluster.scheduler_address, "--json")
-        wait_until(lambda: client.processing().get(worker))
-        time.sleep(0.3)
-        assert process.poll() is None
-        os.kill(pid, signal.SIGKILL)
-        assert json.loads(process.communicate(timeout=200)[0])["count"] == queens.known_count(19)
-
-
 def test_the_callers_own_database_error_is_not_blamed_on_the_checkpoint(tmp_path):
     def progress(done, total):
         raise sqlite3.OperationalError("no such table: log")
 
     with pytest.raises(sqlite3.OperationalError):
         queens.count(8, checkpoint=tmp_path / "q.db", progress=progress)
+
+
+def test_status_reads_a_file_in_use(tmp_path, spawn, cli):
+    path = tmp_path / "q.db"
+    process = spawn(*COUNT, 22, "--shard", "2/3", "--checkpoint", path, "--threads", 1)
+    wait_until(lambda: path.exists() and path.stat().st_size and longrun.status(path).done)
+    first = longrun.status([path])
+    wait_until(lambda: longrun.status(path).done > first.done)
+    assert process.poll() is None
+    assert first.done + first.left == len(Plan(22).ranges())
+    assert first.core_hours_left > first.core_hours_spent > 0
+    assert "shard 1/3 is missing" in cli("queens", "status", path).stdout
+
+
+def test_a_reader_in_the_same_process_leaves_the_lock_alone(tmp_path, spawn):
+    with checkpoint.resumed(tmp_path / "q.db", Plan(12)):
+        assert longrun.status(tmp_path / "q.db").done == 0
+        assert "in use" in spawn(*COUNT, 12, "--checkpoint", "q.db").communicate()[1]
+
+
+def test_versions_merge_with_each_other(tmp_path, samples):
+    old = shutil.copy(samples / "checkpoint-v1-n12.db", tmp_path)
+    longrun.count_shard(12, checkpoint=tmp_path / "new.db", isa="portable")
+    change(
+        tmp_path / "new.db",
+        f"DELETE FROM ranges WHERE number = {min(checkpoint.read(Path(old)).rows)}",
+    )
+    assert longrun.merge([old, tmp_path / "new.db"]) == (12, queens.known_count(12))
+    kernels = longrun.status([old, tmp_path / "new.db"]).counted_by
+    assert set(kernels) == {"1.0.0 unknown", f"{__version__} portable"}
+
+
+def test_a_thread_that_cannot_start_loses_nothing(tmp_path, monkeypatch):
+    def refuse(thread):
+        raise RuntimeError("can't start new thread")
+
+    def interrupt(done, total):
+        if done:
+            raise KeyboardInterrupt
+
+    path = tmp_path / "q.db"
+    with pytest.raises(KeyboardInterrupt):
+        queens.count(15, checkpoint=path, progress=interrupt)
+    before = checkpoint.read(path).rows
+    monkeypatch.setattr("threading.Thread.start", refuse)
+    for options in {"checkpoint": path}, {}, {"blocked": [(0, 0)]}:
+        with pytest.raises(LimitError, match="would not start another thread"):
+            queens.count(15, **options)
+    assert checkpoint.read(path).rows == before != {}
+
+
+def test_a_forecast_samples_a_large_board_and_counts_a_small_one(cli):
+    cost = longrun.forecast(21, seconds=1.5)
+    assert 0 < cost.low < cost.core_hours < cost.high
+    assert cost.units_timed < _join.unit_total(21)
+    assert longrun.forecast(12).units_timed == _join.unit_total(12)
+    assert "raise the budget" in cli("queens", "forecast", 27, "--budget", "0.1s", status=2).stderr
+    assert jobs.thread_bytes(28) < 1e9

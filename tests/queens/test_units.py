@@ -4,14 +4,15 @@ import random
 
 import pytest
 
-from recurlab.queens import _join, jobs, known_count
-from recurlab.queens.parts import Unit
+from recurlab.queens import _join, known_count
+from recurlab.queens.engine import jobs
+from recurlab.queens.engine.parts import Unit
 
 STOP = jobs.new_stop()
 
 
 def counters(n):
-    return [_join.Counter(n, isa, STOP) for isa in _join.instruction_sets()]
+    return [jobs.new_join(n, isa, STOP) for isa in _join.instruction_sets()]
 
 
 def filled_units(n, how_many):
@@ -56,7 +57,7 @@ def test_instruction_sets_agree_on_large_units(n):
 
 def test_a_unit_too_large_for_memory_is_a_memory_error(spawn):
     code = (
-        "import resource; from recurlab.queens import jobs;"
+        "import resource; from recurlab.queens.engine import jobs;"
         "resource.setrlimit(resource.RLIMIT_AS, (2**28, 2**28));"
         "jobs.join_job(28).new_counter(jobs.new_stop())(0, 50)"
     )
@@ -64,7 +65,23 @@ def test_a_unit_too_large_for_memory_is_a_memory_error(spawn):
 
 
 def test_ranges_add_up_their_units_and_the_last_may_be_short():
-    counter, total = _join.Counter(11, "portable", jobs.new_stop()), _join.unit_total(11)
+    counter, total = jobs.new_join(11, "portable", jobs.new_stop()), _join.unit_total(11)
     expected = [counter.count(first, min(first + 11, total)) for first in range(22, total, 11)]
     assert total % 11
     assert counter.count_ranges(11, 2, total // 11 + 1) == expected
+
+
+@pytest.mark.parametrize(
+    ("n", "room"), [(17, 60_000), (20, 300_000), (21, 400_000), (23, 4 * 10**6)]
+)
+def test_a_unit_counted_in_pieces_has_the_same_count(n, room):
+    for number, _ in filled_units(n, 3):
+        cramped = (_join.Counter(n, isa, room, STOP) for isa in _join.instruction_sets())
+        found = {join.count(number, number + 1) for join in cramped}
+        assert found == {counters(n)[-1].count(number, number + 1)}
+
+
+def test_a_sample_measures_a_units_lists():
+    [(number, _)], join = filled_units(22, 1), counters(22)[-1]
+    assert join.measure(number, 5) == pytest.approx(join.measure(number, 1), rel=0.3)
+    assert min(join.measure(number, 1)) > 1000

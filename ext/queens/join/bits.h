@@ -4,7 +4,13 @@
 
 #include <stdint.h>
 
-static inline int bit_count(uint64_t set) { return __builtin_popcountll(set); }
+/* Spelt out, since the builtin is a library call on a plain x86-64 build. */
+static inline int bit_count(uint64_t set) {
+    set -= set >> 1 & 0x5555555555555555;
+    set = (set & 0x3333333333333333) + (set >> 2 & 0x3333333333333333);
+    return (int)(((set + (set >> 4)) & 0x0f0f0f0f0f0f0f0f) * 0x0101010101010101 >> 56);
+}
+
 static inline int lowest_index(uint64_t set) { return __builtin_ctzll(set); }
 static inline uint64_t lowest_bit(uint64_t set) { return set & -set; }
 static inline uint64_t low_bits(int count) { return ((uint64_t)1 << count) - 1; }

@@ -4,8 +4,10 @@
 #include <immintrin.h>
 
 #define TARGET __attribute__((target("avx2,bmi,bmi2,popcnt")))
+#define KERNEL_NAME kernel_avx2
 #define LANES 4
 #define KERNEL static inline TARGET
+typedef uint32_t Cell;
 #include "vector.h"
 
 KERNEL Key *append_clear(Key *out, Vector keys, Vector clashes) {
@@ -19,7 +21,32 @@ KERNEL Key *append_clear(Key *out, Vector keys, Vector clashes) {
     unsigned clear = (unsigned)_mm256_movemask_pd((__m256d)(clashes == 0));
     __m256i order = _mm256_load_si256((const __m256i *)halves_of[clear]);
     store(out, (Vector)_mm256_permutevar8x32_epi32((__m256i)keys, order));
-    return out + bit_count(clear);
+    return out + __builtin_popcount(clear);
+}
+
+/* For each set of 8 lanes, their numbers, a byte each and with no gaps: 00100110 gives 5 2 1. */
+#define PUSH(set, lane, rest) ((rest) << 8 * ((set) >> lane & 1) | lane * ((set) >> lane & 1))
+#define PUSH_2(set, lane, rest) PUSH(set, lane, PUSH(set, (lane + 1), rest))
+#define LANES_OF(s) PUSH_2(s, 0, PUSH_2(s, 2, PUSH_2(s, 4, PUSH_2(s, 6, 0ull))))
+#define SETS_4(s) LANES_OF(s), LANES_OF(s + 1), LANES_OF(s + 2), LANES_OF(s + 3)
+#define SETS_16(s) SETS_4(s), SETS_4(s + 4), SETS_4(s + 8), SETS_4(s + 12)
+#define SETS_64(s) SETS_16(s), SETS_16(s + 16), SETS_16(s + 32), SETS_16(s + 48)
+
+KERNEL CellSet clear_cells(Vector cells) {
+    return (unsigned)_mm256_movemask_ps((__m256)((CellVector)cells == 0));
+}
+
+KERNEL void store_chosen(Cell *out, Vector cells, CellSet chosen) {
+    static const uint64_t lanes_of[256] = {SETS_64(0), SETS_64(64), SETS_64(128), SETS_64(192)};
+    __m256i order = _mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)&lanes_of[chosen]));
+    store(out, (Vector)_mm256_permutevar8x32_epi32((__m256i)cells, order));
+}
+
+KERNEL void halve_keys(Vector first, Vector second, CellVector *low, CellVector *high) {
+    __m256 even = _mm256_shuffle_ps((__m256)first, (__m256)second, 0x88);
+    __m256 odd = _mm256_shuffle_ps((__m256)first, (__m256)second, 0xdd);
+    *low = (CellVector)_mm256_permute4x64_epi64((__m256i)even, 0xd8);
+    *high = (CellVector)_mm256_permute4x64_epi64((__m256i)odd, 0xd8);
 }
 
 /* Look up each nibble's count, and add up the bytes of each lane. */
@@ -33,11 +60,10 @@ KERNEL Vector count_bits(Vector vector) {
 
 KERNEL Vector majority(Vector a, Vector b, Vector c) { return (a & b) | ((a ^ b) & c); }
 
+#include "cells_of_four.h"
 #include "kernel.h"
 
-TARGET uint64_t count_unit_avx2(Join *join, const Unit *unit) { return count_unit(join, unit); }
-
-TARGET uint64_t count_leaf_avx2(Join *join, Keys block, Keys queries, Key settled) {
-    return count_leaf(join, block, queries, settled);
+TARGET uint64_t count_block_avx2(Join *join, Pairs pairs) {
+    return count_block(join, pairs);
 }
 #endif

@@ -2,25 +2,25 @@
 #include "workspace.h"
 #ifdef __x86_64__
 
-#ifdef EMULATE_AVX512 /* so that the tests can run it on any x86 with AVX2 */
-#define SIMDE_ENABLE_NATIVE_ALIASES
-#include <simde/x86/avx512.h>
-#define TARGET
-#else
-#include <immintrin.h>
-#define TARGET __attribute__((target("avx512f,avx512bw,bmi,bmi2,popcnt")))
-#endif
+#define FEATURES "avx512f,avx512bw"
+#define KERNEL_NAME kernel_avx512
+#define HALF_WIDTH_BLOCK count_block_avx2
+typedef uint32_t Cell;
+#include "avx512.h"
 
-#define LANES 8
-#define HALF_WIDTH_LEAF count_leaf_avx2
-#define KERNEL static inline TARGET
-#include "vector.h"
+KERNEL CellSet clear_cells(Vector cells) {
+    return _mm512_cmpeq_epi32_mask((__m512i)cells, _mm512_setzero_si512());
+}
 
-/* Compressing in a register and storing it whole avoids the compress-store, slow on Zen 4. */
-KERNEL Key *append_clear(Key *out, Vector keys, Vector clashes) {
-    uint8_t clear = _mm512_cmpeq_epi64_mask((__m512i)clashes, _mm512_setzero_si512());
-    store(out, (Vector)_mm512_mask_compress_epi64((__m512i)keys, clear, (__m512i)keys));
-    return out + bit_count(clear);
+KERNEL void store_chosen(Cell *out, Vector cells, CellSet chosen) {
+    __m512i all = (__m512i)cells;
+    store(out, (Vector)_mm512_mask_compress_epi32(all, (uint16_t)chosen, all));
+}
+
+KERNEL void halve_keys(Vector first, Vector second, CellVector *low, CellVector *high) {
+    CellVector even = {0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30}, odd = even + 1;
+    *low = (CellVector)_mm512_permutex2var_epi32((__m512i)first, (__m512i)even, (__m512i)second);
+    *high = (CellVector)_mm512_permutex2var_epi32((__m512i)first, (__m512i)odd, (__m512i)second);
 }
 
 /* Look up each nibble's count, and add up the bytes of each lane. */
@@ -37,7 +37,6 @@ KERNEL Vector majority(Vector a, Vector b, Vector c) {
     return (Vector)_mm512_ternarylogic_epi64((__m512i)a, (__m512i)b, (__m512i)c, 0xe8);
 }
 
+#include "cells_of_four.h"
 #include "kernel.h"
-
-TARGET uint64_t count_unit_avx512(Join *join, const Unit *unit) { return count_unit(join, unit); }
 #endif

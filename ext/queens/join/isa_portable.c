@@ -1,14 +1,36 @@
 /* The kernel for any CPU. */
+#include <stdint.h>
+
+#define KERNEL_NAME kernel_portable
 #define LANES 2
 #define KERNEL static inline
+typedef uint32_t Cell;
 #include "vector.h"
 
 KERNEL Key *append_clear(Key *out, Vector keys, Vector clashes) {
-    for (int lane = 0; lane < LANES; lane++) {
-        *out = keys[lane];
-        out += !clashes[lane];
+    out[0] = keys[0];
+    out += !clashes[0];
+    out[0] = keys[1];
+    return out + !clashes[1];
+}
+
+KERNEL CellSet clear_cells(Vector cells) {
+    Vector bits = (Vector)((CellVector)((CellVector)cells == 0) & (CellVector){1, 2, 4, 8});
+    Key both = bits[0] | bits[1];
+    return (both | both >> 32) & 15;
+}
+
+KERNEL void store_chosen(Cell *out, Vector cells, CellSet chosen) {
+    for (int cell = 0; cell < CELLS; cell++) {
+        *out = ((CellVector)cells)[cell];
+        out += chosen >> cell & 1;
     }
-    return out;
+}
+
+KERNEL void halve_keys(Vector first, Vector second, CellVector *low, CellVector *high) {
+    *low = (CellVector){(Cell)first[0], (Cell)first[1], (Cell)second[0], (Cell)second[1]};
+    first >>= 32, second >>= 32;
+    *high = (CellVector){(Cell)first[0], (Cell)first[1], (Cell)second[0], (Cell)second[1]};
 }
 
 /* Add up neighbouring bits, then pairs, nibbles and bytes. */
@@ -22,6 +44,5 @@ KERNEL Vector count_bits(Vector vector) {
 
 KERNEL Vector majority(Vector a, Vector b, Vector c) { return (a & b) | ((a ^ b) & c); }
 
+#include "cells_of_four.h"
 #include "kernel.h"
-
-uint64_t count_unit_portable(Join *join, const Unit *unit) { return count_unit(join, unit); }

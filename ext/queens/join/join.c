@@ -1,86 +1,107 @@
 #include "workspace.h"
 
-typedef struct { const char *name; CountUnit *count_unit; } Isa;
-
-/* The compiler's checks also ask whether the operating system saves the wide registers. */
-static Isa available_isa(int index) {
-    Isa found[3] = {{"portable", count_unit_portable}};
-    int count = 1;
 #if defined(__x86_64__)
-    bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
-                __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt");
-    bool avx512 = avx2 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw");
+#include <cpuid.h>
+
+static bool has_all(uint32_t found, uint32_t wanted) { return (found & wanted) == wanted; }
+
+/* How many of avx2, avx512 and avx512vbmi this CPU runs. Each needs the one before it, and an
+ * operating system that saves the wide registers. */
+static int x86_level(void) {
+    uint32_t a, b, c, d, saved;
+    __cpuid(1, a, b, c, d);
+    if (!has_all(c, bit_OSXSAVE | bit_AVX | bit_POPCNT)) return 0;
+    __asm__("xgetbv" : "=a"(saved), "=d"(d) : "c"(0));
+    if (!__get_cpuid_count(7, 0, &a, &b, &c, &d)) return 0;
+    if (!has_all(saved, 0x06) || !has_all(b, bit_AVX2 | bit_BMI | bit_BMI2)) return 0;
 #ifdef EMULATE_AVX512
-    avx512 = avx2;
+    return 3;
 #endif
-    if (avx2) found[count++] = (Isa){"avx2", count_unit_avx2};
-    if (avx512) found[count++] = (Isa){"avx512", count_unit_avx512};
+    if (!has_all(saved, 0xe6) || !has_all(b, bit_AVX512F | bit_AVX512BW)) return 1;
+    uint32_t on_bytes = bit_AVX512VBMI | bit_AVX512VBMI2 | bit_AVX512VNNI | bit_AVX512BITALG;
+    return has_all(c, on_bytes | bit_GFNI) ? 3 : 2;
+}
+#endif
+
+static const struct { const char *name; const Kernel *kernel; } ISAS[] = {
+    {"portable", &kernel_portable},
+#if defined(__x86_64__)
+    {"avx2", &kernel_avx2},
+    {"avx512", &kernel_avx512},
+    {"avx512vbmi", &kernel_avx512vbmi},
 #elif defined(__aarch64__)
-    found[count++] = (Isa){"neon", count_unit_neon};
+    {"neon", &kernel_neon},
 #endif
-    return index < count ? found[index] : (Isa){0};
+};
+
+const char *join_isa_name(int isa) {
+#if defined(__x86_64__)
+    if (isa > x86_level()) return NULL;
+#endif
+    return (size_t)isa < sizeof ISAS / sizeof *ISAS ? ISAS[isa].name : NULL;
 }
 
-const char *join_isa_name(int isa) { return available_isa(isa).name; }
-
-/* The tables are staggered so that their busiest entries fall in different sets of the cache. */
-static bool allocate_tables(Join *join) {
-    enum { STAGGER = 21 };
-    size_t size = (((size_t)1 << join->n / 2) + STAGGER) * WIDEST_VECTOR;
-    char *memory = aligned_alloc(WIDEST_VECTOR, FIELDS * size);
-    for (size_t field = 0; memory && field < FIELDS; field++)
-        join->tables[field] = memory + field * size;
-    return memory != NULL;
+/* One allocation holds the leaf's tables and the room. Pages that are never used cost nothing. */
+static bool allocate_room(Join *join, size_t bytes) {
+    join->memory = malloc(WIDEST_VECTOR + FIELDS * TABLE_BYTES + bytes);
+    if (!join->memory) return false;
+    join->tables = join->memory + -(uintptr_t)join->memory % WIDEST_VECTOR;
+    join->room.at = join->tables + FIELDS * TABLE_BYTES;
+    join->room.end = join->room.at + bytes - bytes % WIDEST_VECTOR;
+    return true;
 }
 
-Join *join_new(int n, int isa, const int *stop) {
+Join *join_new(int n, const JoinPuzzle *puzzle, int isa, size_t room, const int *stop) {
     Join *join = calloc(1, sizeof(Join));
     if (!join) return NULL;
     join->n = n;
-    join->count_unit = available_isa(isa).count_unit;
+    join->kernel = ISAS[isa].kernel;
     join->stop = stop;
-    if (strips_init(&join->strips, n) && allocate_tables(join)) return join;
+    join->units = units_of(n, puzzle);
+    if (board_init(&join->board, n, puzzle) && allocate_room(join, room)) return join;
     join_free(join);
     return NULL;
 }
 
 void join_free(Join *join) {
     if (!join) return;
-    strips_free(&join->strips);
-    for (int depth = 0; depth < LIST_DEPTH; depth++) free(join->far[depth].at);
-    for (int depth = 0; depth < SPLIT_DEPTH; depth++) {
-        free(join->split[depth].with.at);
-        free(join->split[depth].without.at);
-        free(join->split[depth].partners.at);
-    }
+    board_free(&join->board);
+    for (int layer = 0; layer < MAX_LAYERS; layer++) free(join->far[layer].at);
     free(join->tied.at);
-    free(join->spare.at);
-    free(join->tops.at);
-    free(join->bottoms.at);
-    free(join->tables[0]);
+    free(join->some_near.at);
+    free(join->some_far.at);
+    free(join->memory);
     free(join);
 }
 
 JoinStatus join_status(const Join *join) { return join->status; }
 
-uint32_t join_unit_total(int n) { return unit_total(n); }
+uint32_t join_unit_total(int n, const JoinPuzzle *puzzle) { return units_of(n, puzzle).total; }
 
+/* A kernel counts each pair twice, for its reflection. A puzzle's solutions have none. */
 uint64_t join_count_unit(Join *join, uint32_t number) {
-    Unit unit = unit_numbered(join->n, number);
-    return unit.weight ? join->count_unit(join, &unit) : 0;
+    Unit unit = unit_numbered(&join->units, number);
+    return unit.weight ? join->kernel->count_unit(join, &unit) / (join->board.empty ? 1 : 2) : 0;
+}
+
+void join_measure_unit(Join *join, uint32_t number, int stride, uint64_t sizes[2]) {
+    Unit unit = unit_numbered(&join->units, number);
+    sizes[0] = sizes[1] = 0;
+    if (unit.weight) join->kernel->measure_unit(join, &unit, stride, sizes);
 }
 
 void join_unit_columns(int n, uint32_t number, uint32_t *top, uint32_t *bottom) {
-    Unit unit = unit_numbered(n, number);
+    Units units = units_of(n, NULL);
+    Unit unit = unit_numbered(&units, number);
     *top = unit.top.columns;
     *bottom = unit.bottom.columns;
 }
 
 uint64_t join_count_part(Join *join, uint32_t number, int top_word, int bottom_word) {
-    Unit unit = unit_numbered(join->n, number);
+    Unit unit = unit_numbered(&join->units, number);
     Words none = {0, -1};
     unit.top = (Half){unit.top.columns, none, 1, {top_word}};
     unit.bottom = (Half){unit.bottom.columns, none, 1, {bottom_word}};
     unit.weight = 1;
-    return join->count_unit(join, &unit);
+    return join->kernel->count_unit(join, &unit);
 }

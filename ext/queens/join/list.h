@@ -7,162 +7,135 @@
  *     . . . . . . Q .
  *     ===============    the cut
  */
-#include "workspace.h"
+#include "finish.h"
+#include "runs.h"
 
-static const Key LOW_HALF = 0xffffffff;
-
-KERNEL void append_keys(Join *join, Buffer *out, Keys keys, Key mark) {
-    if (!reserve(join, out, out->size + keys.size)) return;
-    for (size_t i = 0; i < keys.size; i++) out->at[out->size++] = keys.at[i] | mark;
+KERNEL void append_keys(Join *join, Buffer *out, Keys keys) {
+    if (!keys.size || !reserve(join, out, out->size + keys.size)) return;
+    memcpy(out->at + out->size, keys.at, keys.size * sizeof(Key));
+    out->size += keys.size;
 }
 
-/* Append every far key with every near key beneath it, unless they share a diagonal. Lanes
- * past the end hold every diagonal, so they clash with any queen. */
-KERNEL void stack(Join *join, Buffer *out, Keys far, Keys near, int near_rows) {
-    if (!reserve(join, out, out->size + far.size * near.size)) return;
+/* Append a vector of far keys with every near key beneath, unless they share a diagonal. The
+ * `unused` lanes hold every diagonal, so they clash with any queen. */
+KERNEL Key *stack_vector(Key *end, Vector far, Vector unused, Keys near, int near_height) {
+    Vector above = (far & LOW_HALF) >> near_height | (far & ~LOW_HALF) << near_height | unused;
+#pragma GCC unroll 2
+    for (size_t j = 0; j < near.size; j++)
+        end = append_clear(end, above | near.at[j], above & near.at[j]);
+    return end;
+}
+
+KERNEL void stack(Join *join, Buffer *out, Keys far, Keys near, int near_height) {
+    if (!far.size || !reserve(join, out, out->size + far.size * near.size)) return;
     Key *end = out->at + out->size;
-    for (size_t i = 0; i < far.size; i += LANES) {
-        Vector above = load(far.at + i);
-        above = (above & LOW_HALF) >> near_rows | (above & ~LOW_HALF) << near_rows;
-        above |= past_end(far.size - i);
-        for (size_t j = 0; j < near.size; j++)
-            end = append_clear(end, above | near.at[j], above & near.at[j]);
-    }
+    size_t i = 0;
+    for (; i + LANES < far.size; i += LANES)
+        end = stack_vector(end, load(far.at + i), (Vector){0}, near, near_height);
+    Vector unused = past_end((far.size - i) * sizeof(Key));
+    end = stack_vector(end, load(far.at + i), unused, near, near_height);
     out->size = (size_t)(end - out->at);
 }
 
-/* A request for the halves that spell one of some words, and where to append their keys. */
-typedef struct { Words words; Buffer *out; } Order;
+/* Stack only what belongs to the piece: each held diagonal comes from the near key or the far. */
+KERNEL void stack_piece(Join *join, Buffer *out, Keys far, Keys near, int height, Wanted wanted) {
+    Key held = wanted.piece.held, in_near = 0;
+    do {
+        Keys some_near = select_keys(join, &join->some_near, near, wanted, 0, in_near);
+        if (!some_near.size) continue;
+        Keys some_far = select_keys(join, &join->some_far, far, wanted, height, held ^ in_near);
+        stack(join, out, some_far, some_near, height);
+    } while ((in_near = (in_near - held) & held)); /* the next subset */
+}
 
-enum { MOST_ORDERS = 3 }; /* those below a limit, and two ties */
-
-KERNEL void list(Join *join, uint32_t columns, const Order *orders, int order_count, int depth);
-
-/* One way to share a half's columns out. `far` is NULL when no strip is that tall. */
+/* One way to share a half's columns out. `far` is NULL when more than one layer is left. */
 typedef struct { const Strip *near, *far; uint32_t far_columns; } Sharing;
 
-enum { MOST_SHARINGS = 2002 }; /* 5 of 14 columns */
+enum { MAX_SHARINGS = 2002 }; /* 5 of 14 columns */
 
-/* Return how many there are, or 0 when memory runs out. */
-KERNEL int find_sharings(Join *join, uint32_t columns, int near_rows, Sharing *sharings) {
-    bool far_is_strip = bit_count(columns) - near_rows <= STRIP_ROWS;
+KERNEL int find_subsets(uint32_t set, int size, uint32_t *subsets) {
+    if (size > bit_count(set)) return 0;
     int count = 0;
-    uint32_t near = fill_subset(0, columns, near_rows);
-    for (; near; near = next_subset(near, columns)) {
-        Sharing sharing = {strip_on(&join->strips, near), NULL, columns ^ near};
-        if (far_is_strip) sharing.far = strip_on(&join->strips, sharing.far_columns);
-        if (!allocated(join, sharing.near && (sharing.far || !far_is_strip))) return 0;
-        sharings[count++] = sharing;
+    uint32_t subset = fill_subset(0, set, size);
+    do subsets[count++] = subset;
+    while ((subset = next_subset(subset, set)));
+    return count;
+}
+
+/* Find the sharings whose near strip has so many columns `on_right`. They spell the same words,
+ * so the CPU learns their branches. Return how many there are, or 0 when memory runs out. */
+KERNEL int find_sharings(Join *join, const Layer *layer, uint32_t columns, int on_right,
+                         Sharing *sharings) {
+    uint32_t left = columns & (uint32_t)low_bits(join->n / 2);
+    uint32_t lefts[MAX_SHARINGS], rights[MAX_SHARINGS];
+    int right_count = find_subsets(columns ^ left, on_right, rights), count = 0;
+    int left_count = right_count ? find_subsets(left, layer->rows - on_right, lefts) : 0;
+    bool far_is_strip = bit_count(columns) == layer[0].rows + layer[1].rows;
+    for (int i = 0; i < left_count; i++) {
+        for (int j = 0; j < right_count; j++) {
+            uint32_t near = lefts[i] | rights[j];
+            Sharing sharing = {strip_on(layer->strips, near), NULL, columns ^ near};
+            if (far_is_strip) sharing.far = strip_on(layer[1].strips, sharing.far_columns);
+            if (!allocated(join, sharing.near && (sharing.far || !far_is_strip))) return 0;
+            sharings[count++] = sharing;
+        }
     }
     return count;
 }
 
+KERNEL void list(Join *join, const Layer *layer, uint32_t columns, const Orders *orders,
+                 const Wanted *wanted);
+
 /* The far keys are lent from their strip, or else listed. */
-KERNEL Keys far_keys(Join *join, const Sharing *sharing, Words words, int depth) {
+KERNEL Keys far_keys(Join *join, const Layer *layer, const Sharing *sharing, Words words) {
+    static const Wanted all = {.stride = 1};
     if (sharing->far) return strip_keys(sharing->far, words);
-    Order order = {words, &join->far[depth]};
-    order.out->size = 0;
-    list(join, sharing->far_columns, &order, 1, depth + 1);
-    return keys_in(order.out);
+    Buffer *out = &join->far[layer->number];
+    out->size = 0;
+    list(join, layer + 1, sharing->far_columns, &(Orders){1, {{words, out}}}, &all);
+    return keys_in(out);
 }
 
-/* A range of words is up to three runs of near words beside far words. With 2 + 2 letters:
- *
- *     0110 to 1100   =   01 beside 10 to 11,   11 beside 00,   10 beside any
- */
-typedef struct { Words near, far; Buffer *out; } Run;
-
-KERNEL Run *append_runs(Run *end, Order order, int far_rows) {
-    if (order.words.first > order.words.last) return end;
-    int any = (int)low_bits(far_rows);
-    Words near = {order.words.first >> far_rows, order.words.last >> far_rows};
-    Words far = {order.words.first & any, order.words.last & any};
-    if (near.first == near.last) {
-        *end++ = (Run){near, far, order.out};
-        return end;
+/* Short lists do not repay being sorted out for a piece, so this may list some keys too many. */
+KERNEL void list_sharing(Join *join, const Layer *layer, const Sharing *sharing, const Runs *runs,
+                         const Wanted *wanted) {
+    for (const Run *run = runs->at; run < runs->at + runs->count; run++) {
+        Keys near = strip_keys(sharing->near, run->near);
+        if (!near.size) continue;
+        Keys far = far_keys(join, layer, sharing, run->far);
+        if (wanted->piece.fixed && far.size * near.size > 1024)
+            stack_piece(join, run->out, far, near, layer->height, *wanted);
+        else
+            stack(join, run->out, far, near, layer->height);
     }
-    if (far.first != 0) {
-        *end++ = (Run){{near.first, near.first}, {far.first, any}, order.out};
-        near.first++;
-    }
-    if (far.last != any) {
-        *end++ = (Run){{near.last, near.last}, {0, far.last}, order.out};
-        near.last--;
-    }
-    if (near.first <= near.last) *end++ = (Run){near, {0, any}, order.out};
-    return end;
 }
 
-/* Fill the orders with halves that use `columns`. */
-KERNEL void list(Join *join, uint32_t columns, const Order *orders, int order_count, int depth) {
-    int rows = bit_count(columns);
-    if (rows <= STRIP_ROWS) {
-        const Strip *strip = strip_on(&join->strips, columns);
-        if (!allocated(join, strip)) return;
-        for (const Order *order = orders; order < orders + order_count; order++)
-            if (order->words.first <= order->words.last)
-                append_keys(join, order->out, strip_keys(strip, order->words), 0);
-        return;
-    }
-    int near_rows = rows < 2 * STRIP_ROWS ? rows - STRIP_ROWS : STRIP_ROWS;
-    int far_rows = rows - near_rows;
-    Run runs[3 * MOST_ORDERS], *runs_end = runs;
-    for (int i = 0; i < order_count; i++) runs_end = append_runs(runs_end, orders[i], far_rows);
+KERNEL void list_strip(Join *join, const Layer *layer, uint32_t columns, const Orders *orders) {
+    const Strip *strip = strip_on(layer->strips, columns);
+    if (!allocated(join, strip)) return;
+    for (const Order *order = orders->at; order < orders->at + orders->count; order++)
+        if (order->words.first <= order->words.last)
+            append_keys(join, order->out, strip_keys(strip, order->words));
+}
 
-    Sharing sharings[MOST_SHARINGS];
-    int count = find_sharings(join, columns, near_rows, sharings);
-    for (int i = 0; i < count && going(join); i++) {
-        if (i + 2 < count) { /* the strips together outgrow the inner caches */
-            prefetch_strip(sharings[i + 2].near);
-            prefetch_strip(sharings[i + 2].far);
+/* Fill the orders with the halves that use `columns`, from this layer outwards. */
+KERNEL void list(Join *join, const Layer *layer, uint32_t columns, const Orders *orders,
+                 const Wanted *wanted) {
+    int far_rows = bit_count(columns) - layer->rows, next = wanted->stride / 2;
+    if (!far_rows) list_strip(join, layer, columns, orders);
+    for (int on_right = 0; far_rows && on_right <= layer->rows && going(join); on_right++) {
+        Runs runs;
+        runs.count = 0;
+        for (int i = 0; i < orders->count; i++) add_runs(&runs, orders->at[i], far_rows, on_right);
+        Sharing sharings[MAX_SHARINGS];
+        int count = runs.count ? find_sharings(join, layer, columns, on_right, sharings) : 0;
+        for (; next < count && going(join); next += wanted->stride) {
+            if (next + 2 < count) { /* the strips together outgrow the inner caches */
+                prefetch_strip(sharings[next + 2].near);
+                prefetch_strip(sharings[next + 2].far);
+            }
+            list_sharing(join, layer, &sharings[next], &runs, wanted);
         }
-        for (const Run *run = runs; run < runs_end; run++) {
-            Keys near = strip_keys(sharings[i].near, run->near);
-            if (!near.size) continue;
-            stack(join, run->out, far_keys(join, &sharings[i], run->far, depth), near, near_rows);
-        }
+        next -= count;
     }
-}
-
-/* The centre queen is one more strip beneath the top. */
-KERNEL void add_centre_queen(Join *join, Buffer *tops) {
-    Buffer without = *tops;
-    Key centre = queen_key(0, join->n / 2);
-    *tops = join->spare;
-    tops->size = 0;
-    stack(join, tops, keys_in(&without), (Keys){&centre, 1}, 1);
-    join->spare = without;
-}
-
-/* Keep the n - 1 diagonals of each kind that cross the cut, and spread them over the fields.
- * A bottom is listed upside down, so its two kinds change places. */
-KERNEL void finish_keys(Buffer *keys, int n, bool upside_down) {
-    int width = n / 2;
-    Key crossing = low_bits(n ? n - 1 : 0), lower = low_bits(width);
-    for (size_t i = 0; i < keys->size; i += LANES) {
-        Vector key = load(keys->at + i);
-        Vector left = key >> STRIP_ROWS & crossing, right = key >> 32 & crossing;
-        key = upside_down ? right | left << 32 : left | right << 32;
-        Vector low_fields = key & (lower | lower << 32);
-        key = low_fields | (key ^ low_fields) << (FIELD_BITS - width);
-        store(keys->at + i, key << FIELD_SHIFT);
-    }
-}
-
-/* The finished keys of a unit's top or bottom. The ties come last, and later stages keep them so. */
-KERNEL void list_half(Join *join, Buffer *keys, const Unit *unit, bool bottom) {
-    const Half *half = bottom ? &unit->bottom : &unit->top;
-    Buffer *tied = &join->tied;
-    Order orders[MOST_ORDERS] = {{half->below, keys}};
-    for (int i = 0; i < half->tie_count; i++)
-        orders[1 + i] = (Order){{half->ties[i], half->ties[i]}, tied};
-    keys->size = tied->size = 0;
-    list(join, half->columns, orders, 1 + half->tie_count, 0);
-    if (unit->centre_queen && !bottom) {
-        add_centre_queen(join, keys);
-        add_centre_queen(join, tied);
-    }
-    finish_keys(keys, join->n, bottom);
-    finish_keys(tied, join->n, bottom);
-    append_keys(join, keys, keys_in(tied), bottom ? TIED_BOTTOM : TIED_TOP);
 }

@@ -3,112 +3,124 @@
  *                     queries
  *                  with    without
  *               +--------+---------+
- *        with   | clash  | recurse |
- *   keys        +--------+---------+
+ *        with   | clash  | recurse |      in neither part that is left
+ *   keys        +--------+---------+      can the diagonal cause a clash
  *       without |   split again    |
  *               +------------------+
  */
-#include "leaf.h"
+#include "moves.h"
+#include "tally.h"
 
-enum {
-    SAMPLE = 128,             /* keys looked at to choose a diagonal */
-    FEW_QUERIES = 3 * BLOCK,  /* fewer than these do not pay for many blocks' tables */
-};
+/* Where a list keeps one diagonal. */
+typedef struct { const Cell *cells; Vector bit; } Test;
 
-/* How often each diagonal occurs in a sample: of[8b + k] counts bit b of byte k. Neighbours in a
- * list are much alike, so the sample is evenly spread. */
-typedef struct { uint8_t of[64]; } Tally;
-
-KERNEL Tally sample(Keys keys) {
-    Vector sums[8] = {{0}}, some = {0};
-    for (size_t i = 0; i < SAMPLE; i += LANES) {
-        for (size_t lane = 0; lane < LANES; lane++)
-            some[lane] = keys.at[(i + lane) * keys.size / SAMPLE];
-        for (int bit = 0; bit < 8; bit++) sums[bit] += some >> bit & 0x0101010101010101;
-    }
-    Tally tally;
-    for (int bit = 0; bit < 8; bit++) {
-        uint64_t bytes = sum_lanes(sums[bit]);
-        for (int byte = 0; byte < 8; byte++) tally.of[8 * bit + byte] = (uint8_t)(bytes >> 8 * byte);
-    }
-    return tally;
+KERNEL Test test_for(List list, Key diagonal) {
+    int index = lowest_index(diagonal);
+    Cell bit = cell_of(diagonal, index / CELL_BITS);
+    return (Test){slice(list, index / CELL_BITS), in_every_cell(bit)};
 }
 
-/* A diagonal on which many pairs seem to clash, or 0 if none does. The queries' share counts
- * twice, as a leaf's time goes by its queries. A score carries its index in its low bits, so
- * that the loop is a plain maximum. */
-KERNEL Key busiest_diagonal(const Tally *keys, const Tally *queries) {
-    int best = 0;
-    for (int i = 0; i < 64; i++) {
-        int score = keys->of[i] * queries->of[i] * queries->of[i] * 64 + i;
-        best = score > best ? score : best;
+KERNEL CellSet lacking(Test test, size_t i) { return clear_cells(load(test.cells + i) & test.bit); }
+
+/* Copy the keys that lack the diagonal. */
+KERNEL ALWAYS_INLINE void copy_without(List keys, Key diagonal, List *copy, int slices) {
+    Test test = test_for(keys, diagonal);
+    List out = *copy;
+    for (size_t i = 0; i < keys.size; i += CELLS) {
+        CellSet without = lacking(test, i);
+        if (__builtin_expect(keys.size - i < CELLS, 0)) without &= before_end(keys.size - i);
+        for (int s = 0; s < slices; s++)
+            store_chosen(slice(out, s) + out.size, load(slice(keys, s) + i), without);
+        out.size += size_of(without);
     }
-    return best < 64 ? 0 : (Key)1 << (best % 8 * 8 + best / 8 % 8);
+    copy->size = out.size;
 }
 
-KERNEL void keep_without(Keys keys, Key diagonal, Buffer *kept) {
-    Key *end = kept->at;
-    size_t i = 0;
-#pragma GCC unroll 4
-    for (; i + LANES <= keys.size; i += LANES) {
-        Vector some = load(keys.at + i);
-        end = append_clear(end, some, some & diagonal);
-    }
-    Vector last = load(keys.at + i);
-    end = append_clear(end, last, (last & diagonal) | past_end(keys.size - i));
-    kept->size = (size_t)(end - kept->at);
-}
-
-/* `keys` may lie in `without` already: writing never overtakes reading. */
-KERNEL void partition(Keys keys, Key diagonal, Buffer *with, Buffer *without) {
-    Key *with_end = with->at, *without_end = without->at;
-    size_t i = 0;
-    for (; i + LANES <= keys.size; i += LANES) {
-        Vector some = load(keys.at + i);
-        with_end = append_clear(with_end, some, ~some & diagonal);
-        without_end = append_clear(without_end, some, some & diagonal);
-    }
-    for (; i < keys.size; i++) {
-        Key key = keys.at[i];
-        *with_end = *without_end = key;
-        with_end += (key & diagonal) != 0;
-        without_end += (key & diagonal) == 0;
-    }
-    with->size = (size_t)(with_end - with->at);
-    without->size = (size_t)(without_end - without->at);
-}
-
-/* Count the pairs that do not clash. The `settled` bits are known to cause no clash. */
-KERNEL uint64_t count_pairs(Join *join, Keys keys, Keys queries, Key settled, int depth) {
-    if (!keys.size || !queries.size || !going(join)) return 0;
-    /* Cutting the longer list into blocks skips more pairs, but builds more tables. */
-    Keys longer = keys.size > queries.size ? keys : queries;
-    Keys shorter = keys.size > queries.size ? queries : keys;
-    bool cut_longer = shorter.size > FEW_QUERIES;
-    keys = cut_longer ? longer : shorter;
-    queries = cut_longer ? shorter : longer;
-
-    uint64_t total = 0;
-    if (keys.size > BLOCK) {
-        SplitLists *lists = &join->split[depth];
-        if (!reserve(join, &lists->with, keys.size) || !reserve(join, &lists->without, keys.size) ||
-            !reserve(join, &lists->partners, queries.size))
-            return 0;
-        Tally in_queries = sample(queries);
-        while (keys.size > BLOCK && going(join)) {
-            Tally in_keys = sample(keys);
-            Key diagonal = busiest_diagonal(&in_keys, &in_queries);
-            if (!diagonal) break;
-            partition(keys, diagonal, &lists->with, &lists->without);
-            keep_without(queries, diagonal, &lists->partners);
-            total += count_pairs(join, keys_in(&lists->with), keys_in(&lists->partners),
-                                 settled | diagonal, depth + 1);
-            keys = keys_in(&lists->without);
+/* Take out the keys that hold the diagonal, and close up the rest where they lie. */
+KERNEL ALWAYS_INLINE void take_with(List *list, Key diagonal, List *taken, int slices) {
+    List keys = *list, out = *taken;
+    Test test = test_for(keys, diagonal);
+    for (size_t i = 0; i < keys.size; i += CELLS) {
+        CellSet without = lacking(test, i), with = without ^ before_end(CELLS);
+        if (__builtin_expect(keys.size - i < CELLS, 0)) with &= before_end(keys.size - i);
+        for (int s = 0; s < slices; s++) {
+            Vector cells = load(slice(keys, s) + i);
+            store_chosen(slice(out, s) + out.size, cells, with);
+            store_chosen(slice(keys, s) + i - out.size, cells, without);
         }
+        out.size += size_of(with);
     }
-    for (size_t i = 0; i < keys.size && going(join); i += BLOCK) {
-        Keys block = {keys.at + i, keys.size - i < BLOCK ? keys.size - i : BLOCK};
-        total += count_leaf(join, block, queries, settled);
+    taken->size = out.size;
+    list->size -= out.size;
+}
+
+KERNEL ALWAYS_INLINE void split_slices(Pairs *pairs, Key diagonal, Pairs *part, int slices) {
+    take_with(&pairs->keys, diagonal, &part->keys, slices);
+    copy_without(pairs->queries, diagonal, &part->queries, slices);
+}
+
+/* Most splits are of the shortest keys, so these get loops of their own. */
+KERNEL void split_off(Pairs *pairs, Key diagonal, Pairs *part) {
+    enum { FEWEST = 32 / CELL_BITS };
+    if (pairs->slices == FEWEST) split_slices(pairs, diagonal, part, FEWEST);
+    else if (pairs->slices == FEWEST + 1) split_slices(pairs, diagonal, part, FEWEST + 1);
+    else split_slices(pairs, diagonal, part, pairs->slices);
+}
+
+/* An empty list with room for so many keys, unless the room has run out. */
+KERNEL List new_list(Join *join, Room *room, size_t most, int slices) {
+    List list = {room->at, slice_bytes(most), 0};
+    if (list_bytes(most, slices) > bytes_in(*room)) join->cramped = true;
+    else room->at += list_bytes(most, slices);
+    return list;
+}
+
+/* How many keys lack the diagonal. */
+KERNEL size_t count_without(List keys, Key diagonal) {
+    Test test = test_for(keys, diagonal);
+    size_t count = 0;
+    for (size_t i = 0; i < keys.size; i += CELLS)
+        count += size_of(lacking(test, i) & before_end(keys.size - i));
+    return count;
+}
+
+/* Room for the part that a split takes off. Only long lists are worth measuring first. */
+KERNEL Pairs new_part(Join *join, Room *room, const Pairs *pairs, Key diagonal) {
+    size_t keys = pairs->keys.size, queries = pairs->queries.size;
+    if ((keys + queries) * 16 * sizeof(Key) > bytes_in(*room)) {
+        keys -= count_without(pairs->keys, diagonal);
+        queries = count_without(pairs->queries, diagonal);
+    }
+    Pairs part = *pairs;
+    part.keys = new_list(join, room, keys, pairs->slices);
+    part.queries = new_list(join, room, queries, pairs->slices);
+    return part;
+}
+
+/* Count the pairs that do not clash: twice each, unless either half is a tie. The longer list
+ * is the one to split. */
+KERNEL uint64_t count_pairs(Join *join, Pairs pairs, Room room) {
+    uint64_t total = 0;
+    Tally in_keys, in_queries;
+    int tallied_slices = 0; /* as they were when the queries were last tallied */
+    while (pairs.keys.size && pairs.queries.size && going(join)) {
+        drop_spare_slices(&pairs);
+        if (suits_leaf(&pairs)) return total + count_leaf(join, pairs);
+        if (pairs.keys.size < pairs.queries.size) {
+            pairs = swapped(pairs);
+            tallied_slices = 0;
+        }
+        if (tallied_slices != pairs.slices) tally(&in_queries, pairs.queries, pairs.slices);
+        tallied_slices = pairs.slices;
+        tally(&in_keys, pairs.keys, pairs.slices);
+        Key diagonal = busiest_diagonal(&in_keys, &in_queries, pairs.live);
+        pairs.live ^= diagonal;
+
+        Room rest = room;
+        Pairs part = new_part(join, &rest, &pairs, diagonal);
+        if (join->cramped) break;
+        split_off(&pairs, diagonal, &part);
+        total += count_pairs(join, part, rest);
     }
     return total;
 }

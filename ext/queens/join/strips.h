@@ -27,7 +27,9 @@ typedef struct {
 
 typedef struct {
     int n;
-    uint32_t step[STRIP_ROWS][JOIN_MAX_N]; /* a set's index is a sum of these, one a column */
+    uint32_t open[STRIP_ROWS]; /* for each row, nearest first. A row with none takes no queen. */
+    /* A set's index is the sum of two look-ups: for its columns on the left, and on the right. */
+    uint32_t *left_index, *right_index;
     size_t count;
     Strip **by_index;
 } Strips;
@@ -36,15 +38,16 @@ static inline Key queen_key(int depth, int column) {
     return (Key)1 << (column - depth + STRIP_ROWS - 1) | (Key)1 << (32 + column + depth);
 }
 
-bool strips_init(Strips *strips, int n);
+bool strips_init(Strips *strips, int n, const uint32_t open[STRIP_ROWS]);
 void strips_free(Strips *strips);
-Strip *strip_new(int n, uint32_t columns);
+Strip *strip_new(const Strips *strips, uint32_t columns);
 
 /* NULL when memory runs out. */
 static inline const Strip *strip_on(Strips *strips, uint32_t columns) {
-    uint32_t index = 0, rest = columns;
-    for (int i = 0; rest; rest &= rest - 1, i++) index += strips->step[i][lowest_index(rest)];
-    if (!strips->by_index[index]) strips->by_index[index] = strip_new(strips->n, columns);
+    int middle = strips->n / 2;
+    uint32_t left = columns & (uint32_t)low_bits(middle), right = columns >> middle;
+    uint32_t index = strips->left_index[left] + strips->right_index[right];
+    if (!strips->by_index[index]) strips->by_index[index] = strip_new(strips, columns);
     return strips->by_index[index];
 }
 

@@ -94,26 +94,42 @@ static Unit odd_unit(int n, uint32_t rank) {
     };
 }
 
+/* ---- Puzzles, with placed or blocked squares, have no symmetry: every half counts. ---- */
+
+static Half every_word(uint32_t columns) {
+    return (Half){.columns = columns, .below = {0, (int)low_bits(bit_count(columns))}};
+}
+
+static Unit puzzle_unit(uint32_t columns, uint32_t rank) {
+    uint32_t chosen = subset_at(bit_count(columns), bit_count(columns) / 2, rank), top = 0;
+    for (uint32_t rest = columns; rest; rest &= rest - 1, chosen >>= 1)
+        if (chosen & 1) top |= (uint32_t)lowest_bit(rest);
+    return (Unit){every_word(top), every_word(columns ^ top), .weight = 1};
+}
+
 /* ---- Numbering ---- */
 
-uint32_t unit_total(int n) { return even_unit_total(n) + odd_unit_total(n); }
+static uint32_t common_divisor(uint32_t a, uint32_t b) { return b ? common_divisor(b, a % b) : a; }
 
 /* Neighbouring column sets cost about the same, and distant ones differ tenfold. Stepping by
  * the golden ratio makes any run of numbers a fair sample, for time left and for even shards.
  * A step that shares no factor with the total visits every rank once. */
-static uint32_t scattered(uint32_t number, uint32_t total) {
-    for (uint64_t step = (uint64_t)total * 618034 / 1000000;; step++) {
-        uint32_t divisor = total;
-        for (uint32_t rest = (uint32_t)step; rest;) {
-            uint32_t remainder = divisor % rest;
-            divisor = rest;
-            rest = remainder;
-        }
-        if (divisor == 1) return (uint32_t)(number * step % total);
+Units units_of(int n, const JoinPuzzle *puzzle) {
+    Units units = {.n = n, .even = even_unit_total(n)};
+    units.total = units.even + odd_unit_total(n);
+    if (puzzle) {
+        units.is_puzzle = true;
+        units.columns = puzzle->columns;
+        units.total = choose(bit_count(units.columns), bit_count(units.columns) / 2);
     }
+    units.step = (uint32_t)((uint64_t)units.total * 618034 / 1000000);
+    while (common_divisor(units.total, units.step) != 1) units.step++;
+    return units;
 }
 
-Unit unit_numbered(int n, uint32_t number) {
-    uint32_t even = even_unit_total(n), rank = scattered(number, even + odd_unit_total(n));
-    return rank < even ? even_unit(n, rank) : odd_unit(n, rank - even);
+Unit unit_numbered(const Units *units, uint32_t number) {
+    uint32_t rank = (uint32_t)((uint64_t)number * units->step % units->total);
+    if (units->is_puzzle) return puzzle_unit(units->columns, rank);
+    if (rank < units->even) return even_unit(units->n, rank);
+    return odd_unit(units->n, rank - units->even);
 }

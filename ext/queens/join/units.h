@@ -14,8 +14,7 @@
 #ifndef UNITS_H
 #define UNITS_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "join.h"
 
 /* From `first` to `last`, both included. */
 typedef struct { int first, last; } Words;
@@ -32,7 +31,10 @@ typedef struct {
     int weight;        /* its images under the two mirrors; 0 when another unit stands for it */
 } Unit;
 
-uint32_t unit_total(int n);
-Unit unit_numbered(int n, uint32_t number);
+/* How a board's units are numbered, from 0 to `total` - 1. */
+typedef struct { int n; bool is_puzzle; uint32_t columns, total, even, step; } Units;
+
+Units units_of(int n, const JoinPuzzle *puzzle);
+Unit unit_numbered(const Units *units, uint32_t number);
 
 #endif

@@ -4,45 +4,43 @@
 
 #include "join.h"
 #include "keys.h"
-#include "strips.h"
+#include "layers.h"
 #include "units.h"
 
-enum {
-    /* A finished key is four 16-bit fields, each a quarter of the diagonals that cross the cut.
-     * Each leaves its lowest FIELD_SHIFT bits free. */
-    FIELDS = 4,
-    FIELD_BITS = 16,
-    FIELD_SHIFT = 2,
-    /* Two of the free bits mark the halves whose word is a tie. */
-    TIED_TOP = 1 << 1,
-    TIED_BOTTOM = 1 << (FIELD_BITS + 1),
+/* The leaf of tables looks up each byte of a key. Its tables are staggered, so that their
+ * busiest entries fall in different sets of the cache. */
+enum { FIELDS = 4, TABLE_BYTES = (256 + 21) * WIDEST_VECTOR };
 
-    LIST_DEPTH = JOIN_MAX_N / 2 / STRIP_ROWS + 1,
-    SPLIT_DEPTH = 2 * JOIN_MAX_N, /* each level uses up a diagonal */
-    WIDEST_VECTOR = 64,
-};
+/* Memory that nothing uses yet. A function takes from its own copy, so returning gives it back. */
+typedef struct { char *at, *end; } Room;
 
-typedef struct { Buffer with, without, partners; } SplitLists;
+static inline size_t bytes_in(Room room) { return (size_t)(room.end - room.at); }
 
-typedef uint64_t CountUnit(Join *join, const Unit *unit);
-CountUnit count_unit_portable, count_unit_avx2, count_unit_avx512, count_unit_neon;
-uint64_t count_leaf_avx2(Join *join, Keys block, Keys queries, Key settled);
+typedef struct {
+    uint64_t (*count_unit)(Join *join, const Unit *unit);
+    void (*measure_unit)(Join *join, const Unit *unit, int stride, uint64_t sizes[2]);
+} Kernel;
+
+extern const Kernel kernel_portable, kernel_avx2, kernel_avx512, kernel_avx512vbmi, kernel_neon;
+uint64_t count_block_avx2(Join *join, Pairs pairs);
 
 struct Join {
     int n;
-    CountUnit *count_unit;
+    const Kernel *kernel;
     const int *stop;
     JoinStatus status;
-    Strips strips;
-    Buffer far[LIST_DEPTH], tied, spare, tops, bottoms;
-    SplitLists split[SPLIT_DEPTH];
-    char *tables[FIELDS]; /* the leaf's, all in one allocation */
+    bool cramped; /* the room ran out, so the count under way is void */
+    Units units;
+    Board board;
+    Buffer far[MAX_LAYERS], tied, some_near, some_far;
+    char *memory, *tables;
+    Room room;
 };
 
 static inline bool going(Join *join) {
     if (__atomic_load_n(join->stop, __ATOMIC_RELAXED) && join->status == JOIN_OK)
         join->status = JOIN_STOPPED;
-    return join->status == JOIN_OK;
+    return join->status == JOIN_OK && !join->cramped;
 }
 
 /* Pass on whether an allocation worked, and remember if it did not. */
@@ -52,7 +50,10 @@ static inline bool allocated(Join *join, bool worked) {
 }
 
 static inline bool reserve(Join *join, Buffer *buffer, size_t size) {
-    return allocated(join, buffer_reserve(buffer, size));
+    if (buffer_reserve(buffer, size)) return true;
+    if (buffer->lent) join->cramped = true;
+    else join->status = JOIN_NO_MEMORY;
+    return false;
 }
 
 #endif

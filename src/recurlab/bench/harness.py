@@ -9,6 +9,7 @@ from itertools import count
 from pathlib import Path
 
 from recurlab._arguments import FileName, file_path, flag, positive_number, shown
+from recurlab._cores import checked_threads
 from recurlab._durations import MAX_SECONDS
 from recurlab.bench import problems
 from recurlab.bench.entrant import Entrant, as_solver
@@ -18,7 +19,6 @@ from recurlab.bench.racer import Racer
 from recurlab.bench.record import FILE_NAME, Record
 from recurlab.bench.run import Run
 from recurlab.errors import RecurlabError, WrongTypeError
-from recurlab.queens.workers import checked_threads
 
 
 def race(

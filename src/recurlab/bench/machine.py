@@ -6,9 +6,9 @@ from importlib import metadata
 from pathlib import Path
 
 from recurlab import __version__
+from recurlab._cores import usable_cores
 from recurlab.queens import _join
-from recurlab.queens.jobs import instruction_set
-from recurlab.queens.workers import usable_cores
+from recurlab.queens.engine.jobs import instruction_set
 
 
 def describe_machine() -> dict[str, str]:

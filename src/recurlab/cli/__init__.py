@@ -2,13 +2,14 @@
 
 import os
 import sys
+import warnings
 from typing import Any, NoReturn
 
 import click
 
 from recurlab import __version__
 from recurlab.cli import bench, htree, inarow, info, judge, mines, queens
-from recurlab.errors import CheckError, RecurlabError
+from recurlab.errors import CheckError, RecurlabError, RecurlabWarning
 
 
 class _Recurlab(click.Group):
@@ -20,7 +21,9 @@ class _Recurlab(click.Group):
                 setattr(sys, stream, open(os.devnull, mode))  # noqa: SIM115, PTH123
         try:
             try:
-                return super().invoke(ctx)
+                with warnings.catch_warnings(action="always", category=RecurlabWarning):
+                    warnings.showwarning = _warn
+                    return super().invoke(ctx)
             finally:
                 sys.stdout.flush()
         except click.NoSuchOption as error:
@@ -47,6 +50,10 @@ class _Recurlab(click.Group):
 def _drop_output() -> None:
     """Keep Python from trying again, as it exits, to write what could not be written."""
     sys.stdout = open(os.devnull, "w")  # noqa: SIM115, PTH123
+
+
+def _warn(message: Warning | str, *_where: object, **_more: object) -> None:
+    click.echo(f"Warning: {message}", err=True)
 
 
 def _fail(message: str, status: int) -> NoReturn:

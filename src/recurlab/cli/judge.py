@@ -54,10 +54,10 @@ def judge(
 
     This runs the programs with your rights. It is no sandbox.
     """
+    from recurlab._cores import checked_threads
     from recurlab.judge import classroom
     from recurlab.judge.desk import Rules
     from recurlab.judge.submission import submissions
-    from recurlab.queens.workers import checked_threads
 
     exercise, handed_in = exercises.named(name), submissions(paths)
     rules, threads = Rules(time_limit, budget, count_pattern), checked_threads(threads)

@@ -3,24 +3,21 @@
 from collections.abc import Iterable
 from concurrent.futures import Executor
 
-from recurlab._arguments import FileName, Square, one_of, shown, size_within
-from recurlab.errors import RecurlabError, WrongTypeError
-from recurlab.queens import _join, _symmetric, jobs, reference
-from recurlab.queens.plan import Plan
+from recurlab._arguments import FileName, Square, size_within
+from recurlab.errors import RecurlabError
+from recurlab.queens import _symmetric
+from recurlab.queens.engine import backends
+from recurlab.queens.engine.backends import Backend
+from recurlab.queens.engine.workers import Progress, checked_progress
 from recurlab.queens.puzzle import Puzzle, checked_puzzle
-from recurlab.queens.workers import Progress, checked_threads, count_on_threads
 
-BACKENDS = ("reference", "bitboard", "join")
-MAX_N = _join.MAX_N
-
-_JOIN_WINS_FROM = 12
-_THREADS_PAY_FROM = {"bitboard": 12, "join": 14}
+MAX_N = backends.MAX_N
 
 
 def count(
     n: int,
     *,
-    backend: str = "auto",
+    backend: Backend = "auto",
     threads: int | None = None,
     placed: Iterable[Square] = (),
     blocked: Iterable[Square] = (),
@@ -36,54 +33,30 @@ def count(
     on a concurrent.futures `executor`; `threads` is then how many workers to keep busy.
     """
     puzzle = checked_puzzle(n, placed, blocked, plain_limit=MAX_N)
-    long_run = checkpoint is not None or executor is not None
-    backend = chosen_backend(puzzle, backend, long_run=long_run)
-    threads = checked_threads(threads)
-    if progress is not None and not callable(progress):
-        raise WrongTypeError(f"progress must be a function, got {shown(progress)}")
-    report = progress or (lambda done, total: None)
+    name, report = backends.checked_backend(backend), checked_progress(progress)
+    if checkpoint is None and executor is None:
+        return backends.count(puzzle, name, threads, report).total
+    from recurlab.queens.longrun import count_shard  # SQLite is slow to import
 
-    if long_run:
-        from recurlab.queens.longrun import count_shard  # SQLite is slow to import
-
-        return count_shard(
-            Plan(puzzle.n),
-            checkpoint=checkpoint,
-            executor=executor,
-            workers=lambda: threads,
-            progress=report,
-        )
-    if backend == "reference":
-        total = reference.count(puzzle.n, puzzle.closed_squares())
-        report(1, 1)
-        return total
-    if not puzzle.is_plain:
-        job = jobs.puzzle_job(puzzle.allowed())
-    else:
-        job = jobs.join_job(puzzle.n) if backend == "join" else jobs.bitboard_job(puzzle.n)
-    if puzzle.n >= _THREADS_PAY_FROM[backend]:
-        return count_on_threads(job, threads, report)
-    total = job.new_counter(jobs.new_stop())(0, job.units)
-    report(1, 1)
-    return total
+    check_long_run(puzzle, name)
+    return count_shard(
+        n, checkpoint=checkpoint, executor=executor, threads=threads, progress=report
+    )
 
 
-def chosen_backend(puzzle: Puzzle, backend: object, *, long_run: bool = False) -> str:
-    """What `auto` stands for. A backend named outright is kept or refused."""
-    name = one_of("backend", backend, ("auto", *BACKENDS))
-    if long_run and (name not in ("auto", "join") or not puzzle.is_plain):
+def check_long_run(puzzle: Puzzle, backend: str) -> None:
+    if backend not in ("auto", "join") or not puzzle.is_plain:
         raise RecurlabError(
             "only the join, with no placed or blocked squares, can be checkpointed or shared out"
         )
-    if name == "join" and not puzzle.is_plain:
-        raise RecurlabError("the join cannot take placed or blocked squares: use bitboard or auto")
-    if name != "auto":
-        return name
-    return "join" if long_run or (puzzle.is_plain and puzzle.n >= _JOIN_WINS_FROM) else "bitboard"
 
 
 def count_unique(
-    n: int, *, backend: str = "auto", threads: int | None = None, progress: Progress | None = None
+    n: int,
+    *,
+    backend: Backend = "auto",
+    threads: int | None = None,
+    progress: Progress | None = None,
 ) -> int:
     """Count the solutions, taking those that a rotation or reflection makes equal as one."""
     n = size_within("n", n, 0, MAX_N)

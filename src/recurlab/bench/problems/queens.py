@@ -20,7 +20,9 @@ from recurlab.judge.counter.bugs import likely_cause
 from recurlab.judge.counter.experiment import Experiment
 from recurlab.judge.desk import TIME_LIMIT, Desk, Rules
 from recurlab.judge.verdict import VerdictError
-from recurlab.queens import counting, sampling, tree
+from recurlab.queens import counting
+from recurlab.queens.engine import sampling, tree
+from recurlab.queens.engine.backends import Backend
 
 COSTS = {
     "backtracking through the search tree": tree.size,
@@ -31,7 +33,7 @@ COSTS = {
 
 
 def problems(threads: int, start: int | None) -> Iterator[OurProblem]:
-    def ours(backend: str, about: str, **more: Any) -> Solver:
+    def ours(backend: Backend, about: str, **more: Any) -> Solver:
         runner = Function(partial(_count, backend, threads), repeat=True)
         return Solver(backend, about, runner, steady=True, **more)
 
@@ -63,7 +65,7 @@ def problems(threads: int, start: int | None) -> Iterator[OurProblem]:
     )
 
 
-def _count(backend: str, threads: int, n: int) -> Trial:
+def _count(backend: Backend, threads: int, n: int) -> Trial:
     return Trial(lambda: queens.count(n, backend=backend, threads=threads))
 
 

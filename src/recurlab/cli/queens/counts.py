@@ -1,12 +1,10 @@
-"""`recurlab queens count`, `merge` and `audit`."""
+"""`recurlab queens count`."""
 
 from __future__ import annotations
 
-import dataclasses
 import re
 import time
-from collections.abc import Callable, Sequence
-from contextlib import nullcontext
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,19 +12,19 @@ import click
 
 from recurlab._durations import duration_text
 from recurlab._text import plural
-from recurlab.cli.options import FILE, TIME, json_flag, threads_option
+from recurlab.cli.options import FILE, json_flag, threads_option
 from recurlab.cli.output import print_result, progress_bar
 from recurlab.cli.queens.puzzles import board_arguments, typed_puzzle
 from recurlab.errors import CheckError
 
 if TYPE_CHECKING:
-    from recurlab.queens.plan import Plan, Shard
+    from recurlab.queens.longrun.plan import Shard
 
 
 def _shard(_context: object, _option: object, text: str | None) -> Shard | None:
     if text is None:
         return None
-    from recurlab.queens.plan import MAX_SHARDS, Shard
+    from recurlab.queens.longrun.plan import MAX_SHARDS, Shard
 
     typed = re.fullmatch(r"\s*([0-9]{1,9})\s*/\s*([0-9]{1,9})\s*", text)
     if not typed or not 1 <= int(typed[1]) <= int(typed[2]) <= MAX_SHARDS:
@@ -61,8 +59,8 @@ def count(
 
     FILE holds rows of Q (a queen), x (blocked) and dots. Give - to read standard input.
     """
-    from recurlab import queens
-    from recurlab.queens import counting, plan
+    from recurlab.queens import counting
+    from recurlab.queens.engine import backends
     from recurlab.queens.puzzle import checked_puzzle
 
     puzzle = checked_puzzle(*typed_puzzle(board, placed, blocked), plain_limit=counting.MAX_N)
@@ -74,23 +72,27 @@ def count(
         raise click.UsageError("with --scheduler, the workers set the threads: drop --threads")
     if str(checkpoint) == "-":
         raise click.UsageError("--checkpoint must name a file")
-    n, long_run = puzzle.n, bool(checkpoint or scheduler)
-    backend = counting.chosen_backend(puzzle, backend, long_run=long_run)
+    n, backend = puzzle.n, backends.checked_backend(backend)
 
     started = time.perf_counter()
     with progress_bar(f"N = {n}") as progress:
-        if long_run:
-            whole = plan.Plan(n, shard or plan.Shard())
-            total = _count_long(whole, checkpoint, scheduler, threads, progress)
-        else:
-            total = queens.count(
-                n,
-                backend=backend,
-                threads=threads,
-                placed=puzzle.placed,
-                blocked=puzzle.blocked,
-                progress=progress,
+        if checkpoint or scheduler:
+            from recurlab.queens.longrun import count_shard
+
+            counting.check_long_run(puzzle, backend)
+            backend, total = (
+                "join",
+                count_shard(
+                    n,
+                    *shard or (1, 1),
+                    checkpoint=checkpoint,
+                    threads=threads,
+                    scheduler=scheduler,
+                    progress=progress,
+                ),
             )
+        else:
+            total, backend = backends.count(puzzle, backend, threads, progress)
     if unique:
         total = counting.unique_among(n, total)
     seconds = time.perf_counter() - started
@@ -102,31 +104,12 @@ def count(
         data |= {"n": n, "shard": str(shard), "shard_count": total}
         print_result(as_json, data, f"N = {n}, shard {shard} only: {text}")
     elif puzzle.is_plain:
-        _print_checked(as_json, n, total, data, text, unique=unique)
+        print_checked(as_json, n, total, data, text, unique=unique)
     else:
         print_result(as_json, {"n": n, "count": total, **data}, f"N = {n}: {text}")
 
 
-def _count_long(
-    plan: Plan,
-    checkpoint: Path | None,
-    scheduler: str | None,
-    threads: int | None,
-    progress: Callable[[int, int], None],
-) -> int:
-    from recurlab.queens.cluster import dask_workers
-    from recurlab.queens.longrun import count_shard
-    from recurlab.queens.workers import checked_threads
-
-    local = checked_threads(threads)
-    crew = dask_workers(scheduler) if scheduler else nullcontext((None, lambda: local))
-    with crew as (executor, workers):
-        return count_shard(
-            plan, checkpoint=checkpoint, executor=executor, workers=workers, progress=progress
-        )
-
-
-def _print_checked(
+def print_checked(
     as_json: bool, n: int, total: int, data: dict[str, object], text: str, *, unique: bool = False
 ) -> None:
     from recurlab.queens import known_count
@@ -138,50 +121,3 @@ def _print_checked(
     print_result(as_json, data, f"N = {n}: {text} {verdict[agrees]}")
     if agrees is False:
         raise CheckError(f"OEIS gives {known:,} for N = {n}")
-
-
-@click.command()
-@click.argument("files", nargs=-1, required=True, type=FILE)
-@json_flag
-def merge(files: Sequence[Path], as_json: bool) -> None:
-    """Add up the checkpoints of a count's shards."""
-    from recurlab.queens import merge
-
-    n, total = merge.merge(files)
-    _print_checked(as_json, n, total, {}, f"{plural(total, 'solution')}.")
-
-
-@click.command()
-@click.argument("file", type=FILE)
-@click.option("--budget", type=TIME, default="1m", help="How long to spend.")
-@threads_option
-@click.option("--seed", type=int, help="Repeat an earlier audit's sample.  [default: random]")
-@json_flag
-def audit(file: Path, budget: float, threads: int | None, seed: int | None, as_json: bool) -> None:
-    """Recount a random sample of a checkpoint's work."""
-    from recurlab._arguments import seed_or_random
-    from recurlab.queens import audit
-    from recurlab.queens.workers import checked_threads
-
-    seed = seed_or_random(seed)
-    with progress_bar("Recounted", time_left=False) as progress:
-        found = audit.audit(
-            file, seconds=budget, threads=checked_threads(threads), seed=seed, progress=progress
-        )
-    method = {
-        "backtracker": "the independent backtracker",
-        "join": "the join, since a whole range is beyond the backtracker in this budget; "
-        "the backtracker checked a random part of each unit",
-    }[found.method]
-    lines = [
-        f"N = {found.n}: recounted {found.checked_ranges:,} of {found.stored_ranges:,} stored "
-        f"ranges ({found.checked_ranges / found.stored_ranges:.2%}), with {method}. Seed {seed}.",
-        *(
-            "Range {range} is WRONG: stored {stored}, recounted {recounted}.".format(**wrong)
-            for wrong in found.wrong
-        ),
-    ]
-    text = "\n".join(lines if found.wrong else [*lines, "All of them agree."])
-    print_result(as_json, {**dataclasses.asdict(found), "seed": seed}, text)
-    if found.wrong:
-        raise CheckError(f"{file} has {plural(len(found.wrong), 'wrong range')}")

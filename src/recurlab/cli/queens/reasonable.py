@@ -39,11 +39,11 @@ def reasonable(
 
     It takes about 20 seconds, whatever the budget.
     """
+    from recurlab._cores import checked_threads, usable_cores
     from recurlab.bench import entrant
     from recurlab.bench.harness import Harness
     from recurlab.bench.outlook import outlook
     from recurlab.bench.report.tables import alarms
-    from recurlab.queens.workers import checked_threads, usable_cores
 
     threads = min(checked_threads(threads), usable_cores())
     yours = entrant.typed(commands, files, count_pattern)

@@ -1,6 +1,5 @@
 """Share a job's units out among workers, in batches, and collect the results as they come."""
 
-import os
 import threading
 import time
 from collections import deque
@@ -9,25 +8,32 @@ from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExec
 from contextlib import closing, contextmanager
 from typing import TypeAlias, TypeVar
 
-from recurlab._arguments import whole_number
-from recurlab.queens.jobs import Job, new_stop
+from recurlab._arguments import function
+from recurlab.errors import LimitError
+from recurlab.queens.engine.jobs import Job, new_stop
 
 Progress: TypeAlias = Callable[[int, int], object]
 """Called in the caller's thread with the work done so far, and the work in all."""
 
-MAX_THREADS = 1024
 _POLL_SECONDS = 0.25
 T = TypeVar("T")
 
 
-def usable_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+def checked_progress(progress: Progress | None) -> Progress:
+    return (lambda done, total: None) if progress is None else function("progress", progress)
 
 
-def checked_threads(threads: object) -> int:
-    return usable_cores() if threads is None else whole_number("threads", threads, 1, MAX_THREADS)
+@contextmanager
+def threads_explained() -> Iterator[None]:
+    try:
+        yield
+    except RuntimeError as error:
+        if "start new thread" not in str(error):
+            raise
+        raise LimitError(
+            "the system would not start another thread: ask for fewer threads, or raise its "
+            "limit on processes or memory"
+        ) from None
 
 
 @contextmanager
@@ -41,7 +47,7 @@ def thread_pool(job: Job[T], threads: int) -> Iterator[tuple[Executor, Callable[
         counted: T = own.counter(first, end)
         return counted
 
-    with ThreadPoolExecutor(threads, "recurlab") as pool:
+    with threads_explained(), ThreadPoolExecutor(threads, "recurlab") as pool:
         try:
             yield pool, count
         finally:

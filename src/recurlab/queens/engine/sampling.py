@@ -7,8 +7,8 @@ from collections.abc import Callable
 from concurrent.futures import wait
 
 from recurlab.errors import LimitError
-from recurlab.queens import jobs
-from recurlab.queens.workers import thread_pool
+from recurlab.queens.engine import jobs
+from recurlab.queens.engine.workers import thread_pool
 
 _DRIFT = 1.25  # how far a machine's speed may stray from that of the sample
 _FEWEST_BATCHES = 12

@@ -21,6 +21,9 @@ class Plan(NamedTuple):
     shard: Shard = Shard()
     scheme: int = _join.UNIT_SCHEME
 
+    def __str__(self) -> str:
+        return f"N = {self.n}" if self.shard.of == 1 else f"shard {self.shard} of N = {self.n}"
+
     @property
     def range_size(self) -> int:
         return -(-_join.unit_total(self.n) // _MOST_RANGES)

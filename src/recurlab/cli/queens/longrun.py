@@ -1,0 +1,107 @@
+"""`recurlab queens forecast`, `status`, `merge` and `audit`."""
+
+import dataclasses
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from recurlab._durations import duration_text, three_figures
+from recurlab._text import plural, printable
+from recurlab.cli.options import FILE, TIME, json_flag, threads_option
+from recurlab.cli.output import print_result, progress_bar
+from recurlab.cli.queens.counts import print_checked
+from recurlab.errors import CheckError
+
+budget_option = click.option("--budget", type=TIME, default="1m", help="How long to spend.")
+files_argument = click.argument("files", nargs=-1, required=True, type=FILE)
+
+
+def _core_time(hours: float) -> str:
+    if hours < 1:
+        return f"{duration_text(hours * 3600)} of one core"
+    return f"{three_figures(hours)} core-hours"
+
+
+@click.command()
+@click.argument("n", type=int)
+@budget_option
+@threads_option
+@json_flag
+def forecast(n: int, budget: float, threads: int | None, as_json: bool) -> None:
+    """Say what counting N will cost, in core-hours and memory."""
+    from recurlab.queens import longrun
+
+    with progress_bar("Sampling") as progress:
+        cost = longrun.forecast(n, seconds=budget, threads=threads, progress=progress)
+    text = (
+        f"N = {n} takes {_core_time(cost.core_hours)} ± {cost.high / cost.core_hours - 1:.0%}, "
+        f"and up to {cost.bytes_per_thread / 1e6:,.0f} MB a thread "
+        f"({cost.isa}, {plural(cost.units_timed, 'unit')} timed)."
+    )
+    print_result(as_json, cost._asdict(), text)
+
+
+@click.command()
+@files_argument
+@json_flag
+def status(files: Sequence[Path], as_json: bool) -> None:
+    """Say how much of a count is done. Its checkpoints may be in use."""
+    from recurlab.queens import longrun
+
+    found = longrun.status(files)
+    ranges = found.done + found.left
+    share = found.done * 10_000 // ranges / 100  # never rounded up to 100
+    lines = [f"N = {found.n}: {share:.2f}% done, {found.done:,} of {ranges:,} ranges."]
+    if found.left and found.core_hours_left:
+        spent, left = map(_core_time, (found.core_hours_spent, found.core_hours_left))
+        lines.append(f"It has taken {spent}, and needs about {left} more.")
+    for kernel, count in found.counted_by.items():
+        lines.append(f"  {plural(count, 'range')} by recurlab {printable(kernel)}")
+    print_result(as_json, found._asdict(), "\n".join(lines + [f"  {gap}" for gap in found.gaps]))
+
+
+@click.command()
+@files_argument
+@json_flag
+def merge(files: Sequence[Path], as_json: bool) -> None:
+    """Add up the checkpoints of a count's shards."""
+    from recurlab.queens import longrun
+
+    n, total = longrun.merge(files)
+    print_checked(as_json, n, total, {}, f"{plural(total, 'solution')}.")
+
+
+@click.command()
+@click.argument("file", type=FILE)
+@budget_option
+@threads_option
+@click.option("--seed", type=int, help="Repeat an earlier audit's sample.  [default: random]")
+@json_flag
+def audit(file: Path, budget: float, threads: int | None, seed: int | None, as_json: bool) -> None:
+    """Recount a random sample of a checkpoint's work."""
+    from recurlab.queens import longrun
+
+    with progress_bar("Recounted", time_left=False) as progress:
+        found = longrun.audit(file, seconds=budget, threads=threads, seed=seed, progress=progress)
+    method = {
+        "backtracker": "the independent backtracker",
+        "join": f"the join on {found.isa}, since a whole range is beyond the backtracker in this "
+        "budget; the backtracker checked a random part of each unit",
+    }[found.method]
+    lines = [
+        f"N = {found.n}: recounted {found.checked_ranges:,} of {found.stored_ranges:,} stored "
+        f"ranges ({found.checked_ranges / found.stored_ranges:.2%}), with {method}. "
+        f"Seed {found.seed}."
+    ]
+    for wrong in found.wrong:
+        by = " It was counted by recurlab {release} {isa}." if wrong["release"] else ""
+        said = "Range {range} is WRONG: stored {stored}, recounted {recounted}." + by
+        lines.append(printable(said.format(**wrong)))
+    if found.damaged:
+        lines.append(f"Checksums show {plural(len(found.damaged), 'DAMAGED row')}.")
+    text = "\n".join([*lines, "All of them agree."] if found.ok else lines)
+    print_result(as_json, dataclasses.asdict(found), text)
+    if not found.ok:
+        faulty = {*found.damaged, *(wrong["range"] for wrong in found.wrong)}
+        raise CheckError(f"{file} has {plural(len(faulty), 'wrong range')}")

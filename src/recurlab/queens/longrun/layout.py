@@ -1,0 +1,147 @@
+"""What a checkpoint holds, in each version. docs/formats.md gives the tables."""
+
+import sqlite3
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from hashlib import blake2b
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from recurlab.errors import RecurlabError
+from recurlab.queens import _join
+from recurlab.queens.longrun.database import NOT_OURS
+from recurlab.queens.longrun.plan import MAX_SHARDS, Plan, Shard
+
+FORMAT_VERSION = 2
+_APPLICATION_ID = int.from_bytes(b"RcLb")
+_TABLES = [
+    "CREATE TABLE plan (n, scheme, range_size, shard, shards, checksum)",
+    "CREATE TABLE ranges (number INTEGER PRIMARY KEY, count, release, isa, microseconds, checksum)",
+]
+
+
+class Row(NamedTuple):
+    """A finished range. Version 1 kept only its count."""
+
+    solutions: int
+    release: str = "1.0.0"
+    isa: str = "unknown"
+    microseconds: int = 0
+
+
+class Contents(NamedTuple):
+    plan: Plan
+    rows: dict[int, Row]
+    damaged: dict[int, object]  # the range that each such row claims to be, and its count
+    is_sound: bool  # whether SQLite's own structures are
+    version: int
+
+
+def create(database: sqlite3.Connection, plan: Plan) -> None:
+    database.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
+    database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+    for table in _TABLES:
+        database.execute(table)
+    fields = _fields(plan)
+    database.execute("INSERT INTO plan VALUES (?, ?, ?, ?, ?, ?)", (*fields, _checksum(*fields)))
+
+
+def insert(database: sqlite3.Connection, plan: Plan, rows: Mapping[int, Row]) -> None:
+    fields = _fields(plan)
+    database.executemany(
+        "INSERT INTO ranges VALUES (?, ?, ?, ?, ?, ?)",
+        ((number, *row, _checksum(*fields, number, *row)) for number, row in rows.items()),
+    )
+
+
+def _fields(plan: Plan) -> tuple[int, ...]:
+    return plan.n, plan.scheme, plan.range_size, *plan.shard
+
+
+def _checksum(*fields: object) -> bytes:
+    return blake2b(" ".join(map(str, fields)).encode(), digest_size=8).digest()
+
+
+def read(path: Path, database: sqlite3.Connection) -> Contents:
+    version = _version(path, database)
+    plan = _plan(path, database, version)
+    is_sound = False
+    with suppress(sqlite3.DatabaseError, UnicodeDecodeError):
+        is_sound = database.execute("PRAGMA quick_check(1)").fetchone() == (b"ok",)
+    if version == 1:
+        if not is_sound:
+            raise RecurlabError(f"{path} is damaged: it fails SQLite's own check")
+        return Contents(plan, _version_1_rows(path, database, plan), {}, True, 1)
+
+    tables = [sql for (sql,) in database.execute("SELECT sql FROM sqlite_master")]
+    if b"ranges" not in b" ".join(filter(None, tables)):
+        raise RecurlabError(f"{path} is damaged: its table of ranges is gone")
+    rows, damaged, fields, ranges = {}, {}, _fields(plan), plan.ranges()
+    stored = (
+        database.execute("SELECT rowid, * FROM ranges") if is_sound else _salvaged(database, plan)
+    )
+    for number, *values in stored:
+        match values:
+            case [_, int(count), bytes(release), bytes(isa), int(taken), checksum] if (
+                number in ranges
+                and (row := Row(count, release.decode("latin-1"), isa.decode("latin-1"), taken))
+                and checksum == _checksum(*fields, number, *row)
+            ):
+                rows[number] = row
+            case _:
+                damaged[number] = values[1] if len(values) > 1 else None
+    is_sound = is_sound and tables[:2] == [table.encode() for table in _TABLES]
+    return Contents(plan, rows, damaged, is_sound, version)
+
+
+def _salvaged(database: sqlite3.Connection, plan: Plan) -> Iterator[Any]:
+    """Ask for each row by itself, so that a broken page costs only its own."""
+    for number in plan.ranges():
+        with suppress(sqlite3.DatabaseError):
+            yield from database.execute("SELECT rowid, * FROM ranges WHERE rowid = ?", (number,))
+
+
+def _version(path: Path, database: sqlite3.Connection) -> int:
+    (application,) = database.execute("PRAGMA application_id").fetchone()
+    (version,) = database.execute("PRAGMA user_version").fetchone()
+    if application != _APPLICATION_ID:
+        raise RecurlabError(f"{path} {NOT_OURS}")
+    if not 1 <= version <= FORMAT_VERSION:
+        raise RecurlabError(
+            f"{path} has format version {version}, and this recurlab reads versions up to "
+            f"{FORMAT_VERSION}: upgrade recurlab, unless the file is damaged"
+        )
+    return int(version)
+
+
+def _plan(path: Path, database: sqlite3.Connection, version: int) -> Plan:
+    match database.execute("SELECT * FROM plan").fetchall():
+        case [(int(n), int(scheme), int(size), int(number), int(of), *checksum)] if (
+            checksum == ([] if version == 1 else [_checksum(n, scheme, size, number, of)])
+            and 0 <= n <= _join.MAX_N
+            and 1 <= number <= of <= MAX_SHARDS
+        ):
+            plan = Plan(n, Shard(number, of), scheme)
+        case _:
+            raise RecurlabError(
+                f"{path} is damaged: its plan, which says what it counts, is spoilt"
+            )
+    if scheme != _join.UNIT_SCHEME:
+        raise RecurlabError(
+            f"{path} numbers its units by scheme {scheme}, and this recurlab by scheme "
+            f"{_join.UNIT_SCHEME}: use the release that started it"
+        )
+    if size != plan.range_size:
+        raise RecurlabError(f"{path} is damaged: its ranges are of the wrong size")
+    return plan
+
+
+def _version_1_rows(path: Path, database: sqlite3.Connection, plan: Plan) -> dict[int, Row]:
+    counts, ranges = dict(database.execute("SELECT number, count FROM ranges")), plan.ranges()
+    for number, count in counts.items():
+        if (
+            not (isinstance(number, int) and number in ranges and isinstance(count, int))
+            or count < 0
+        ):
+            raise RecurlabError(f"{path} is damaged: it has an impossible entry for range {number}")
+    return {number: Row(count) for number, count in counts.items()}

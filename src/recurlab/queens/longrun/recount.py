@@ -1,0 +1,131 @@
+"""Recount a random sample of a checkpoint's ranges."""
+
+import random
+import time
+from collections import Counter
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import dataclass, field
+from typing import Literal
+
+from recurlab._arguments import FileName, Whole, file_path, positive_number, seed_or_random
+from recurlab._cores import checked_threads
+from recurlab.errors import CheckError, LimitError, RecurlabError
+from recurlab.queens import _join
+from recurlab.queens.engine import jobs
+from recurlab.queens.engine.parts import Unit
+from recurlab.queens.engine.workers import Progress, checked_progress, in_batches, thread_pool
+from recurlab.queens.longrun.checkpoint import read
+from recurlab.queens.longrun.layout import Contents
+
+# The backtracker's seconds for a unit of N = 20, and their growth with each N: both on the
+# high side of what a desktop core takes. They choose the method, and decide nothing else.
+_UNIT_SECONDS, _GROWTH = 1.0, 7.0
+
+
+@dataclass
+class Audit:
+    """What an audit covered, and what it found.
+
+    Each of `wrong` has a `range`, its `stored` and `recounted` counts, and the `release` and `isa`
+    that counted it. `damaged` has the ranges whose rows fail their checksums.
+    """
+
+    n: int
+    method: Literal["backtracker", "join"]
+    seed: int
+    isa: str | None
+    stored_ranges: int
+    stored_solutions: int
+    damaged: list[int]
+    checked_ranges: int = 0
+    checked_solutions: int = 0
+    wrong: list[dict[str, object]] = field(default_factory=list)
+
+    @property
+    def ok(self) -> bool:
+        """Whether nothing was found wrong or damaged."""
+        return not self.wrong and not self.damaged
+
+
+def audit(
+    checkpoint: FileName,
+    *,
+    seconds: float = 60,
+    threads: Whole | None = None,
+    seed: Whole | None = None,
+    isa: str | None = None,
+    progress: Progress | None = None,
+) -> Audit:
+    """Recount random ranges of a checkpoint for about so many `seconds`.
+
+    It uses the backtracker if a few ranges fit the time. Otherwise it uses the join, on another
+    instruction set if it can, and has the backtracker check a random part of each unit.
+    """
+    seconds, seed = positive_number("seconds", seconds), seed_or_random(seed)
+    deadline, report = time.monotonic() + seconds, checked_progress(progress)
+    found = read(file_path("checkpoint", checkpoint))
+    plan, counts = found.plan, {number: row.solutions for number, row in found.rows.items()}
+    if not counts:
+        raise RecurlabError(f"{checkpoint} holds no finished work to audit")
+    in_reach = plan.range_size * _UNIT_SECONDS * _GROWTH ** (plan.n - 20) <= seconds / 2
+    isa = None if in_reach else _least_used(found) if isa is None else jobs.instruction_set(isa)
+    method: Literal["backtracker", "join"] = "join" if isa else "backtracker"
+    result = Audit(plan.n, method, seed, isa, len(counts), sum(counts.values()), [*found.damaged])
+    order = [number for number in found.damaged if number in plan.ranges()]
+    order += random.Random(seed).sample(sorted(counts), len(counts))
+    workers = checked_threads(threads, jobs.thread_bytes(plan.n) if isa else 0)
+
+    job = jobs.Job(0, lambda stop: _recounter(plan.n, isa, seed, stop))
+    with thread_pool(job, workers) as (pool, counter):
+
+        def recount(batch: range) -> list[int]:
+            ranges = (plan.units(order[index]) for index in batch)
+            return [counter(units.start, units.stop) for units in ranges]
+
+        batches = in_batches(
+            pool, recount, [range(len(order))], in_flight=lambda: 2 * workers, batch_seconds=0.05
+        )
+        with closing(batches):
+            for finished in batches:
+                for batch, recounts in finished:
+                    for index, recounted in zip(batch, recounts, strict=True):
+                        _compare(result, found, order[index], recounted)
+                report(result.checked_ranges, len(counts))
+                if time.monotonic() > deadline:
+                    break
+    if not result.checked_solutions and result.stored_solutions and result.ok:
+        raise LimitError(f"no work of N = {plan.n} could be recounted in time: raise the budget")
+    return result
+
+
+def _least_used(found: Contents) -> str:
+    """Of the instruction sets here, the fastest of those that counted the fewest ranges."""
+    uses = Counter(row.isa for row in found.rows.values())
+    return min(reversed(_join.instruction_sets()), key=uses.__getitem__)
+
+
+def _compare(result: Audit, found: Contents, number: int, recounted: int) -> None:
+    if row := found.rows.get(number):
+        result.checked_ranges += 1
+        result.checked_solutions += row.solutions
+    stored = row.solutions if row else found.damaged[number]
+    if stored != recounted and isinstance(stored, int):
+        kernel = {"release": row and row.release, "isa": row and row.isa}
+        result.wrong.append({"range": number, "stored": stored, "recounted": recounted, **kernel})
+
+
+def _recounter(n: int, isa: str | None, seed: int, stop: jobs.Stop) -> Callable[[int, int], int]:
+    join = jobs.new_join(n, isa, stop) if isa else None
+
+    def count(number: int) -> int:
+        unit = Unit(n, number)
+        if join is None:
+            return unit.count(stop)
+        if part := unit.random_part(random.Random(seed + number)):
+            joined = join.count_part(number, part.top_word, part.bottom_word)
+            if joined != unit.backtrack(part, stop):
+                raise CheckError(f"the join and the backtracker disagree on unit {number}")
+        return join.count(number, number + 1)
+
+    return lambda first, end: sum(map(count, range(first, end)))
