@@ -72,7 +72,7 @@ def test_ranges_add_up_their_units_and_the_last_may_be_short():
 
 
 @pytest.mark.parametrize(
-    ("n", "room"), [(17, 60_000), (20, 300_000), (21, 400_000), (23, 4 * 10**6)]
+    ("n", "room"), [(18, 200_000), (20, 300_000), (21, 400_000), (23, 4 * 10**6)]
 )
 def test_a_unit_counted_in_pieces_has_the_same_count(n, room):
     for number, _ in filled_units(n, 3):

@@ -40,7 +40,8 @@ const char *join_isa_name(int isa);
 typedef struct { uint32_t columns, open[JOIN_MAX_N]; } JoinPuzzle;
 
 /* NULL when memory runs out. `puzzle` is NULL for the empty board. Lists get `room` bytes, and a
- * unit that needs more is counted in pieces. Counting gives up soon after `*stop` is set. */
+ * unit that needs more is counted in pieces; give 200,000 or more.
+ * Counting gives up soon after `*stop` is set. */
 Join *join_new(int n, const JoinPuzzle *puzzle, int isa, size_t room, const int *stop);
 void join_free(Join *join);
 

@@ -96,14 +96,17 @@ KERNEL Keys far_keys(Join *join, const Layer *layer, const Sharing *sharing, Wor
     return keys_in(out);
 }
 
-/* Short lists do not repay being sorted out for a piece, so this may list some keys too many. */
+KERNEL bool is_half_full(const Buffer *out) { return out->lent && out->size > out->capacity / 2; }
+
+/* Short lists do not repay being sorted out for a piece, so while there is room this may list
+ * some keys too many. */
 KERNEL void list_sharing(Join *join, const Layer *layer, const Sharing *sharing, const Runs *runs,
                          const Wanted *wanted) {
     for (const Run *run = runs->at; run < runs->at + runs->count; run++) {
         Keys near = strip_keys(sharing->near, run->near);
         if (!near.size) continue;
         Keys far = far_keys(join, layer, sharing, run->far);
-        if (wanted->piece.fixed && far.size * near.size > 1024)
+        if (wanted->piece.fixed && (far.size * near.size > 1024 || is_half_full(run->out)))
             stack_piece(join, run->out, far, near, layer->height, *wanted);
         else
             stack(join, run->out, far, near, layer->height);
