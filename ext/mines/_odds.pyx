@@ -31,6 +31,11 @@ cdef object too_hard():
     )
 
 
+cdef inline int poll(long long step) except -1:
+    """Let Ctrl-C in, now and then."""
+    return PyErr_CheckSignals() if step % 1024 == 0 else 0
+
+
 include "wide.pxi"
 include "ways.pxi"
 include "position.pxi"

@@ -1,9 +1,9 @@
 """Whole-board work on bit planes. src/recurlab/mines/planes.py describes their layout."""
 
 from cpython.exc cimport PyErr_CheckSignals
-from libc.stdint cimport uint8_t, uint64_t
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
-from words cimport bit_count, lowest_bit, lowest_index, random_below
+from words cimport bit, bit_count, lowest_bit, lowest_index, random_below
 
 
 cdef enum:
@@ -120,3 +120,42 @@ def three_bv(const uint64_t[:, ::1] mines, const uint64_t[::1] inside, const uin
         for word in range(1, mines.shape[1] - 1):
             clicks += bit_count(inside[word] & ~mines[row, word] & ~near(blank, row, word))
     return clicks
+
+
+# ---- The uncover, for a board too small to be worth numba's start. flood.py explains its terms.
+
+def uncover(
+    uint64_t[:, ::1] covered,
+    const uint64_t[:, ::1] blank,
+    uint64_t[:, ::1] seeds,
+    uint32_t[::1] stack,
+    int row,
+    int column,
+):
+    """The cell must be covered and blank."""
+    cdef uint64_t *cover = &covered[0, 0]
+    cdef uint64_t *waiting = &seeds[0, 0]
+    cdef const uint64_t *blanks = &blank[0, 0]
+    cdef uint64_t here, cells
+    cdef uint64_t reached[3]
+    cdef int stride = covered.shape[1], word = (row + 1) * stride + column // 64 + 1
+    cdef int total = 1, height = 1, down, across, other
+    stack[0], waiting[word] = word, bit(column % 64)
+    cover[word] ^= waiting[word]
+    while height:
+        height -= 1
+        word = stack[height]
+        here, waiting[word] = waiting[word], 0
+        reached = [here << 63, here << 1 | here | here >> 1, here >> 63]
+        for down in range(-1, 2):
+            for across in range(-1, 2):
+                other = word + down * stride + across
+                cells = reached[across + 1] & cover[other]
+                if cells:
+                    cover[other] ^= cells
+                    total += bit_count(cells)
+                    if cells & blanks[other] and not waiting[other]:
+                        stack[height] = other
+                        height += 1
+                    waiting[other] |= cells & blanks[other]
+    return total

@@ -75,6 +75,7 @@ cdef class Frontier:
         cdef Number number
         cdef int mines
         for lacks, state in states.items():
+            poll(len(deeper) + 1)
             self.branch(state, lacks, opened, group, deeper)
             if effort.states + len(deeper) > MOST_STATES:
                 raise too_hard()
@@ -121,7 +122,7 @@ cdef class Frontier:
             for number in group.numbers:
                 lacks[number.slot] -= 1
 
-    cdef void weigh(self, Ways outside, double *chances) noexcept:
+    cdef void weigh(self, Ways outside, double *chances):
         """Go back up from the last group, and write each cell's chance of a mine."""
         cdef State last = self.depths[len(self.groups)][0]
         cdef int depth, cell
@@ -129,6 +130,7 @@ cdef class Frontier:
         cdef double chance
         memcpy(last.at, outside.at, last.size() * sizeof(Wide))
         for depth in reversed(range(len(self.groups))):
+            PyErr_CheckSignals()
             group = self.groups[depth]
             chance = weigh_group(self.depths[depth], len(group.cells))
             for cell in group.cells:

@@ -46,6 +46,7 @@ cdef class Position:
                     UNKNOWN if view[row, column] < 0 else NUMBER, view[row, column], 0
                 )
         for i in range(self.size):
+            poll(i)
             if self.cells[i].kind == NUMBER:
                 self.cells[i].unknown = self.count_around(i, UNKNOWN)
 
@@ -70,9 +71,11 @@ cdef class Position:
         cdef int cell
         cdef list changed = []
         for cell in range(self.size):
+            poll(cell)
             if self.cells[cell].kind == NUMBER:
                 self.settle_around(cell, changed)
                 while changed:
+                    poll(len(changed))
                     self.settle_around(changed.pop(), changed)
 
     cdef void settle_around(self, int cell, list changed):
@@ -101,6 +104,7 @@ cdef class Position:
         cdef int cell, i
         cdef Group group
         for cell in range(self.size):
+            poll(cell)
             if self.cells[cell].kind != UNKNOWN:
                 continue
             if not self.count_around(cell, NUMBER):

@@ -1,6 +1,12 @@
-"""Complete a board with blocked squares, always filling the row or column with fewest choices."""
+"""Complete a board, always filling the row or column with fewest choices.
+
+It takes up to 64 rows and as many columns, which may be those that are left of a far larger board.
+"""
+
+from array import array
 
 from cpython.exc cimport PyErr_CheckSignals
+from libc.math cimport log
 from libc.stdint cimport uint64_t
 
 from words cimport bit, bit_count, low_bits, lowest_index, random_below
@@ -10,6 +16,11 @@ cdef enum:
     MAX_N = 64
     COUNT_DIGITS = 3  # columns with 8 or more choices are too many to be worth telling apart
     NODES_BETWEEN_POLLS = 1 << 16
+    NODES_BETWEEN_WEIGHINGS = 1 << 11
+    WEIGHING_ROUNDS = 256
+    # A search that has come this far is stuck, so the whole board is weighed for longer.
+    NODES_WHEN_STUCK = 1 << 18
+    ROUNDS_WHEN_STUCK = 20_000
 
 
 cdef struct Board:
@@ -21,21 +32,35 @@ cdef struct Board:
 
 
 cdef struct Search:
+    int size
+    int row_at[MAX_N]  # where each row and column lies on the whole board
+    int column_at[MAX_N]
+    const uint64_t *bit_at  # for each column of the whole board, and beyond: its bit here, or 0
     int columns[MAX_N]
     bint count_all, shuffled
     uint64_t found, nodes, random
     const volatile int *stop
+    void *poll
+    const Board *path[MAX_N + 1]  # from the whole board down to the one being filled
+    int weighed  # how many of those have been
+    int hopeless  # the first of those that is proved so
 
 
-cdef inline bint place(const Board *board, int index, int column, Board *after) noexcept nogil:
+include "weighing.pxi"
+
+
+cdef inline bint place(
+    const Search *search, const Board *board, int index, int column, Board *after
+) noexcept nogil:
     """Put a queen in the board's index-th open row. False if that leaves a row no square."""
-    cdef uint64_t queen = bit(column), squares
-    cdef int other, distance
+    cdef const uint64_t *beside = search.bit_at + search.column_at[column]
+    cdef uint64_t squares
+    cdef int row = search.row_at[board.rows[index]], other, distance
     after.size = 0
-    after.free_columns = board.free_columns ^ queen
+    after.free_columns = board.free_columns ^ beside[0]
     for other in range(board.size):
-        distance = abs(board.rows[other] - board.rows[index])
-        squares = board.squares[other] & ~(queen | queen << distance | queen >> distance)
+        distance = search.row_at[board.rows[other]] - row
+        squares = board.squares[other] & ~(beside[-distance] | beside[0] | beside[distance])
         if not squares and distance:
             return False
         after.rows[after.size] = board.rows[other]
@@ -87,17 +112,41 @@ cdef inline int next_choice(Search *search, uint64_t choices) noexcept nogil:
     return lowest_index(choices)
 
 
-cdef int fill(Search *search, const Board *board) except -1 nogil:
-    """Place the remaining queens. Returns 1 when the search is over."""
-    if board.size == 0:
-        search.found += 1
-        return not search.count_all
-    search.nodes += 1
+cdef int look_up(Search *search, int depth) except -1 nogil:
+    """Now and then, try to prove that the search is somewhere with no hope, and tell the caller.
+
+    A shuffled search must try every branch that it always has, or its seed would give another
+    solution. So it weighs only the whole board.
+    """
+    if not search.count_all:
+        if search.nodes == NODES_WHEN_STUCK:
+            if is_overfull(search, search.path[0], ROUNDS_WHEN_STUCK):
+                search.hopeless = 0
+        elif search.weighed < depth and not search.shuffled:
+            if is_overfull(search, search.path[search.weighed], WEIGHING_ROUNDS):
+                search.hopeless = search.weighed
+            search.weighed += 1
     if search.nodes % NODES_BETWEEN_POLLS == 0:
         with gil:
             PyErr_CheckSignals()
             if search.stop and search.stop[0]:
                 raise InterruptedError("the count was stopped")
+            if <object>search.poll:
+                (<object>search.poll)()
+    return 0
+
+
+cdef int fill(Search *search, const Board *board) except -1 nogil:
+    """Place the remaining queens. Returns 1 when the search is over."""
+    if board.size == 0:
+        search.found += 1
+        return not search.count_all
+    cdef int depth = search.size - board.size
+    search.path[depth], search.weighed = board, min(search.weighed, depth)
+    search.hopeless = MAX_N
+    search.nodes += 1
+    if search.nodes % NODES_BETWEEN_WEIGHINGS == 0:
+        look_up(search, depth)
 
     cdef Board after
     cdef int index = 0, column = 0, choice
@@ -108,7 +157,7 @@ cdef int fill(Search *search, const Board *board) except -1 nogil:
         choices = 0
         for index in range(board.size):
             choices |= (board.squares[index] >> column & 1) << index
-    while choices:
+    while choices and depth < search.hopeless:
         choice = next_choice(search, choices)
         choices ^= bit(choice)
         if by_column:
@@ -116,32 +165,38 @@ cdef int fill(Search *search, const Board *board) except -1 nogil:
         else:
             column = choice
         search.columns[board.rows[index]] = column
-        if place(board, index, column, &after) and fill(search, &after):
+        if place(search, board, index, column, &after) and fill(search, &after):
             return 1
     return 0
 
 
-cdef run(Search *search, allowed):
+cdef run(Search *search, allowed, rows, columns):
     cdef Board board
-    board.size = len(allowed)
+    cdef int reach = max(list(rows) + list(columns), default=0) + 1, index
+    cdef unsigned long long[::1] bit_at = array("Q", bytes(8 * 3 * reach))
+    search.size = board.size = len(allowed)
+    search.bit_at = <uint64_t *>&bit_at[reach]
     board.free_columns = low_bits(board.size)
-    for row, squares in enumerate(allowed):
-        board.rows[row], board.squares[row] = row, squares
-    search.found = search.nodes = 0
+    for index in range(board.size):
+        board.rows[index], board.squares[index] = index, allowed[index]
+        search.row_at[index], search.column_at[index] = rows[index], columns[index]
+        bit_at[reach + search.column_at[index]] = bit(index)
+    search.found = search.nodes = search.weighed = 0
     with nogil:
         fill(search, &board)
 
 
-def first(allowed, seed=None):
+def first(allowed, seed=None, poll=None, rows=None, columns=None):
     cdef Search search
-    search.count_all, search.stop = False, NULL
+    search.count_all, search.stop, search.poll = False, NULL, <void *>poll
     search.shuffled, search.random = seed is not None, seed or 0
-    run(&search, allowed)
+    run(&search, allowed, rows or range(len(allowed)), columns or range(len(allowed)))
     return tuple([search.columns[row] for row in range(len(allowed))]) if search.found else None
 
 
 def count_allowed(allowed, int[::1] stop):
     cdef Search search
     search.count_all, search.shuffled, search.stop = True, False, &stop[0]
-    run(&search, allowed)
+    search.poll = <void *>None
+    run(&search, allowed, range(len(allowed)), range(len(allowed)))
     return search.found

@@ -23,6 +23,7 @@ cdef struct Board:
     unsigned char *rising   # queens on each diagonal
     unsigned char *falling
     uint64_t random
+    void *poll
 
 
 cdef inline int attackers(const Board *board, int row, int column) noexcept nogil:
@@ -63,6 +64,7 @@ cdef int place_greedily(Board *board) except -1 nogil:
         if row % 65536 == 65535:
             with gil:
                 PyErr_CheckSignals()
+                (<object>board.poll)()
     return first_clash
 
 
@@ -80,11 +82,11 @@ cdef bint repair(Board *board, int row) noexcept nogil:
     return is_safe(board, row)
 
 
-def random_solution(int n, uint64_t seed):
+def random_solution(int n, uint64_t seed, poll):
     """There must be one: n is 1, or 4 or more."""
     cdef int[::1] columns = array("i", range(n))
     cdef unsigned char[::1] diagonals = bytearray(4 * n)
-    cdef Board board = Board(n, &columns[0], &diagonals[0], &diagonals[2 * n], seed)
+    cdef Board board = Board(n, &columns[0], &diagonals[0], &diagonals[2 * n], seed, <void *>poll)
     cdef int row = 0
     with nogil:
         while row < n:

@@ -5,18 +5,26 @@ import numbers
 import operator
 import os
 import reprlib
-from collections.abc import Collection, Iterator, Set
+from collections.abc import Collection, Iterable, Iterator, Set
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, SupportsIndex, TypeAlias, TypeVar, cast
+from typing import TYPE_CHECKING, Any, SupportsFloat, SupportsIndex, TypeAlias, TypeVar, cast
 
 from recurlab.errors import LimitError, RecurlabError, WrongTypeError
+
+if TYPE_CHECKING:
+    import numpy as np
 
 Square: TypeAlias = tuple[int, int]
 """(row, column), from 0, from the top left."""
 
-Whole: TypeAlias = SupportsIndex
+Whole: TypeAlias = int | SupportsIndex
 """An int, or one of NumPy's integers."""
+
+Real: TypeAlias = float | SupportsFloat
+Flag: TypeAlias = "bool | np.bool"
+Squares: TypeAlias = Iterable[Iterable[Whole]]
+"""(row, column) pairs."""
 
 FileName: TypeAlias = str | os.PathLike[str]
 

@@ -18,7 +18,7 @@ def square_name(square: Square, rows: int) -> str:
 
 def parse_square(text: str, rows: int, columns: int) -> Square:
     text = text.strip().lower()
-    named = re.fullmatch(r"([a-z]{1,3})\s*([0-9]{1,9})", text)
+    named = re.fullmatch(r"([a-z]{1,4})\s*([0-9]{1,9})", text)
     if not named:
         raise RecurlabError(f"{shown(text)} is not a square: type a column and a row, such as b3")
     rank, column = int(named[2]), 0

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from recurlab._arguments import finite_number, positive_number
+from recurlab._arguments import Real, finite_number, positive_number
 from recurlab.errors import LimitError
 
-__all__ = ["letters"]
+__all__ = ["Letter", "letters"]
 
 _MOST_LEVELS = 16  # 1,431,655,765 letters
 
@@ -20,7 +20,7 @@ class Letter(NamedTuple):
     depth: int
 
 
-def letters(x: float, y: float, width: float, min_width: float = 8) -> Iterator[Letter]:
+def letters(x: Real, y: Real, width: Real, min_width: Real = 8) -> Iterator[Letter]:
     """Each H that is at least `min_width` wide, in the order of the calls."""
     x, y = finite_number("x", x), finite_number("y", y)
     width, min_width = positive_number("width", width), positive_number("min_width", min_width)

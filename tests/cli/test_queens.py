@@ -5,8 +5,6 @@ import time
 
 import pytest
 
-from recurlab import queens
-
 BOARD = ". Q . .\n. . . Q\nQ . . .\n. . Q .\n"
 
 
@@ -18,7 +16,7 @@ def test_count_prints_the_count_and_what_oeis_says(cli):
 
 
 def test_a_count_that_oeis_contradicts_fails(cli, monkeypatch):
-    monkeypatch.setattr(queens, "count", lambda n, **options: 91)
+    monkeypatch.setattr("recurlab.queens.engine.backends.count", lambda *given: (91, "join"))
     assert "OEIS gives 92" in cli("queens", "count", 8, status=1).stderr
 
 

@@ -5,6 +5,7 @@ import pickle
 import random
 import sys
 from collections import Counter
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -13,12 +14,11 @@ from hypothesis import strategies as st
 
 from recurlab import mines
 from recurlab.errors import LimitError, RecurlabError
-from recurlab.mines import recursing, reference
-from recurlab.mines.board import BACKENDS
+from recurlab.mines import planes, recursing, reference
 
 WIDTHS = st.sampled_from([1, 2, 5, 30, 63, 64, 65, 127, 128, 129, 193])
 DENSITIES = st.sampled_from([0, 0.005, 0.02, 0.05, 0.08, 0.12, 0.3, 0.9])
-each_backend = pytest.mark.parametrize("backend", BACKENDS)
+each_backend = pytest.mark.parametrize("backend", ["auto", "reference", "numba"])
 
 
 def drawn(*rows):
@@ -37,17 +37,25 @@ def plain(board):
 
 @given(st.integers(1, 40), WIDTHS, DENSITIES, st.integers(0, 2**32))
 def test_the_backends_reveal_the_same_cells(rows, columns, density, seed):
-    slow, fast = (random_board(rows, columns, density, seed) for _ in range(2))
+    slow, fast, small = (random_board(rows, columns, density, seed) for _ in range(3))
     chance, flags = random.Random(seed), []
     for _ in range(6):
         wall = chance.randrange(columns)
         lifted, flags = flags[::2], [(row, wall) for row in range(rows) if chance.random() < 0.9]
         flags += [(chance.randrange(rows), chance.randrange(columns)) for _ in range(columns // 3)]
         for square in lifted + flags:
-            assert slow.toggle_flag(*square) == fast.toggle_flag(*square)
+            assert (
+                slow.toggle_flag(*square) == fast.toggle_flag(*square) == small.toggle_flag(*square)
+            )
         click = chance.randrange(rows), chance.randrange(columns)
-        assert fast.uncover(*click, backend="numba") == slow.uncover(*click, backend="reference")
+        expected = slow.uncover(*click, backend="reference")
+        assert fast.uncover(*click, backend="numba") == expected
+        with patch("recurlab.mines.board._flood", None):  # as before numba is loaded
+            assert small.uncover(*click) == expected
         assert np.array_equal(fast.visible, slow.visible)
+        assert np.array_equal(small.visible, slow.visible)
+        for square in click, (0, wall), (rows - 1, min(64, columns - 1)):
+            assert planes.beside(slow._mines, *square) == slow.counts[square]
 
 
 @pytest.mark.parametrize("density", [0.01, 0.08, 0.1])
@@ -203,3 +211,40 @@ def test_a_copy_plays_on_its_own(clone, backend):
 def test_bad_arguments(call, message):
     with pytest.raises(RecurlabError, match=message):
         call()
+
+
+def test_many_flags_at_a_time():
+    board = drawn("*..", "...")
+    board.uncover(0, 1)
+    assert board.set_flags([(0, 0), (0, 1), (0, 0), (1, 2)]) == 2
+    assert board.set_flags(np.ones((2, 3), bool)) == 3
+    assert board.set_flags(~board.mines, False) == 4
+    assert str(board) == "F1#\n###"
+    game = mines.Game(4, 4, 3)
+    assert (game.set_flags(np.eye(4, dtype=bool)), game.mines_left) == (4, -1)
+    with pytest.raises(RecurlabError, match="must be 2×3"):
+        board.set_flags(np.ones((3, 2), bool))
+
+
+def test_a_click_on_a_number_never_loads_numba(spawn):
+    code = (
+        "import sys; from recurlab import mines; board = mines.Board(2000, 2000);"
+        "board.add_mines(2000**2 - 1); print(board.uncover(5, 5), 'numba' in sys.modules)"
+    )
+    assert spawn("-c", code).communicate()[0] == "1 False\n"
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="Windows has no fork")
+def test_a_child_forked_during_the_recursion_can_recurse(spawn):
+    code = """if True:
+        import os, sys, threading; from recurlab import mines
+        limit = sys.getrecursionlimit()
+        threading.Thread(target=mines.Board(500, 500).uncover_in_order, args=(0, 0)).start()
+        while sys.getrecursionlimit() == limit: pass
+        if not os.fork():
+            import signal; signal.alarm(20)
+            cells = mines.Board(3, 3).uncover_in_order(0, 0)
+            print(len(cells), sys.getrecursionlimit() == limit, flush=True)
+            os._exit(0)
+    """
+    assert spawn("-c", code).communicate(timeout=60)[0] == "9 True\n"

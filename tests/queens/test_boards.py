@@ -28,7 +28,7 @@ def test_every_solver_agrees_with_the_reference_under_constraints(puzzle, seed):
     assert list(queens.solutions(n, **given)) == expected
     arrays = queens.solution_arrays(n, batch=3, **given)
     assert [tuple(row) for array in arrays for row in array] == expected
-    for backend in ("auto", "reference", "bitboard"):
+    for backend in ("auto", "reference", "bitboard", "join"):
         assert queens.count(n, backend=backend, **given) == len(expected)
     allowed = Puzzle(n, frozenset(placed), frozenset(blocked)).allowed()
     assert _complete.count_allowed(allowed, jobs.new_stop()) == len(expected)
@@ -81,7 +81,7 @@ def test_solutions_are_lazy_but_their_arguments_are_checked_at_once():
     with pytest.raises(RecurlabError, match="unique cannot go with placed"):
         queens.solutions(8, unique=True, blocked=[(0, 0)])
     with pytest.raises(RecurlabError, match="with placed or blocked squares, n must be"):
-        queens.solve(65, placed=[(0, 0)])
+        queens.solve(100_001, placed=[(0, 0)])
     with pytest.raises(RecurlabError, match="from 0 to 28, got 29"):
         queens.count(29, placed=iter([]))
 

@@ -98,7 +98,8 @@ def test_a_kill_cannot_spoil_the_migration(tmp_path, samples, spawn):
         time.sleep(chance.uniform(0, 0.03))
         process.kill()
         for each in paths[: len(process.communicate()[0]) + 3]:
-            assert (found := checkpoint.read(each)).rows == rows
+            found = checkpoint.read(each)
+            assert found.rows == rows
             versions.add(found.version)
     assert versions == {1, 2}
 

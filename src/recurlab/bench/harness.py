@@ -8,7 +8,15 @@ from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
 
-from recurlab._arguments import FileName, file_path, flag, positive_number, shown
+from recurlab._arguments import (
+    FileName,
+    Real,
+    Whole,
+    file_path,
+    flag,
+    positive_number,
+    shown,
+)
 from recurlab._cores import checked_threads
 from recurlab._durations import MAX_SECONDS
 from recurlab.bench import problems
@@ -25,9 +33,9 @@ def race(
     problem: Problem | str,
     solvers: Mapping[str, Callable[..., object]] | None = None,
     *,
-    budget: float = 10,
+    budget: Real = 10,
     ours: bool = True,
-    threads: int | None = None,
+    threads: Whole | None = None,
     out: FileName | None = None,
 ) -> Run:
     """Take each solver up through the sizes, until a run takes over `budget` seconds.
@@ -63,7 +71,7 @@ class Harness:
         *,
         budget: float,
         ours: bool = True,
-        threads: int | None = None,
+        threads: Whole | None = None,
         start: int | None = None,
         baseline: str | None = None,
         folder: Path | None = None,

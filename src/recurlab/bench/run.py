@@ -5,7 +5,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from recurlab._arguments import FileName, file_path, one_of, positive_number
+from recurlab._arguments import (
+    FileName,
+    Real,
+    file_path,
+    one_of,
+    positive_number,
+)
 from recurlab.bench.forecast import Forecast, extrapolated, number_in
 from recurlab.bench.problem import OurProblem, Solver
 from recurlab.bench.record import FILE_NAME, Climb, Race, Record, load
@@ -47,7 +53,7 @@ class Run:
                     rows.append(dict(zip(COLUMNS, (*found, *measured, case.detail), strict=True)))
         return rows
 
-    def forecast(self, solver: str, size: float, *, problem: str | None = None) -> Forecast:
+    def forecast(self, solver: str, size: Real, *, problem: str | None = None) -> Forecast:
         """How long that solver takes at a size: as measured, or else as its times suggest.
 
         Where the run has several races, `problem` is one's name in `rows()`. By default it is the

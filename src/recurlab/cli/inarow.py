@@ -1,7 +1,10 @@
 """`recurlab inarow`."""
 
+from __future__ import annotations
+
 import time
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -12,6 +15,9 @@ from recurlab.cli.options import SIZE, TIME, json_flag
 from recurlab.cli.output import print_result
 from recurlab.cli.pictures import picture_options, present
 from recurlab.errors import RecurlabError
+
+if TYPE_CHECKING:
+    from recurlab.inarow import Backend
 
 _k_option = click.option("--k", type=int, default=4, help="How many in a line win.")
 
@@ -74,7 +80,7 @@ def play(
 @click.option("--seconds", type=TIME, help="Give up after this long.  [default: never]")
 @json_flag
 def solve(
-    board: str, k: int, moves: str, backend: str, seconds: float | None, as_json: bool
+    board: str, k: int, moves: str, backend: Backend, seconds: float | None, as_json: bool
 ) -> None:
     """Say who wins with perfect play, and how to start.
 
@@ -111,7 +117,7 @@ def solve(
     }[outcome]
     if not move:
         verdict = f"the game is over, and {f'{other} has won' if game.winner else 'drawn'}."
-    data = {"rows": rows, "columns": columns, "k": k, "to_move": game.to_move, "outcome": outcome}
-    data |= {"move": move, "seconds": taken}
+    data: dict[str, object] = {"rows": rows, "columns": columns, "k": k, "to_move": game.to_move}
+    data |= {"outcome": outcome, "move": move, "seconds": taken}
     text = f"{k} in a row on {rows}×{columns}: {verdict} ({duration_text(taken)})"
     print_result(as_json, data, text)

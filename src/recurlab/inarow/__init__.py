@@ -2,6 +2,6 @@
 
 from recurlab.inarow.game import Game
 from recurlab.inarow.grid import Grid
-from recurlab.inarow.solving import solve
+from recurlab.inarow.solving import Backend, Outcome, Solution, solve
 
-__all__ = ["Game", "Grid", "solve"]
+__all__ = ["Backend", "Game", "Grid", "Outcome", "Solution", "solve"]

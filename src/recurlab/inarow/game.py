@@ -1,6 +1,6 @@
 """Turns, and how a game ends."""
 
-from recurlab._arguments import Square, size_within, square_on
+from recurlab._arguments import Square, Whole, size_within, square_on
 from recurlab._copying import CopiedWhole
 from recurlab.errors import RecurlabError
 from recurlab.inarow.grid import MAX_SIDE, Grid, Player
@@ -9,7 +9,7 @@ from recurlab.inarow.grid import MAX_SIDE, Grid, Player
 class Game(CopiedWhole):
     """Players 1 and 2 take turns. k in a line wins, and a full grid is a draw."""
 
-    def __init__(self, rows: int = 8, columns: int = 8, k: int = 4) -> None:
+    def __init__(self, rows: Whole = 8, columns: Whole = 8, k: Whole = 4) -> None:
         self._grid = Grid(rows, columns)
         self._grid._in_a_game = True
         self._k = size_within("k", k, 1, MAX_SIDE)
@@ -18,33 +18,40 @@ class Game(CopiedWhole):
 
     @property
     def grid(self) -> Grid:
+        """The pieces. Only `play` and `undo` change them."""
         return self._grid
 
     @property
     def k(self) -> int:
+        """How many in a line win."""
         return self._k
 
     @property
     def moves(self) -> tuple[Square, ...]:
+        """The squares played so far, in order."""
         return tuple(self._moves)
 
     @property
     def to_move(self) -> Player:
+        """Whose turn it is: 1 or 2."""
         return 1 + len(self._moves) % 2
 
     @property
     def winner(self) -> Player | None:
+        """1 or 2, or None in a draw and before the end."""
         return 3 - self.to_move if self._winning else None
 
     @property
     def winning_squares(self) -> frozenset[Square]:
+        """The squares of the winner's lines."""
         return frozenset(self._winning)
 
     @property
     def is_over(self) -> bool:
+        """Whether it is won or drawn."""
         return bool(self._winning) or self._grid.is_full
 
-    def play(self, row: int, column: int) -> None:
+    def play(self, row: Whole, column: Whole) -> None:
         """An illegal move raises, and changes nothing."""
         square = square_on(self._grid.rows, self._grid.columns, row, column)
         if self.is_over:
@@ -56,6 +63,7 @@ class Game(CopiedWhole):
         self._winning = self._grid._lines_through(square, self._k)
 
     def undo(self) -> None:
+        """Take the last move back."""
         if not self._moves:
             raise RecurlabError("there is no move to undo")
         del self._grid._pieces[self._moves.pop()]

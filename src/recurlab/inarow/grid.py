@@ -1,11 +1,23 @@
 """A grid of two players' pieces."""
 
-from typing import TypeAlias
+from __future__ import annotations
 
-from recurlab._arguments import Square, size_within, square_on, squares_on, whole_number
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from recurlab._arguments import (
+    Square,
+    Whole,
+    size_within,
+    square_on,
+    squares_on,
+    whole_number,
+)
 from recurlab._copying import CopiedWhole
 from recurlab._textgrid import labelled
 from recurlab.errors import RecurlabError
+
+if TYPE_CHECKING:
+    from numpy.typing import DTypeLike, NDArray
 
 Player: TypeAlias = int
 """1, shown as X, or 2, shown as O."""
@@ -18,7 +30,7 @@ DIRECTIONS = (0, 1), (1, 0), (1, 1), (1, -1)
 class Grid(CopiedWhole):
     """An empty grid, up to 1000×1000. grid[row, column] is the player there, or 0."""
 
-    def __init__(self, rows: int, columns: int) -> None:
+    def __init__(self, rows: Whole, columns: Whole) -> None:
         self._rows = size_within("rows", rows, 1, MAX_SIDE)
         self._columns = size_within("columns", columns, 1, MAX_SIDE)
         self._pieces: dict[Square, Player] = {}
@@ -26,10 +38,12 @@ class Grid(CopiedWhole):
 
     @property
     def rows(self) -> int:
+        """Its height."""
         return self._rows
 
     @property
     def columns(self) -> int:
+        """Its width."""
         return self._columns
 
     @property
@@ -39,13 +53,15 @@ class Grid(CopiedWhole):
 
     @property
     def is_full(self) -> bool:
+        """Whether no square is empty."""
         return not self.empty_cells
 
     def empty_squares(self) -> list[Square]:
+        """The empty squares, a row at a time."""
         squares = ((row, column) for row in range(self._rows) for column in range(self._columns))
         return [square for square in squares if square not in self._pieces]
 
-    def place(self, player: Player, row: int, column: int) -> bool:
+    def place(self, player: Whole, row: Whole, column: Whole) -> bool:
         """Put a piece down. False, and no change, if the square is taken or off the grid."""
         player = whole_number("player", player, 1, 2)
         row, column = square = whole_number("row", row), whole_number("column", column)
@@ -56,14 +72,22 @@ class Grid(CopiedWhole):
         self._pieces[square] = player
         return True
 
-    def has_line(self, row: int, column: int, length: int) -> bool:
+    def has_line(self, row: Whole, column: Whole, length: Whole) -> bool:
         """Whether one player has a line of at least that length through the square."""
         square = square_on(self._rows, self._columns, row, column)
         return bool(self._lines_through(square, whole_number("length", length, 1)))
 
-    def __getitem__(self, square: Square) -> Player:
-        [square] = squares_on(self._rows, self._columns, "a grid's index", [square])
-        return self._pieces.get(square, 0)
+    def __getitem__(self, square: tuple[Whole, Whole]) -> Player:
+        [checked] = squares_on(self._rows, self._columns, "a grid's index", [square])
+        return self._pieces.get(checked, 0)
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        """For `np.asarray(grid)`: a snapshot of each square's player, or 0."""
+        import numpy as np  # slow to import, and the rest of the package does without
+
+        if copy is False:
+            raise RecurlabError("a grid holds no array, so it cannot give one without a copy")
+        return np.array(self._players(), np.int8 if dtype is None else dtype)
 
     def __repr__(self) -> str:
         return f"<Grid {self._rows}×{self._columns}, pieces: {len(self._pieces):,}>"

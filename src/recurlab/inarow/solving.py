@@ -4,31 +4,41 @@ import math
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Literal, NamedTuple, TypeAlias, get_args
 
-from recurlab._arguments import Square, instance, one_of, positive_number
+from recurlab._arguments import (
+    Real,
+    Square,
+    instance,
+    one_of,
+    positive_number,
+)
 from recurlab.errors import LimitError
 from recurlab.inarow import reference, searching
 from recurlab.inarow.game import Game
 from recurlab.inarow.reference import DRAW, LOSS, WIN
 
-BACKENDS = ("reference", "bitboard")
+Backend: TypeAlias = Literal["auto", "reference", "bitboard"]
+Outcome: TypeAlias = Literal["win", "draw", "loss", "unknown"]
+
 MAX_SQUARES = 64
 
-_OUTCOMES = {WIN: "win", DRAW: "draw", LOSS: "loss", None: "unknown"}
+_OUTCOMES: dict[int | None, Outcome] = {WIN: "win", DRAW: "draw", LOSS: "loss", None: "unknown"}
 
 
 class Solution(NamedTuple):
-    outcome: str
+    """Who wins with perfect play, and how to start."""
+
+    outcome: Outcome
     """For the side to move: "win", "draw", "loss", or "unknown" when time ran out."""
     move: Square | None
     """One that achieves the outcome, or the best so far. None when the game is over."""
 
 
-def solve(game: Game, *, backend: str = "auto", seconds: float | None = None) -> Solution:
+def solve(game: Game, *, backend: Backend = "auto", seconds: Real | None = None) -> Solution:
     """Solve a game of up to 64 squares, from where it stands. The game is left as it is."""
     require_solvable(instance("game", game, Game))
-    plain = one_of("backend", backend, ("auto", *BACKENDS)) == "reference"
+    plain = one_of("backend", backend, get_args(Backend)) == "reference"
     allowed = math.inf if seconds is None else positive_number("seconds", seconds)
     deadline = time.monotonic() + allowed
     if game.is_over:

@@ -1,14 +1,18 @@
 """The board: where the mines are, and what has been uncovered or flagged."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from itertools import product
-from typing import Any, Self
+from typing import Any, Literal, Self, TypeAlias, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from recurlab._arguments import (
+    Flag,
     Square,
+    Squares,
+    Whole,
+    flag,
     one_of,
     seed_or_random,
     shown,
@@ -20,19 +24,20 @@ from recurlab._arguments import (
 from recurlab._copying import CopiedWhole
 from recurlab.errors import RecurlabError
 from recurlab.mines import _planes, planes, recursing, reference
-from recurlab.mines.grids import whole_number_grid
+from recurlab.mines.grids import cell_mask, whole_number_grid
 
-BACKENDS = ("reference", "numba")
+Backend: TypeAlias = Literal["auto", "reference", "numba"]
+
 MAX_SIDE = 16384
 
-_CHOICES = ("auto", *BACKENDS)
-_SMALL_BOARD = 256 * 256  # the reference clears one sooner than numba loads
+_BACKENDS = get_args(Backend)
+_SMALL_BOARD = 1024 * 1024  # a plain flood clears one far sooner than numba loads
 
 
 class Board(CopiedWhole):
     """A covered board with no mines, from 1×1 to 16384×16384."""
 
-    def __init__(self, rows: int, columns: int) -> None:
+    def __init__(self, rows: Whole, columns: Whole) -> None:
         self._rows = rows = size_within("rows", rows, 1, MAX_SIDE)
         self._columns = columns = size_within("columns", columns, 1, MAX_SIDE)
         self._inside = planes.full_row(columns)
@@ -58,20 +63,24 @@ class Board(CopiedWhole):
 
     @property
     def rows(self) -> int:
+        """Its height."""
         return self._rows
 
     @property
     def columns(self) -> int:
+        """Its width."""
         return self._columns
 
     @property
     def mine_count(self) -> int:
+        """How many mines it holds."""
         return self._mine_count
 
     # The arrays are read-only snapshots, made when asked for: the planes are the state.
 
     @property
     def mines(self) -> NDArray[np.bool]:
+        """True where a cell holds a mine."""
         return self._array("mines", lambda: planes.unpacked(self._mines, self._columns))
 
     @property
@@ -81,20 +90,22 @@ class Board(CopiedWhole):
 
     @property
     def visible(self) -> NDArray[np.bool]:
+        """True where a cell has been uncovered."""
         return self._array(
             "visible", lambda: planes.unpacked(~(self._covered | self._flagged), self._columns)
         )
 
     @property
     def flagged(self) -> NDArray[np.bool]:
+        """True where a cell has a flag."""
         return self._array("flagged", lambda: planes.unpacked(self._flagged, self._columns))
 
     def view(self) -> NDArray[np.int8]:
         """What a player sees: 0 to 8, and -1 where there is no number."""
         hidden = planes.unpacked(self._covered | self._flagged | self._mines, self._columns)
-        return np.where(hidden, np.int8(-1), self.counts)
+        return self.counts | -hidden.view(np.int8)
 
-    def add_mines(self, n: int, *, seed: int | None = None, avoid: Iterable[Square] = ()) -> None:
+    def add_mines(self, n: Whole, *, seed: Whole | None = None, avoid: Squares = ()) -> None:
         """Add n mines, uniformly among the cells that have none and are not in `avoid`.
 
         A seed gives the same board on every machine and in every release.
@@ -113,24 +124,33 @@ class Board(CopiedWhole):
         _planes.scatter(self._mines, free, room, n, seed)
         self._mines_changed()
 
-    def uncover(self, row: int, column: int, *, backend: str = "auto") -> int:
+    def uncover(self, row: Whole, column: Whole, *, backend: Backend = "auto") -> int:
         """Click a cell, and return how many cells that reveals.
 
         A visible or flagged cell reveals nothing. Any other becomes visible, and if it has no
         mine in or beside it, its neighbours are uncovered too.
         """
         row, column = square_on(self._rows, self._columns, row, column)
-        if one_of("backend", backend, _CHOICES) == "auto":
-            small = self._rows * self._columns <= _SMALL_BOARD
-            backend = "reference" if small and _flood is None else "numba"
-        if backend == "reference":
+        if one_of("backend", backend, _BACKENDS) == "reference":
             return len(self.uncover_in_order(row, column))
-        flood = _flood or _load_flood()
-        revealed = flood(self._covered, self._blank, self._seeds, self._stack, row, column)
+        if backend == "numba" and not _flood:
+            _load_flood()
+        return self._uncover(row, column)
+
+    def _uncover(self, row: int, column: int) -> int:
+        if not planes.has(self._covered, row, column):
+            return 0
+        if planes.has(self._blank, row, column):
+            small = self._rows * self._columns <= _SMALL_BOARD
+            flood = _flood or (_planes.uncover if small else _load_flood())
+            revealed = flood(self._covered, self._blank, self._seeds, self._stack, row, column)
+        else:
+            planes.toggle(self._covered, row, column)
+            revealed = 1
         self._clicked((row, column), revealed)
         return revealed
 
-    def uncover_in_order(self, row: int, column: int) -> list[Square]:
+    def uncover_in_order(self, row: Whole, column: Whole) -> list[Square]:
         """Uncover by the reference, and return the cells in the order that it reveals them."""
         square = square_on(self._rows, self._columns, row, column)
         revealed = recursing.cells_in_order(self._field(), square)
@@ -140,15 +160,34 @@ class Board(CopiedWhole):
         self._clicked(square, len(revealed))
         return revealed
 
-    def toggle_flag(self, row: int, column: int) -> bool:
+    def toggle_flag(self, row: Whole, column: Whole) -> bool:
         """Set or lift a flag, and return whether the cell has one now. A visible cell gets none."""
-        square, field = square_on(self._rows, self._columns, row, column), self._field()
-        if square not in field.visible:
-            planes.Squares(self._covered).toggle(square)
-            planes.Squares(self._flagged).toggle(square)
-            self._flag_count += 1 if square in field.flagged else -1
-            self._arrays.pop("flagged", None)
-        return square in field.flagged
+        square = square_on(self._rows, self._columns, row, column)
+        had_flag = planes.has(self._flagged, *square)
+        if not had_flag and not planes.has(self._covered, *square):
+            return False
+        planes.toggle(self._covered, *square)
+        planes.toggle(self._flagged, *square)
+        self._flag_count += -1 if had_flag else 1
+        self._arrays.pop("flagged", None)
+        return not had_flag
+
+    def set_flags(self, cells: Squares | NDArray[np.bool], flagged: Flag = True) -> int:
+        """Flag many cells, or lift their flags, and return how many changed.
+
+        `cells` is (row, column) pairs, or an array of booleans as large as the board.
+
+        >>> Board(2, 3).set_flags([(0, 0), (1, 2)])
+        2
+        """
+        chosen = planes.packed(cell_mask("cells", cells, self._rows, self._columns))
+        chosen &= self._covered if flag("flagged", flagged) else self._flagged
+        self._covered ^= chosen
+        self._flagged ^= chosen
+        changed = planes.size(chosen)
+        self._flag_count += changed if flagged else -changed
+        self._arrays.pop("flagged", None)
+        return changed
 
     def reveal_all(self) -> None:
         """Lift every flag, and make every cell visible."""
@@ -185,7 +224,7 @@ class Board(CopiedWhole):
 
     def _clicked(self, square: Square, revealed: int) -> None:
         self._visible_count += revealed
-        self._shows_a_mine |= revealed == 1 and square in planes.Squares(self._mines)
+        self._shows_a_mine |= revealed == 1 and planes.has(self._mines, *square)
         self._arrays.pop("visible", None)
 
     def _mines_changed(self) -> None:

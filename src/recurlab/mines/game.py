@@ -1,14 +1,17 @@
 """The rules of a game, over a board."""
 
 from collections.abc import Callable, Mapping
-from types import MappingProxyType
 from typing import NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from recurlab._arguments import (
     MAX_SEED,
+    Flag,
     Square,
+    Squares,
+    Whole,
     flag,
     instance,
     seed_or_random,
@@ -17,19 +20,23 @@ from recurlab._arguments import (
     whole_number,
 )
 from recurlab._copying import CopiedWhole
-from recurlab.mines import generating, reference
+from recurlab.mines import generating, planes, reference
 from recurlab.mines.board import Board
 
 
 class Level(NamedTuple):
+    """A standard board: the first three arguments of a Game."""
+
     rows: int
     columns: int
     mines: int
 
 
-LEVELS: Mapping[str, Level] = MappingProxyType(
-    {"beginner": Level(9, 9, 10), "intermediate": Level(16, 16, 40), "expert": Level(16, 30, 99)}
-)
+LEVELS: Mapping[str, Level] = {
+    "beginner": Level(9, 9, 10),
+    "intermediate": Level(16, 16, 40),
+    "expert": Level(16, 30, 99),
+}
 
 
 class Game(CopiedWhole):
@@ -40,7 +47,13 @@ class Game(CopiedWhole):
     """
 
     def __init__(
-        self, rows: int, columns: int, n: int, *, seed: int | None = None, no_guess: bool = False
+        self,
+        rows: Whole,
+        columns: Whole,
+        n: Whole,
+        *,
+        seed: Whole | None = None,
+        no_guess: Flag = False,
     ) -> None:
         if flag("no_guess", no_guess):
             size_within("rows", rows, 1, generating.MAX_SIDE)
@@ -65,6 +78,7 @@ class Game(CopiedWhole):
 
     @property
     def seed(self) -> int | None:
+        """What plays it again, with the same first click. None for a game on a given board."""
         return self._seed
 
     @property
@@ -74,27 +88,27 @@ class Game(CopiedWhole):
 
     @property
     def won(self) -> bool:
-        board = self._board
-        return (
-            not self.lost and board._visible_count + board.mine_count == board.rows * board.columns
-        )
+        """Whether every cell without a mine is visible."""
+        return not self.lost and self._is_cleared()
 
     @property
     def lost(self) -> bool:
+        """Whether a mine is visible."""
         return self._board._shows_a_mine
 
     @property
     def is_over(self) -> bool:
-        return self.won or self.lost
+        """Whether it is won or lost."""
+        return self._board._shows_a_mine or self._is_cleared()
 
-    def click(self, row: int, column: int) -> int:
+    def click(self, row: Whole, column: Whole) -> int:
         """Uncover a cell, or the neighbours of a number that has that many flags beside it.
 
         Return how many cells that reveals.
         """
-        return self._click(row, column, lambda square: self.board.uncover(*square))
+        return self._click(row, column, lambda square: self._board._uncover(*square))
 
-    def click_in_order(self, row: int, column: int) -> list[Square]:
+    def click_in_order(self, row: Whole, column: Whole) -> list[Square]:
         """Click, and return the cells in the order that the recursion reveals them."""
         cells: list[Square] = []
 
@@ -106,10 +120,15 @@ class Game(CopiedWhole):
         self._click(row, column, uncover)
         return cells
 
-    def toggle_flag(self, row: int, column: int) -> None:
+    def toggle_flag(self, row: Whole, column: Whole) -> None:
+        """Set or lift the flag on a covered cell."""
         square = square_on(self.board.rows, self.board.columns, row, column)
         if not self.is_over:
             self._board.toggle_flag(*square)
+
+    def set_flags(self, cells: Squares | NDArray[np.bool], flagged: Flag = True) -> int:
+        """Flag many cells, or lift their flags, as `Board.set_flags` does."""
+        return 0 if self.is_over else self._board.set_flags(cells, flagged)
 
     def __repr__(self) -> str:
         state = "won" if self.won else "lost" if self.lost else f"mines left: {self.mines_left:,}"
@@ -120,19 +139,27 @@ class Game(CopiedWhole):
 
         return notebook.minefield(self.board, self)
 
-    def _click(self, row: int, column: int, uncover: Callable[[Square], int]) -> int:
-        square = square_on(self.board.rows, self.board.columns, row, column)
-        if self.is_over or square in self._board._field().flagged:
+    def _is_cleared(self) -> bool:
+        board = self._board
+        return board._visible_count + board._mine_count == board._rows * board._columns
+
+    def _click(self, row: Whole, column: Whole, uncover: Callable[[Square], int]) -> int:
+        board = self._board
+        square = square_on(board._rows, board._columns, row, column)
+        if self.is_over:
             return 0
-        if not self._board._visible_count and self._seed is not None:
-            self._make_safe(square, self._seed)
-        field = self._board._field()
-        if square not in field.visible:
+        if planes.has(board._covered, *square):
+            if not board._visible_count and self._seed is not None:
+                self._make_safe(square, self._seed)
             return uncover(square)
-        around = reference.neighbours(field, square)
-        if sum(other in field.flagged for other in around) != reference.mines_beside(field, square):
+        if planes.has(board._flagged, *square):
             return 0
-        return sum(map(uncover, around))
+        if planes.beside(board._flagged, *square) != planes.beside(board._mines, *square):
+            return 0
+        if not planes.beside(board._covered, *square):
+            return 0
+        field = reference.Field(board._rows, board._columns, ())
+        return sum(map(uncover, reference.neighbours(field, square)))
 
     def _make_safe(self, square: Square, seed: int) -> None:
         """Laying the mines afresh, rather than moving one, keeps all layouts equally likely."""
@@ -141,12 +168,11 @@ class Game(CopiedWhole):
             new = generating.no_guess(
                 old.rows, old.columns, old.mine_count, start=square, seed=seed
             )
-        elif square in old._field().mines:
+        elif planes.has(old._mines, *square):
             new = Board(old.rows, old.columns)
             new.add_mines(old.mine_count, seed=seed ^ MAX_SEED, avoid=[square])
         else:
             return
         if old._flag_count:
-            for row, column in np.argwhere(old.flagged):
-                new.toggle_flag(row, column)
+            new.set_flags(old.flagged)
         self._board = new

@@ -1,8 +1,16 @@
 """Boards that need no guess."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
-from recurlab._arguments import Square, seed_or_random, size_within, squares_on, whole_number
+from recurlab._arguments import (
+    Whole,
+    seed_or_random,
+    size_within,
+    squares_on,
+    whole_number,
+)
 from recurlab.errors import LimitError
 from recurlab.mines import _no_guess
 from recurlab.mines.board import Board
@@ -13,7 +21,12 @@ _MOST_CELLS_PLAYED = 50_000_000
 
 
 def no_guess(
-    rows: int, columns: int, n: int, *, start: Square | None = None, seed: int | None = None
+    rows: Whole,
+    columns: Whole,
+    n: Whole,
+    *,
+    start: Iterable[Whole] | None = None,
+    seed: Whole | None = None,
 ) -> Board:
     """A covered board of n mines that logic alone clears from `start`, by default the centre.
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from recurlab._arguments import shown
+from recurlab._arguments import shown, squares_on
 from recurlab.errors import LimitError, RecurlabError, WrongTypeError
 
 
@@ -30,3 +30,15 @@ def whole_number_grid(
                 f"got {cells[square]} at {square}"
             )
     return cells
+
+
+def cell_mask(name: str, cells: Any, rows: int, columns: int) -> NDArray[np.bool]:
+    """From an array of booleans, or from (row, column) pairs."""
+    if isinstance(cells, np.ndarray) and cells.dtype == bool:
+        if cells.shape != (rows, columns):
+            raise RecurlabError(f"{name} must be {rows}×{columns}, got the shape {cells.shape}")
+        return cells
+    mask = np.zeros((rows, columns), bool)
+    for square in squares_on(rows, columns, name, cells):
+        mask[square] = True
+    return mask

@@ -3,14 +3,14 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from recurlab._arguments import whole_number
+from recurlab._arguments import Whole, whole_number
 from recurlab.mines import _odds
 from recurlab.mines.grids import whole_number_grid
 
 MAX_SIDE = 4096
 
 
-def probabilities(view: ArrayLike, total_mines: int) -> NDArray[np.float64]:
+def probabilities(view: ArrayLike, total_mines: Whole) -> NDArray[np.float64]:
     """The exact chance of a mine in each cell, when every layout that fits is equally likely.
 
     `view` holds 0 to 8, and -1 where hidden. A cell that is safe or visible gets exactly 0, and

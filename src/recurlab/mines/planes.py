@@ -39,8 +39,25 @@ def size(plane: Plane) -> int:
     return int(np.bitwise_count(plane).sum())
 
 
+def has(plane: Plane, row: int, column: int) -> bool:
+    return plane.item(row + 1, column // 64 + 1) >> column % 64 & 1 == 1
+
+
+def toggle(plane: Plane, row: int, column: int) -> None:
+    word = row + 1, column // 64 + 1
+    plane[word] = plane.item(word) ^ 1 << column % 64
+
+
+def beside(plane: Plane, row: int, column: int) -> int:
+    """How many of a cell's eight neighbours are in the plane."""
+    word, place = divmod(column + 63, 64)  # of the neighbours on the left
+    three = plane[row : row + 3, word : word + 2].tolist()
+    above, level, below = (((high << 64 | low) >> place) & 0b111 for low, high in three)
+    return int(above << 6 | (level & 0b101) << 3 | below).bit_count()
+
+
 class Squares:
-    """A plane, read and written a square at a time."""
+    """A plane as the reference sees it, for reading and writing many squares in turn."""
 
     def __init__(self, plane: Plane) -> None:
         self._stride = plane.strides[0]

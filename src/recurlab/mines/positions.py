@@ -17,6 +17,8 @@ _HEAD = re.compile(r'[\s"]*' + r"\s*[xX×]\s*".join(3 * ["([0-9]{1,9})"]) + r'[\
 
 
 class Position(NamedTuple):
+    """What a player sees: the arguments of `probabilities`."""
+
     view: NDArray[np.int8]
     total_mines: int
 

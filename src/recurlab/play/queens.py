@@ -12,9 +12,11 @@ from recurlab.errors import RecurlabError
 from recurlab.play.background import in_background
 from recurlab.play.pace import Pace
 from recurlab.play.scene import Scene
+from recurlab.queens.listing import in_any_order
 from recurlab.queens.puzzle import Puzzle
 
 _MOST_ON_A_SHEET = 100
+_MOST_ROWS_IN_ORDER = 32  # past this, the first in order can take long
 _MOST_SQUARES_A_TICK = 6000  # that the reference tests, so that the window keeps up
 
 
@@ -25,8 +27,10 @@ class Solutions(Scene):
         n = size_within("n", puzzle.n, 1, 64)
         self.title = f"{n} queens" if n > 1 else "1 queen"
         self._puzzle, self._noun = puzzle, "unique solution" if unique else "solution"
-        self._source = queens.solutions(
-            n, placed=puzzle.placed, blocked=puzzle.blocked, unique=unique
+        self._source = (
+            queens.solutions(n, placed=puzzle.placed, blocked=puzzle.blocked, unique=unique)
+            if n - len(puzzle.placed) <= _MOST_ROWS_IN_ORDER
+            else in_any_order(puzzle, unique=unique)
         )
         self._found: list[tuple[int, ...]] = []
         self._skipped, self._finished = number - 1, False

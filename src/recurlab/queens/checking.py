@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Mapping, Set
 
-from recurlab._arguments import Square, items, shown, whole_number
+from recurlab._arguments import Square, Whole, items, shown, whole_number
 from recurlab.errors import WrongTypeError
 
 
-def is_solution(columns: Iterable[int]) -> bool:
+def is_solution(columns: Iterable[Whole]) -> bool:
     """Whether queens in these columns, one a row, are all on the board and all safe."""
     if isinstance(columns, Set | Mapping):
         raise WrongTypeError(f"columns must be in the order of their rows, got {shown(columns)}")

@@ -1,9 +1,8 @@
 """How many solutions there are."""
 
-from collections.abc import Iterable
 from concurrent.futures import Executor
 
-from recurlab._arguments import FileName, Square, size_within
+from recurlab._arguments import FileName, Squares, Whole, size_within
 from recurlab.errors import RecurlabError
 from recurlab.queens import _symmetric
 from recurlab.queens.engine import backends
@@ -15,12 +14,12 @@ MAX_N = backends.MAX_N
 
 
 def count(
-    n: int,
+    n: Whole,
     *,
     backend: Backend = "auto",
-    threads: int | None = None,
-    placed: Iterable[Square] = (),
-    blocked: Iterable[Square] = (),
+    threads: Whole | None = None,
+    placed: Squares = (),
+    blocked: Squares = (),
     progress: Progress | None = None,
     checkpoint: FileName | None = None,
     executor: Executor | None = None,
@@ -52,10 +51,10 @@ def check_long_run(puzzle: Puzzle, backend: str) -> None:
 
 
 def count_unique(
-    n: int,
+    n: Whole,
     *,
     backend: Backend = "auto",
-    threads: int | None = None,
+    threads: Whole | None = None,
     progress: Progress | None = None,
 ) -> int:
     """Count the solutions, taking those that a rotation or reflection makes equal as one."""

@@ -3,7 +3,7 @@
 They check answers, and never supply them.
 """
 
-from recurlab._arguments import flag, whole_number
+from recurlab._arguments import Flag, Whole, flag, whole_number
 
 # N: (A000170, all solutions; A002562, solutions up to rotation and reflection)
 _PUBLISHED = {
@@ -38,7 +38,7 @@ _PUBLISHED = {
 }
 
 
-def known_count(n: int, *, unique: bool = False) -> int | None:
+def known_count(n: Whole, *, unique: Flag = False) -> int | None:
     """The published number of solutions, or None where nobody knows it."""
     published = _PUBLISHED.get(whole_number("n", n, 0), (None, None))
     return published[flag("unique", unique)]

@@ -42,12 +42,14 @@ class Puzzle(NamedTuple):
         return allowed
 
 
-def checked_puzzle(n: object, placed: object, blocked: object, *, plain_limit: int) -> Puzzle:
-    """Constraints need a board of at most 64. Without them the limit is the caller's."""
+def checked_puzzle(
+    n: object, placed: object, blocked: object, *, plain_limit: int, limit: int = MAX_N
+) -> Puzzle:
+    """There is one limit on n for a plain board, and another for the rest."""
     placed = list(items("placed", placed, "(row, column) pairs"))
     blocked = list(items("blocked", blocked, "(row, column) pairs"))
     if placed or blocked:
-        n = size_within("with placed or blocked squares, n", n, 0, MAX_N)
+        n = size_within("with placed or blocked squares, n", n, 0, limit)
     else:
         n = size_within("n", n, 0, plain_limit)
     return Puzzle(

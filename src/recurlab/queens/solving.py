@@ -1,32 +1,39 @@
 """One solution: by formula, by local search, or by completing a board."""
 
-from collections.abc import Iterable
-
-from recurlab._arguments import Square, seed_or_random
-from recurlab.queens import _complete, _repair
+from recurlab._arguments import Real, Squares, Whole, positive_number, seed_or_random
+from recurlab.queens import _repair
+from recurlab.queens.completion import Solution, clock, complete
 from recurlab.queens.puzzle import checked_puzzle
 
 MAX_N = 10_000_000
+MAX_COMPLETED_N = 100_000
 
 
 def solve(
-    n: int,
+    n: Whole,
     *,
-    placed: Iterable[Square] = (),
-    blocked: Iterable[Square] = (),
-    seed: int | None = None,
-) -> tuple[int, ...] | None:
-    """One solution, as the column of each row's queen, or None if there is none.
+    placed: Squares = (),
+    blocked: Squares = (),
+    seed: Whole | None = None,
+    seconds: Real | None = None,
+) -> Solution | None:
+    """One solution, as the column of each row's queen, or None if there is proved to be none.
 
-    n is from 0 to 10,000,000, or to 64 with queens already `placed` or squares `blocked`.
-    A `seed` picks a random solution: the same one, for that seed, on every machine.
+    n is from 0 to 10,000,000, or to 100,000 with queens already `placed` or squares `blocked`.
+    A `seed` picks a solution: the same one on every machine, though not all are equally likely.
+    Raises LimitError when the `seconds` are up, or when a large board can be settled neither way.
+
+    >>> solve(4, blocked=[(0, 1)])
+    (2, 0, 3, 1)
     """
-    puzzle = checked_puzzle(n, placed, blocked, plain_limit=MAX_N)
-    if seed is not None:
-        seed = seed_or_random(seed)
+    puzzle = checked_puzzle(n, placed, blocked, plain_limit=MAX_N, limit=MAX_COMPLETED_N)
+    drawn = None if seed is None else seed_or_random(seed)
+    allowed = None if seconds is None else positive_number("seconds", seconds)
     if not puzzle.is_plain or puzzle.n < 4:
-        return _complete.first(puzzle.allowed(), seed)
-    return _staircase(puzzle.n) if seed is None else _repair.random_solution(puzzle.n, seed)
+        return complete(puzzle, drawn, allowed)
+    if drawn is None:
+        return _staircase(puzzle.n)
+    return _repair.random_solution(puzzle.n, drawn, clock(allowed))
 
 
 def _staircase(n: int) -> tuple[int, ...]:

@@ -26,7 +26,7 @@ _PUBLISHED = {
 
 
 def problems(threads: int, start: int | None) -> Iterator[OurProblem]:
-    def ours(backend: str, about: str) -> Solver:
+    def ours(backend: inarow.Backend, about: str) -> Solver:
         return Solver(backend, about, Function(partial(_solve, backend), repeat=True))
 
     peer = Function(alpha_beta, repeat=True)
@@ -48,7 +48,7 @@ def problems(threads: int, start: int | None) -> Iterator[OurProblem]:
     )
 
 
-def _solve(backend: str, rows: int, columns: int, k: int) -> Trial:
+def _solve(backend: inarow.Backend, rows: int, columns: int, k: int) -> Trial:
     game = inarow.Game(rows, columns, k)
     return Trial(lambda: inarow.solve(game, backend=backend).outcome)
 

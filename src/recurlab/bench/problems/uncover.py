@@ -20,7 +20,7 @@ from recurlab.bench.problem import OurProblem, Solver
 from recurlab.bench.record import Answer
 from recurlab.isolate.function import Function
 from recurlab.isolate.worker import Trial
-from recurlab.mines import Board
+from recurlab.mines import Backend, Board
 
 _BLOCK = np.ones((3, 3), np.uint8)
 
@@ -109,12 +109,12 @@ def _agree(one: Answer, other: Answer) -> bool:
     return str(one).startswith(str(other)) or str(other).startswith(str(one))
 
 
-def uncover(backend: str, board: Board, row: int, column: int) -> Trial:
+def uncover(backend: Backend, board: Board, row: int, column: int) -> Trial:
     Board(1, 1).uncover(0, 0, backend=backend)
     return _first_uncover(backend, board, row, column)
 
 
-def _first_uncover(backend: str, board: Board, row: int, column: int) -> Trial:
+def _first_uncover(backend: Backend, board: Board, row: int, column: int) -> Trial:
     """In a new process, this takes in loading numba."""
     return Trial(
         lambda: board.uncover(row, column, backend=backend),

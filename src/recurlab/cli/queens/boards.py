@@ -12,7 +12,7 @@ import click
 from recurlab._arguments import squares_on
 from recurlab._notation import listed, parse_squares, square_name
 from recurlab._text import plural
-from recurlab.cli.options import json_flag
+from recurlab.cli.options import TIME, json_flag
 from recurlab.cli.output import print_result
 from recurlab.cli.queens.puzzles import board_arguments, typed_puzzle
 
@@ -67,9 +67,15 @@ def list_(
 @click.command()
 @board_arguments
 @click.option("--seed", type=int, help="Pick a random solution, the same for the same seed.")
+@click.option("--seconds", type=TIME, help="Give up after this long.")
 @json_flag
 def solve(
-    board: str, placed: Sequence[str], blocked: Sequence[str], seed: int | None, as_json: bool
+    board: str,
+    placed: Sequence[str],
+    blocked: Sequence[str],
+    seed: int | None,
+    seconds: float | None,
+    as_json: bool,
 ) -> None:
     """Find one solution, or complete a board.
 
@@ -80,7 +86,7 @@ def solve(
     from recurlab.queens.boardtext import board_text
 
     n, given, closed = typed_puzzle(board, placed, blocked)
-    columns = queens.solve(n, placed=given, blocked=closed, seed=seed)
+    columns = queens.solve(n, placed=given, blocked=closed, seed=seed, seconds=seconds)
     if as_json:
         click.echo(json.dumps({"n": n, "solution": columns}))
     elif columns is None:

@@ -17,7 +17,7 @@ from contextlib import closing
 from itertools import accumulate
 from typing import NamedTuple
 
-from recurlab._arguments import Whole, positive_number, size_within
+from recurlab._arguments import Real, Whole, positive_number, size_within
 from recurlab._cores import checked_threads, usable_cores
 from recurlab.errors import LimitError
 from recurlab.queens import _join
@@ -48,7 +48,7 @@ class Cost(NamedTuple):
 def forecast(
     n: Whole,
     *,
-    seconds: float = 60,
+    seconds: Real = 60,
     threads: Whole | None = None,
     isa: str | None = None,
     progress: Progress | None = None,

@@ -8,7 +8,14 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from typing import Literal
 
-from recurlab._arguments import FileName, Whole, file_path, positive_number, seed_or_random
+from recurlab._arguments import (
+    FileName,
+    Real,
+    Whole,
+    file_path,
+    positive_number,
+    seed_or_random,
+)
 from recurlab._cores import checked_threads
 from recurlab.errors import CheckError, LimitError, RecurlabError
 from recurlab.queens import _join
@@ -51,7 +58,7 @@ class Audit:
 def audit(
     checkpoint: FileName,
     *,
-    seconds: float = 60,
+    seconds: Real = 60,
     threads: Whole | None = None,
     seed: Whole | None = None,
     isa: str | None = None,

@@ -1,0 +1,62 @@
+"""The public names: documented, typed, and able to open what earlier releases stored."""
+
+import importlib
+import inspect
+import pickle
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from recurlab import inarow, mines
+
+HERE = Path(__file__).parent
+MODULES = ["queens", "queens.longrun", "mines", "inarow", "htree", "bench"]
+
+
+def members(module_name):
+    module = importlib.import_module(f"recurlab.{module_name}")
+    for name in module.__all__:
+        yield name, (thing := getattr(module, name))
+        if inspect.isclass(thing) and thing.__module__.startswith("recurlab"):
+            for inner, member in vars(thing).items():
+                is_code = isinstance(member, property | classmethod) or inspect.isfunction(member)
+                if is_code and not inner.startswith("_") and not hasattr(thing, "_fields"):
+                    yield inner, member
+
+
+@pytest.mark.parametrize("module", MODULES)
+def test_every_public_member_has_a_docstring_and_is_in_the_manual(module):
+    manual = (HERE.parent / "docs" / "api.md").read_text(encoding="utf-8")
+    used = (HERE / "uses_every_name.py").read_text(encoding="utf-8")
+    for name, member in members(module):
+        assert re.search(rf"\b{name}\b", manual), name
+        assert re.search(rf"\b{name}\b", used), name
+        assert member.__doc__, name
+        assert not member.__doc__.startswith(f"{name}("), name  # a named tuple's own
+
+
+def test_a_script_that_uses_every_name_runs_and_passes_strict_mypy(tmp_path):
+    script = HERE / "uses_every_name.py"
+    subprocess.run([sys.executable, script], cwd=tmp_path, check=True)
+    pytest.importorskip("mypy")
+    subprocess.run([sys.executable, "-m", "mypy", "--strict", script], cwd=tmp_path, check=True)
+
+
+def test_pickles_of_release_1_0_play_on(samples):
+    board, game, grid, match = pickle.loads((samples / "games-v1.pickle").read_bytes())
+    assert (str(board), board.uncover(2, 0)) == ("F#1#\n####\n####", 9)
+    assert (game.seed, game.mines_left, game.is_over) == (1, 9, False)
+    for square in np.argwhere(~game.board.mines & ~game.board.visible):
+        game.click(*square)
+    assert game.won
+    assert np.asarray(grid).tolist() == [[0, 2, 0], [0, 0, 0]]
+    match.undo()
+    assert (match.moves, inarow.solve(match).outcome) == (((1, 1),), "draw")
+
+
+def test_the_levels_can_go_to_another_process():
+    assert pickle.loads(pickle.dumps(mines.LEVELS))["expert"] == (16, 30, 99)
