@@ -6,7 +6,6 @@ It takes up to 64 rows and as many columns, which may be those that are left of 
 from array import array
 
 from cpython.exc cimport PyErr_CheckSignals
-from libc.math cimport log
 from libc.stdint cimport uint64_t
 
 from words cimport bit, bit_count, low_bits, lowest_index, random_below
@@ -16,37 +15,24 @@ cdef enum:
     MAX_N = 64
     COUNT_DIGITS = 3  # columns with 8 or more choices are too many to be worth telling apart
     NODES_BETWEEN_POLLS = 1 << 16
-    NODES_BETWEEN_WEIGHINGS = 1 << 11
-    WEIGHING_ROUNDS = 256
-    # A search that has come this far is stuck, so the whole board is weighed for longer.
-    NODES_WHEN_STUCK = 1 << 18
-    ROUNDS_WHEN_STUCK = 20_000
 
 
 cdef struct Board:
     # The rows that still lack a queen, and the squares left in each.
     int size
     uint64_t free_columns
-    unsigned char rows[MAX_N]
+    int rows[MAX_N]  # where they lie on the whole board
     uint64_t squares[MAX_N]
 
 
 cdef struct Search:
-    int size
-    int row_at[MAX_N]  # where each row and column lies on the whole board
-    int column_at[MAX_N]
+    int column_at[MAX_N]  # where each column lies on the whole board
     const uint64_t *bit_at  # for each column of the whole board, and beyond: its bit here, or 0
-    int columns[MAX_N]
+    int rows[MAX_N]  # that of each column's queen
     bint count_all, shuffled
     uint64_t found, nodes, random
     const volatile int *stop
     void *poll
-    const Board *path[MAX_N + 1]  # from the whole board down to the one being filled
-    int weighed  # how many of those have been
-    int hopeless  # the first of those that is proved so
-
-
-include "weighing.pxi"
 
 
 cdef inline bint place(
@@ -55,11 +41,11 @@ cdef inline bint place(
     """Put a queen in the board's index-th open row. False if that leaves a row no square."""
     cdef const uint64_t *beside = search.bit_at + search.column_at[column]
     cdef uint64_t squares
-    cdef int row = search.row_at[board.rows[index]], other, distance
+    cdef int row = board.rows[index], other, distance
     after.size = 0
     after.free_columns = board.free_columns ^ beside[0]
     for other in range(board.size):
-        distance = search.row_at[board.rows[other]] - row
+        distance = board.rows[other] - row
         squares = board.squares[other] & ~(beside[-distance] | beside[0] | beside[distance])
         if not squares and distance:
             return False
@@ -112,20 +98,12 @@ cdef inline int next_choice(Search *search, uint64_t choices) noexcept nogil:
     return lowest_index(choices)
 
 
-cdef int look_up(Search *search, int depth) except -1 nogil:
-    """Now and then, try to prove that the search is somewhere with no hope, and tell the caller.
-
-    A shuffled search must try every branch that it always has, or its seed would give another
-    solution. So it weighs only the whole board.
-    """
-    if not search.count_all:
-        if search.nodes == NODES_WHEN_STUCK:
-            if is_overfull(search, search.path[0], ROUNDS_WHEN_STUCK):
-                search.hopeless = 0
-        elif search.weighed < depth and not search.shuffled:
-            if is_overfull(search, search.path[search.weighed], WEIGHING_ROUNDS):
-                search.hopeless = search.weighed
-            search.weighed += 1
+cdef int fill(Search *search, const Board *board) except -1 nogil:
+    """Place the remaining queens. Returns 1 when the search is over."""
+    if board.size == 0:
+        search.found += 1
+        return not search.count_all
+    search.nodes += 1
     if search.nodes % NODES_BETWEEN_POLLS == 0:
         with gil:
             PyErr_CheckSignals()
@@ -133,20 +111,6 @@ cdef int look_up(Search *search, int depth) except -1 nogil:
                 raise InterruptedError("the count was stopped")
             if <object>search.poll:
                 (<object>search.poll)()
-    return 0
-
-
-cdef int fill(Search *search, const Board *board) except -1 nogil:
-    """Place the remaining queens. Returns 1 when the search is over."""
-    if board.size == 0:
-        search.found += 1
-        return not search.count_all
-    cdef int depth = search.size - board.size
-    search.path[depth], search.weighed = board, min(search.weighed, depth)
-    search.hopeless = MAX_N
-    search.nodes += 1
-    if search.nodes % NODES_BETWEEN_WEIGHINGS == 0:
-        look_up(search, depth)
 
     cdef Board after
     cdef int index = 0, column = 0, choice
@@ -157,14 +121,14 @@ cdef int fill(Search *search, const Board *board) except -1 nogil:
         choices = 0
         for index in range(board.size):
             choices |= (board.squares[index] >> column & 1) << index
-    while choices and depth < search.hopeless:
+    while choices:
         choice = next_choice(search, choices)
         choices ^= bit(choice)
         if by_column:
             index = choice
         else:
             column = choice
-        search.columns[board.rows[index]] = column
+        search.rows[column] = board.rows[index]
         if place(search, board, index, column, &after) and fill(search, &after):
             return 1
     return 0
@@ -174,14 +138,14 @@ cdef run(Search *search, allowed, rows, columns):
     cdef Board board
     cdef int reach = max(list(rows) + list(columns), default=0) + 1, index
     cdef unsigned long long[::1] bit_at = array("Q", bytes(8 * 3 * reach))
-    search.size = board.size = len(allowed)
+    board.size = len(allowed)
     search.bit_at = <uint64_t *>&bit_at[reach]
     board.free_columns = low_bits(board.size)
     for index in range(board.size):
-        board.rows[index], board.squares[index] = index, allowed[index]
-        search.row_at[index], search.column_at[index] = rows[index], columns[index]
+        board.rows[index], board.squares[index] = rows[index], allowed[index]
+        search.column_at[index] = columns[index]
         bit_at[reach + search.column_at[index]] = bit(index)
-    search.found = search.nodes = search.weighed = 0
+    search.found = search.nodes = 0
     with nogil:
         fill(search, &board)
 
@@ -191,7 +155,8 @@ def first(allowed, seed=None, poll=None, rows=None, columns=None):
     search.count_all, search.stop, search.poll = False, NULL, <void *>poll
     search.shuffled, search.random = seed is not None, seed or 0
     run(&search, allowed, rows or range(len(allowed)), columns or range(len(allowed)))
-    return tuple([search.columns[row] for row in range(len(allowed))]) if search.found else None
+    queens = [(search.rows[column], column) for column in range(len(allowed))]
+    return tuple([column for _, column in sorted(queens)]) if search.found else None
 
 
 def count_allowed(allowed, int[::1] stop):

@@ -6,8 +6,7 @@ import pytest
 
 from recurlab import queens
 from recurlab.errors import LimitError
-from recurlab.queens import _complete, completion, listing, matching
-from recurlab.queens.engine import jobs
+from recurlab.queens import _complete, completion, formula, listing, matching, weighing
 from recurlab.queens.puzzle import Puzzle
 
 
@@ -35,7 +34,7 @@ def completes(solution, placed=(), blocked=()):
     ],
 )
 def test_a_board_that_counting_settles(n, is_blocked, seed):
-    assert queens.solve(n, blocked=where(n, is_blocked), seed=seed, seconds=60) is None
+    assert queens.solve(n, blocked=where(n, is_blocked), seed=seed, seconds=20) is None
 
 
 def test_matching_agrees_with_trying_every_choice():
@@ -49,19 +48,22 @@ def test_matching_agrees_with_trying_every_choice():
     assert seen == {True, False}
 
 
-def test_weighing_never_loses_a_solution():
-    """Boards whose first rows crowd the corner take long enough to be weighed. A count is not."""
-    seen = set()
-    for n, rows in product(range(26, 31), range(8, 13)):
-        start = [0, 2, 4, 1, 3, 8, 10, 12, 14, 5, 7, 18][:rows]
-        allowed = Puzzle(n, frozenset(enumerate(start)), frozenset()).allowed()
-        found = _complete.first(allowed)
-        if found:
-            assert completes(found, enumerate(start))
-        else:
-            assert _complete.count_allowed(allowed, jobs.new_stop()) == 0
-        seen.add(bool(found))
-    assert seen == {True, False}
+def test_weighing_never_rules_out_a_board_that_has_a_solution():
+    chance, proofs = random.Random(2), 0
+    for _ in range(40):
+        n = chance.randint(5, 9)
+        squares = {row: chance.getrandbits(n) | 1 << row * 3 % n | 1 << row for row in range(n)}
+        if weighing.is_overfull(n, squares, lambda: None):
+            assert _complete.first(list(squares.values())) is None
+            proofs += 1
+    assert proofs > 3
+
+
+def test_half_of_the_formulas_solution_is_completed():
+    """It leaves so little room that local search does not find the other half."""
+    for whole in formula.images(queens.solve(1000)):
+        for placed in list(enumerate(whole))[:500], list(enumerate(whole))[::2]:
+            assert completes(queens.solve(1000, placed=placed), placed)
 
 
 @pytest.mark.parametrize(

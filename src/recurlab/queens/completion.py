@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
+from itertools import count
 from typing import TypeAlias
 
 from recurlab._arguments import Square
@@ -11,16 +12,15 @@ from recurlab._durations import duration_text
 from recurlab.errors import LimitError
 from recurlab.queens import _complete, _eject
 from recurlab.queens.checking import first_clash
+from recurlab.queens.formula import Solution, images, staircase
 from recurlab.queens.matching import lacks_lines
 from recurlab.queens.puzzle import MAX_N, Puzzle
-
-Solution: TypeAlias = tuple[int, ...]
-"""The column of each row's queen, from the top row down."""
 
 Poll: TypeAlias = Callable[[], None]
 
 _LOOKS_BETWEEN_POLLS = 200_000
 _MAX_LOOKS = 300_000_000  # with no time given: a few seconds
+_POLLS_BEFORE_WEIGHING = 60
 _MAX_MATCHED_BITS = 10**8
 
 
@@ -51,17 +51,15 @@ def complete(puzzle: Puzzle, seed: int | None, seconds: float | None) -> Solutio
 
 
 def _once_stuck(puzzle: Puzzle, poll: Poll) -> Poll:
-    """Most searches end before their first poll, and are spared the matching."""
-    matched = False
+    """Most searches end before their first poll, and are spared the proofs."""
+    polls = count(1)
 
-    def match_and_poll() -> None:
-        nonlocal matched
-        if not matched:
-            matched = True
-            _require_lines(puzzle, poll)
+    def prove_and_poll() -> None:
+        if proof := {1: _require_lines, _POLLS_BEFORE_WEIGHING: _require_room}.get(next(polls)):
+            proof(puzzle, poll)
         poll()
 
-    return match_and_poll
+    return prove_and_poll
 
 
 def _complete_large(puzzle: Puzzle, seed: int | None, poll: Poll, looks: float) -> Solution | None:
@@ -79,7 +77,11 @@ def _complete_large(puzzle: Puzzle, seed: int | None, poll: Poll, looks: float) 
 
     if found := searched(200 * len(rows) + 5 * _LOOKS_BETWEEN_POLLS):
         return found
+    for known in images(staircase(n)):  # a part of one can leave no room for any other
+        if placed <= (squares := set(enumerate(known))) and blocked.isdisjoint(squares):
+            return known
     _require_lines(puzzle, poll)
+    _require_room(puzzle, poll)
     if len(rows) <= MAX_N:
         return _search_the_rest(puzzle, seed, poll)
     if found := searched(looks):
@@ -111,6 +113,13 @@ def _require_lines(puzzle: Puzzle, poll: Poll) -> None:
     for queens, closed in (placed, blocked), turned:
         if lacks_lines(n, _open_squares(n, queens, closed), poll):
             raise _ImpossibleError
+
+
+def _require_room(puzzle: Puzzle, poll: Poll) -> None:
+    from recurlab.queens.weighing import is_overfull  # NumPy is slow to import
+
+    if is_overfull(puzzle.n, _open_squares(*puzzle), poll):
+        raise _ImpossibleError
 
 
 def _left(n: int, placed: Iterable[Square], axis: int) -> list[int]:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from recurlab._arguments import Flag, Squares, Whole, flag, size_within, whole_number
 from recurlab.errors import RecurlabError
 from recurlab.queens import _bitboard, _complete, reference
-from recurlab.queens.completion import Solution
+from recurlab.queens.formula import Solution, images
 from recurlab.queens.puzzle import (
     MAX_N,
     QUICK_ROWS,
@@ -51,15 +51,9 @@ def in_any_order(puzzle: Puzzle, *, unique: bool) -> Iterator[Solution]:
     def parts() -> Iterator[Allowed]:
         known = _complete.first(allowed) if not puzzle.is_plain else solve(puzzle.n, seed=0)
         if known:
-            yield from _solvable_parts(allowed, min(_images(known)) if unique else known, near=True)
+            yield from _solvable_parts(allowed, min(images(known)) if unique else known, near=True)
 
     return _tuples(allowed, parts(), unique)
-
-
-def _images(columns: Solution) -> Iterator[Solution]:
-    for _ in range(4):
-        columns = tuple(len(columns) - 1 - columns.index(row) for row in range(len(columns)))
-        yield from (columns, columns[::-1])
 
 
 def _tuples(allowed: Allowed, parts: Iterable[Allowed], unique: Flag) -> Iterator[Solution]:

@@ -2,7 +2,8 @@
 
 from recurlab._arguments import Real, Squares, Whole, positive_number, seed_or_random
 from recurlab.queens import _repair
-from recurlab.queens.completion import Solution, clock, complete
+from recurlab.queens.completion import clock, complete
+from recurlab.queens.formula import Solution, staircase
 from recurlab.queens.puzzle import checked_puzzle
 
 MAX_N = 10_000_000
@@ -32,22 +33,5 @@ def solve(
     if not puzzle.is_plain or puzzle.n < 4:
         return complete(puzzle, drawn, allowed)
     if drawn is None:
-        return _staircase(puzzle.n)
+        return staircase(puzzle.n)
     return _repair.random_solution(puzzle.n, drawn, clock(allowed))
-
-
-def _staircase(n: int) -> tuple[int, ...]:
-    """Two flights of knight's moves: the odd columns, then the even ones.
-
-    . Q . . . .     Where n leaves 2 or 3 on division by 6, the flights would share
-    . . . Q . .     diagonals, and a few queens move to the ends to shift them apart.
-    . . . . . Q
-    Q . . . . .
-    . . Q . . .
-    . . . . Q .
-    """
-    if n % 6 == 2:
-        return (*range(1, n, 2), 2, 0, *range(6, n, 2), 4)
-    if n % 6 == 3:
-        return (*range(3, n, 2), 1, *range(4, n, 2), 0, 2)
-    return (*range(1, n, 2), *range(0, n, 2))
