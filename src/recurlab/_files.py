@@ -1,12 +1,14 @@
 """Reading users' files, and writing files whole or not at all."""
 
 import os
+import shutil
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from itertools import chain, count
 from pathlib import Path
+from typing import BinaryIO
 
 from recurlab.errors import LimitError, RecurlabError
 
@@ -25,11 +27,11 @@ def read_bytes(path: Path, most_bytes: int) -> bytes:
     return data
 
 
-def read_text(path: Path, most_bytes: int) -> str:
-    try:
-        return read_bytes(path, most_bytes).decode("utf-8-sig")
-    except UnicodeDecodeError:
-        raise RecurlabError(f"{path} is not UTF-8 text: save it as UTF-8") from None
+def read_text(path: Path, most_bytes: int, formats: str) -> str:
+    with suppress(UnicodeDecodeError):
+        if "\0" not in (text := read_bytes(path, most_bytes).decode("utf-8-sig")):
+            return text
+    raise RecurlabError(f"{path} is in no format that recurlab reads. Here it reads {formats}")
 
 
 @contextmanager
@@ -50,15 +52,52 @@ def write_whole(path: Path, data: bytes | str) -> None:
         path.write_bytes(data)
         return
     target = path.resolve()
-    draft = target.with_name(f".{target.name}.{os.getpid()}.part")
+    draft = target.with_name(f".recurlab-{os.urandom(6).hex()}.part")
     try:
-        draft.write_bytes(data)
-        draft.replace(target)
+        _write_draft(draft, data, target.stat().st_mode & 0o7777 if target.exists() else None)
+        _replace(draft, target)
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from None
     finally:
-        if draft.exists():
+        with suppress(OSError):
             draft.unlink()
+
+
+def _write_draft(draft: Path, data: bytes, mode: int | None) -> None:
+    """On Linux it has no name until it is complete, so even a kill leaves nothing behind."""
+
+    def fill(file: BinaryIO) -> None:
+        if mode is not None and sys.platform != "win32":
+            with suppress(PermissionError):  # some disks have no permissions
+                os.fchmod(file.fileno(), mode)
+        file.write(data)
+        file.flush()
+
+    if sys.platform == "linux":
+        # Any failure is met again below, unless the disk only lacks such files.
+        with suppress(OSError), ExitStack() as stack:
+            folder = os.open(draft.parent, os.O_PATH)
+            stack.callback(os.close, folder)
+            nameless = os.open(draft.parent, os.O_TMPFILE | os.O_WRONLY, 0o666)
+            fill(stack.enter_context(os.fdopen(nameless, "wb")))
+            os.link(f"/proc/self/fd/{nameless}", draft.name, dst_dir_fd=folder)
+            return
+    with draft.open("xb") as file:
+        fill(file)
+
+
+def _replace(draft: Path, target: Path) -> None:
+    try:
+        draft.replace(target)
+    except PermissionError:
+        if sys.platform != "win32":
+            raise
+        # Windows replaces no file that is open, but most readers let it be written over.
+        try:
+            shutil.copyfile(draft, target)
+        except PermissionError as error:
+            said = "it is read-only, or open in another program: close it, and try again"
+            raise PermissionError(error.errno, said) from None
 
 
 def new_results_folder(home: Path = Path()) -> Path:

@@ -1,6 +1,7 @@
 """Squares as people type them. As in chess, a1 is at the bottom left; after z comes aa."""
 
 import re
+from collections.abc import Sequence
 from string import ascii_lowercase
 
 from recurlab._arguments import Square, shown
@@ -72,3 +73,17 @@ def parse_share(text: str) -> float:
     ):
         raise RecurlabError(f"{shown(text)} is not a percentage: write it as in 50%")
     return float(percent[1]) / 100
+
+
+def labelled(cells: Sequence[Sequence[str]], *, numbered: bool = False) -> str:
+    """A board with its rows' numbers, its columns' letters and, if asked, their numbers."""
+    columns = range(len(cells[0]))
+    lines = [*cells, [column_name(column) for column in columns]]
+    if numbered:
+        lines.append([str(column + 1) for column in columns])
+    width = max(len(cell) for line in lines for cell in line)
+    ranks = [*map(str, range(len(cells), 0, -1)), "", ""]
+    return "\n".join(
+        " ".join([rank.rjust(len(ranks[0])), *(cell.center(width) for cell in line)]).rstrip()
+        for rank, line in zip(ranks, lines, strict=False)
+    )

@@ -80,10 +80,10 @@ def test_a_board_reads_the_same_however_it_was_saved(cli, text):
     [
         (b"", "found no board"),
         (b".Q..\n...\n", "line 2 has 3 squares, but line 1 has 4"),
-        (b".K..\n....\n", "line 1: 'k' is not one of Q . x"),
+        (b".K..\n....\n", "line 1: 'k' is not one of Q x ."),
         (b"....\n....\n", "must be square"),
-        (b".,,Q\n", "line 1 has an empty cell"),
-        (BOARD.encode("utf-16"), "not UTF-8"),
+        (b",,Q\n,,\n", "cannot be told from padding"),
+        (BOARD.encode("utf-16"), "no format that recurlab reads. Here it reads UTF-8 text"),
         (b"." * (2**20 + 1), "the limit"),
     ],
     ids=range(7),

@@ -8,9 +8,8 @@ from typing import TYPE_CHECKING
 import click
 
 from recurlab._arguments import seed_or_random
-from recurlab._notation import parse_square, parse_squares, square_name
+from recurlab._notation import labelled, parse_square, parse_squares, square_name
 from recurlab._text import plural
-from recurlab._textgrid import labelled
 from recurlab.cli.options import DELAY, FILE, OUT_FILE, SIZE, json_flag, together
 from recurlab.cli.output import print_result
 from recurlab.cli.pictures import picture_options, present
@@ -53,7 +52,7 @@ def _level(name: str | None, size: tuple[int, int] | None, n: int | None) -> Lev
 @mines.command()
 @_board_options
 @click.option("--start", metavar="SQUARE", help="A square to keep safe, as in e5.")
-@click.option("--out", type=OUT_FILE, help="Save it: as MBF if it ends in .mbf, or else text.")
+@click.option("--out", type=OUT_FILE, help="Save it: as MBF if it ends in .mbf or .abf, or text.")
 @json_flag
 def generate(
     level: str | None,
@@ -137,6 +136,7 @@ def _percent(chance: float) -> str:
 
 @mines.command()
 @click.argument("layout", type=FILE, required=False)
+@click.option("--field", type=click.IntRange(1), help="Which minefield, of several in LAYOUT.")
 @_board_options
 @click.option("--reveal", is_flag=True, help="Show the whole board.")
 @click.option("--odds", is_flag=True, help="Start with hidden cells shaded by their chance.")
@@ -145,6 +145,7 @@ def _percent(chance: float) -> str:
 @picture_options
 def play(
     layout: Path | None,
+    field: int | None,
     level: str | None,
     size: tuple[int, int] | None,
     n: int | None,
@@ -168,7 +169,9 @@ def play(
 
     if layout and (no_guess or any(option is not None for option in (level, size, n, seed))):
         raise click.UsageError("a layout fixes the board, so it takes none of the board's options")
-    board = mines.load(layout) if layout else None
+    if field and not layout:
+        raise click.UsageError("--field needs a LAYOUT to pick from")
+    board = mines.load(layout, field=field) if layout else None
 
     def new_game(seed: int | None = None) -> mines.Game:
         if board:

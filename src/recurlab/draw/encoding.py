@@ -30,9 +30,13 @@ def _shared_palette() -> Image.Image:
 def gif(frames: Iterable[tuple[Image.Image, float]]) -> bytes:
     """Each frame comes with the seconds that it stays."""
     images, milliseconds, palette = [], [], _shared_palette()
+    owed = 0.0
     for image, seconds in frames:
         images.append(image.quantize(palette=palette, dither=Image.Dither.NONE))
-        milliseconds.append(round(1000 * min(max(seconds, _SHORTEST_FRAME), _LONGEST_FRAME)))
+        owed += 100 * min(max(seconds, _SHORTEST_FRAME), _LONGEST_FRAME)
+        hundredths = int(owed + 1e-6)  # a GIF holds no less, so the rest goes to the next frame
+        milliseconds.append(10 * hundredths)
+        owed -= hundredths
     file = BytesIO()
     images[0].save(
         file, "GIF", save_all=True, append_images=images[1:], duration=milliseconds, loop=0

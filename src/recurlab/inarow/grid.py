@@ -13,7 +13,7 @@ from recurlab._arguments import (
     whole_number,
 )
 from recurlab._copying import CopiedWhole
-from recurlab._textgrid import labelled
+from recurlab._notation import labelled
 from recurlab.errors import RecurlabError
 
 if TYPE_CHECKING:

@@ -4,20 +4,23 @@ import re
 from pathlib import Path
 
 from recurlab._files import naming, read_text
-from recurlab._textgrid import Line, filled_lines, grid_rows
 from recurlab.errors import RecurlabError
 from recurlab.inarow.game import Game
+from recurlab.textgrid.board import Marks, grid_rows
+from recurlab.textgrid.lines import Line, filled_lines, without_labels
 
 _MOST_BYTES = 2**20
 _MOST_LINES = 2048
-_LABELS = re.compile(r"^\s*(a(\s+b(\s+[a-z]+)*)?|1(\s+[0-9]+)+)\s*$|^\s*[1-9][0-9]*\s|[\[\]*]")
+# How the terminal marks a winning line, and labels a board of one row or column.
+_TERMINALS = re.compile(r"\*(?=[XO])|(?<=[XO])\*|^\s*[a1]\s*$|^ *1 ")
 
 
 def read_game(path: Path, k: int) -> Game:
-    text = read_text(path, _MOST_BYTES)
+    text = read_text(path, _MOST_BYTES, "UTF-8 text with rows of X, O and dots")
     with naming(path):
-        lines = (Line(n, _LABELS.sub("", line)) for n, line in filled_lines(text, _MOST_LINES))
-        rows = [row.text for row in grid_rows((line for line in lines if line.text), "XO.")]
+        lines = without_labels(filled_lines(text, _MOST_LINES))
+        lines = [Line(n, _TERMINALS.sub("", line)) for n, line in lines]
+        rows = [row.text for row in grid_rows(lines, Marks("XO"))]
         return _replayed(rows, k)
 
 

@@ -2,39 +2,49 @@
 
 import re
 import struct
+from itertools import pairwise
 
 import numpy as np
 
-from recurlab._arguments import FileName, file_path, instance
+from recurlab._arguments import FileName, T, Whole, file_path, instance, whole_number
 from recurlab._files import naming, read_bytes, read_text, write_whole
-from recurlab._textgrid import filled_lines, grid_rows, require_size
 from recurlab.errors import LimitError, RecurlabError
 from recurlab.mines.board import MAX_SIDE, Board
+from recurlab.textgrid.board import EMPTY, Marks, grid_rows, require_size
+from recurlab.textgrid.lines import Line, filled_lines, marks_in
 
 _MOST_TEXT_BYTES = (MAX_SIDE + 1) * (2 * MAX_SIDE + 2)
 _SIZE_LINE = re.compile(r'[\s"]*([0-9]{1,9})[\s",;|xX×]+([0-9]{1,9})(?:[\s,;x]+[0-9]+)?[\s",;|]*')
+_HEADING = re.compile(r"\W*(field|case|board|test)\W*[0-9]+\W*", re.IGNORECASE)
+_MARKS = Marks("*")
+_FORMATS = "UTF-8 text with rows of * and dots, and MBF, whose name ends in .mbf or .abf"
+_MBF_SUFFIXES = ".mbf", ".abf"
 _MBF_HEAD = struct.Struct(">BBH")
 _MBF_SIDE = 255
 
 
-def load(path: FileName) -> Board:
-    """Read a covered board: MBF if the name ends in .mbf, and otherwise text."""
+def load(path: FileName, *, field: Whole | None = None) -> Board:
+    """Read a covered board: MBF if the name ends in .mbf or .abf, and otherwise text.
+
+    Where a text file holds several minefields, `field` picks one, counting from 1.
+    """
     path = file_path("path", path)
-    if path.suffix.lower() == ".mbf":
+    field = None if field is None else whole_number("field", field, 1)
+    if path.suffix.lower() in _MBF_SUFFIXES:
         data = read_bytes(path, _MBF_HEAD.size + 2 * 0xFFFF)
         with naming(path):
-            return _from_mbf(data)
-    text = read_text(path, _MOST_TEXT_BYTES)
+            return _from_mbf(_picked([data], field))
+    text = read_text(path, _MOST_TEXT_BYTES, _FORMATS)
     with naming(path):
-        return _from_text(text)
+        return _from_lines(_picked(_fields(filled_lines(text, 2 * MAX_SIDE)), field))
 
 
 def save(board: Board, path: FileName) -> None:
-    """Write where the mines are: MBF if the name ends in .mbf, and otherwise text."""
+    """Write where the mines are: MBF if the name ends in .mbf or .abf, and otherwise text."""
     board, path = instance("board", board, Board), file_path("path", path)
     if path.suffix.lower() == ".mine":
         raise RecurlabError(f"{path}: .mine is for positions, so save a layout as .txt or .mbf")
-    write_whole(path, _mbf(board) if path.suffix.lower() == ".mbf" else layout_text(board))
+    write_whole(path, _mbf(board) if path.suffix.lower() in _MBF_SUFFIXES else layout_text(board))
 
 
 def layout_text(board: Board) -> bytes:
@@ -44,15 +54,47 @@ def layout_text(board: Board) -> bytes:
     return f"{board.rows} {board.columns}\n".encode() + lines.data
 
 
-def _from_text(text: str) -> Board:
-    lines = filled_lines(text, 2 * MAX_SIDE)
+def _fields(lines: list[Line]) -> list[list[Line]]:
+    """Each starts at a size or a heading, or where the width changes after an empty line."""
+    widths = [_width(line.text) for line in lines]
+    starts, has_rows = [0], False
+    for i, line in enumerate(lines):
+        is_head = _SIZE_LINE.fullmatch(line.text) or _HEADING.fullmatch(line.text[:100])
+        after_gap = 2 <= i < len(lines) - 1 and line.number > lines[i - 1].number + 1
+        is_new = after_gap and 0 < widths[i - 2] == widths[i - 1] != widths[i] == widths[i + 1] > 0
+        if has_rows and (is_head or is_new):
+            starts.append(i)
+            has_rows = False
+        has_rows |= widths[i] > 0
+    if not has_rows and len(starts) > 1:  # such as the 0 0 that ends a contest's input
+        starts.pop()
+    return [lines[start:end] for start, end in pairwise([*starts, len(lines)])]
+
+
+def _width(text: str) -> int:
+    """0 for a line that is no row."""
+    marks = marks_in(text)
+    if not marks or marks.strip("*" + EMPTY):
+        return 0
+    return max(len(marks), *(text.count(delimiter) + 1 for delimiter in ",;\t|"))
+
+
+def _picked(fields: list[T], number: int | None) -> T:
+    if number is None and len(fields) > 1:
+        raise RecurlabError(
+            f"it holds {len(fields):,} minefields: pick one with --field 1, or in Python field=1"
+        )
+    return fields[whole_number("field", number or 1, 1, len(fields)) - 1]
+
+
+def _from_lines(lines: list[Line]) -> Board:
     sizes = {line: size for line in lines if (size := _SIZE_LINE.fullmatch(line.text))}
-    rows = grid_rows((line for line in lines if line not in sizes), "*.")
+    rows = grid_rows([line for line in lines if line not in sizes], _MARKS)
     for line, size in reversed(sizes.items()):
         if line.number < rows[0].number:
             require_size(rows, line, int(size[1]), int(size[2]))
         elif line.number < rows[-1].number:
-            raise RecurlabError(f"line {line.number} starts a second board: keep one to a file")
+            raise RecurlabError(f"line {line.number} gives a size in the middle of the board")
     cells = np.frombuffer("".join(row.text for row in rows).encode(), np.uint8)
     return Board.from_array(cells.reshape(len(rows), -1) == ord("*"))
 

@@ -8,11 +8,13 @@ from numpy.typing import NDArray
 
 from recurlab._arguments import FileName, file_path
 from recurlab._files import naming, read_text
-from recurlab._textgrid import filled_lines, grid_rows, require_size
 from recurlab.errors import ImpossibleError, LimitError, RecurlabError
 from recurlab.mines.odds import MAX_SIDE, probabilities
+from recurlab.textgrid.board import Marks, grid_rows, mention, require_size
+from recurlab.textgrid.lines import filled_lines, marks_in
 
 _MOST_BYTES = (MAX_SIDE + 1) * (2 * MAX_SIDE + 2)
+_MARKS = Marks("012345678HFM?", empty="")
 _HEAD = re.compile(r'[\s"]*' + r"\s*[xX×]\s*".join(3 * ["([0-9]{1,9})"]) + r'[\s",;|]*')
 
 
@@ -26,7 +28,7 @@ class Position(NamedTuple):
 def load_position(path: FileName) -> Position:
     """Read the arguments for `probabilities`. A flag may be wrong, so it counts as hidden."""
     path = file_path("path", path)
-    text = read_text(path, _MOST_BYTES)
+    text = read_text(path, _MOST_BYTES, "a .mine position, which is UTF-8 text")
     with naming(path):
         return _from_text(text)
 
@@ -38,7 +40,10 @@ def _from_text(text: str) -> Position:
     if not head or not size:
         raise RecurlabError("found no line WIDTHxHEIGHTxMINES, such as 30x16x99")
     columns, height, total_mines = map(int, size.groups())
-    rows = grid_rows((line for line in lines if line.number > head.number), "012345678HF?")
+    for second, _ in heads:
+        raise RecurlabError(f"line {second.number} starts a second position: keep one to a file")
+    rows = grid_rows([line for line in lines if line.number > head.number], _MARKS)
+    mention([line for line in lines if line.number < head.number and marks_in(line.text)])
     require_size(rows, head, height, columns)
     if total_mines > height * columns:
         raise RecurlabError(f"line {head.number}: {total_mines:,} mines do not fit on the board")

@@ -5,8 +5,7 @@ import sys
 
 import click
 
-from recurlab._notation import parse_move
-from recurlab._textgrid import labelled
+from recurlab._notation import labelled, parse_move
 from recurlab.errors import RecurlabError
 from recurlab.inarow import Game
 from recurlab.inarow.grid import SYMBOLS

@@ -5,22 +5,25 @@ from pathlib import Path
 
 from recurlab._arguments import Square
 from recurlab._files import naming, read_text
-from recurlab._textgrid import filled_lines, grid_rows
 from recurlab.errors import RecurlabError
 from recurlab.queens.puzzle import Puzzle
+from recurlab.textgrid.board import EMPTY, Marks, grid_rows
+from recurlab.textgrid.lines import Line, filled_lines, marks_in, without_labels
 
 _MOST_BYTES = 2**20
 _MOST_LINES = 2048
 
 
 def read_board(path: Path) -> Puzzle:
-    text = read_text(path, _MOST_BYTES)
+    text = read_text(path, _MOST_BYTES, "UTF-8 text with rows of Q, x and dots")
     with naming(path):
-        rows = grid_rows(filled_lines(text, _MOST_LINES), "Q.x")
+        lines = without_labels(filled_lines(text, _MOST_LINES))
+        rows = grid_rows(lines, _marks_of(lines))
         if len(rows) != len(rows[0].text):
             raise RecurlabError(
                 f"the board must be square, but lines {rows[0].number} to {rows[-1].number} "
-                f"are {len(rows)} rows of {len(rows[0].text)}"
+                f"are {len(rows)} rows of {len(rows[0].text)}. If its empty squares are empty "
+                "cells, they cannot be told from padding: put a dot in each"
             )
 
     def holding(symbol: str) -> frozenset[Square]:
@@ -32,6 +35,14 @@ def read_board(path: Path) -> Puzzle:
         )
 
     return Puzzle(len(rows), holding("q"), holding("x"))
+
+
+def _marks_of(lines: Sequence[Line]) -> Marks:
+    """A 1 is a queen among 0s. A star is an empty square only where the queens are Qs."""
+    texts = [marks_in(line.text) for line in lines]
+    in_digits = sum(len(text) > 1 and not text.strip("01x") and "0" in text for text in texts) > 1
+    starred = any("q" in text and not text.strip("qx*") for text in texts)
+    return Marks("Qx", EMPTY + "0█" + "*" * starred, dict.fromkeys("♛♕" + "1" * in_digits, "q"))
 
 
 def board_text(columns: Sequence[int], blocked: Collection[Square] = ()) -> str:

@@ -6,9 +6,8 @@ from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 from recurlab import queens
-from recurlab._notation import square_name
+from recurlab._notation import labelled, square_name
 from recurlab._text import in_words
-from recurlab._textgrid import labelled
 from recurlab.judge.counter import slots
 from recurlab.judge.counter.boards import Board, BoardReader, is_valid
 from recurlab.judge.counter.bugs import fitting, likely_cause, right
