@@ -66,6 +66,8 @@ def drawn(empty, between, before="", after="", rule=""):
         drawn(" ", "|", "|", "|"),
         drawn("_", "|", "|", "|"),
         drawn(" ", "|"),
+        "sep=;\n" + drawn("", ";"),
+        "```\n" + drawn(".", "") + "```\n",
         drawn(" ", " | ", "| ", " |", "+---+---+---+---+\n"),
         drawn(" ", " | ", "| ", " |", "-----------------\n"),
         drawn(" ", " │ ", "│ ", " │", "├───┼───┼───┼───┤\n"),
@@ -115,6 +117,7 @@ def test_a_mistyped_edge_row_is_named(file, read, piece, slip):
     [
         (",,,\n,#,.\n,,,.\n,,,\n", "padding cannot be told"),
         ("Title,,,\n,,,\n,,#,\n,,,\n", "may be padding"),
+        (",#,,a note\n,,,\n,,,\n,#,,\n", "line 1: 'a'"),
         (",z,,\n,,#,\n,,,\n,,,\n", "line 1: 'z'"),
         (",,,\n,,#\n,,,\n,,,\n", "line 2 has 3 squares"),
         ("\0\1#", "no format that recurlab reads"),
@@ -128,6 +131,8 @@ def test_what_is_ambiguous_is_said_to_be(file, read, piece, text, message):
 def test_text_that_is_passed_over_is_mentioned(file, cli):
     with pytest.warns(RecurlabWarning, match="line 1 .* 'My board', and 1 more line"):
         mines.load(file("My board\n*.\n..\nThe end\n"))
+    with pytest.warns(RecurlabWarning, match="so the board is 2×3"):
+        mines.load(file("*,,\n,*,\n"))
     with warnings.catch_warnings(action="error"):
         mines.load(file("2 2\n*.\n..\n0 0\n"))
     assert "Warning: line 1" in cli("queens", "solve", file("Mine\nQ\n")).stderr

@@ -59,7 +59,7 @@ def grid_rows(lines: Sequence[Line], marks: Marks) -> list[Line]:
     below = [i for i in range(end, len(lines)) if texts[i]]
     width = len(rows[0].text)
     for i in above[-1:] + below[:1]:
-        in_cells = delimiter and cells.is_like_a_row(lines[i], delimiter)
+        in_cells = delimiter and cells.is_like_a_row(lines[i], delimiter, marks.pieces.lower())
         if in_cells or _may_be_a_row(lines[i].text, texts[i], strays[i], width):
             _require_known([(lines[i], strays[i])], marks)
     for row in rows:
@@ -69,7 +69,7 @@ def grid_rows(lines: Sequence[Line], marks: Marks) -> list[Line]:
                 f"but line {rows[0].number} has {width}"
             )
     if not empty and marks.empty:
-        _require_no_spacer(rows, bool(above), bool(below), marks)
+        _check_edges(rows, bool(above), bool(below), marks)
     mention([lines[i] for i in above + below])
     return [Line(number, text.replace(empty or ".", ".")) for number, text in rows]
 
@@ -105,14 +105,21 @@ def _require_known(lines: Sequence[tuple[Line, str]], marks: Marks) -> None:
             raise RecurlabError(f"line {line.number}: {strays[0]!r} is not one of {marks}")
 
 
-def _require_no_spacer(rows: Sequence[Line], above: bool, below: bool, marks: Marks) -> None:
-    """An empty row beside a title may only set it off. A board that comes out square is trusted."""
+def _check_edges(rows: Sequence[Line], above: bool, below: bool, marks: Marks) -> None:
+    """An empty edge may be padding, above all beside a title. A square board is trusted."""
+    height, width = len(rows), len(rows[0].text)
+    if height == width:
+        return
     for row, has_text in (rows[0], above), (rows[-1], below):
-        if has_text and not row.text.strip(".") and len(rows) != len(row.text):
+        if has_text and not row.text.strip("."):
             raise RecurlabError(
                 f"line {row.number} may be padding or a row of empty squares: take out the text "
                 f"beside it, or put {marks.empty[0]!r} in every empty square"
             )
+    sides = ("".join(row.text[end] for row in rows) for end in (0, -1))
+    if not all(edge.strip(".") for edge in (rows[0].text, rows[-1].text, *sides)):
+        said = f"empty cells at the edge were read as squares, so the board is {height}×{width}"
+        warnings.warn(said, RecurlabWarning, stacklevel=2)
 
 
 def mention(passed_over: Sequence[Line]) -> None:

@@ -17,9 +17,10 @@ def delimiter_of(rows: Sequence[Line]) -> str | None:
     return next((each for each in "|,;\t" if all(each in row.text for row in rows)), None)
 
 
-def is_like_a_row(line: Line, delimiter: str) -> bool:
-    """Whether it is cells of one mark at most."""
-    return delimiter in line.text and all(len(marks_in(c)) < 2 for c in line.text.split(delimiter))
+def is_like_a_row(line: Line, delimiter: str, pieces: str) -> bool:
+    """Whether it is cells of one mark at most, or has a cell with a piece."""
+    cells = [marks_in(cell) for cell in line.text.split(delimiter)]
+    return len(cells) > 1 and (max(map(len, cells)) < 2 or not set(pieces).isdisjoint(cells))
 
 
 def squares(rows: Sequence[Line], delimiter: str, empty: str | None) -> list[Line]:

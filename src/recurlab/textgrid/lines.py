@@ -9,6 +9,7 @@ from recurlab.errors import LimitError
 
 _TIDIED = str.maketrans({"…": "...", "\xa0": " ", "\u3000": " ", "│": "|", "║": "|", "┃": "|"})
 _SEPARATORS = str.maketrans("", "", " \t,;|\"'[]")
+_NOTHING = re.compile(r" *|\x1a|```\w*|sep=.")  # the last two are Markdown's and Excel's
 _DRAWN_RULE = re.compile(r"(?=.*[-=\u2500-\u257f])(?=.*[+\u2500-\u257f])[\s|=+\-\u2500-\u257f]+")
 _TABLE_RULE = re.compile(r"\s*\|?(\s*:?--+:?\s*\|)+\s*:?(--+)?:?\s*")
 _COLUMN_NAMES = re.compile(r"(?i:ab(c(d[a-z]*)?)?)|0?12[0-9]*")
@@ -24,7 +25,7 @@ def filled_lines(text: str, most: int) -> list[Line]:
     """A line of tabs is a row of empty cells, but a line of spaces is nothing."""
     text = text if text.isascii() else text.translate(_TIDIED)
     lines = (Line(number, line) for number, line in enumerate(text.splitlines(), 1))
-    filled = list(islice((line for line in lines if line.text.strip(" \x1a")), most + 1))
+    filled = list(islice((line for line in lines if not _NOTHING.fullmatch(line.text)), most + 1))
     if len(filled) > most:
         raise LimitError(f"it has over {most:,} lines, the limit for such a file")
     return [Line(number, text.replace("[ ]", "[.]")) for number, text in filled]
