@@ -21,9 +21,9 @@ test: $(BUILT)
 peers: $(BUILT)
 	$(PIP) --editable ".[peers]"
 
-# Measure the tables in docs/figures.md. ARGS picks topics, as in: make targets ARGS=mines
-targets: peers
-	$(BIN)/python -m benchmarks.targets $(ARGS)
+# Measure the tables in docs/figures.md. ARGS picks topics, as in: make figures ARGS=mines
+figures: peers
+	$(BIN)/python -m benchmarks.figures $(ARGS)
 
 gallery: $(BUILT)
 	PATH="$(CURDIR)/$(BIN):$$PATH" sh docs/gallery/redraw.sh

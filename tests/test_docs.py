@@ -8,12 +8,12 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 
 def commands(page):
-    """Blocks marked `bash` need a cluster, and `make` is what runs these tests."""
+    """Blocks marked `bash` have tests of their own, and `make` is what runs these tests."""
     text = page.read_text()
     lines = "".join(re.findall(r"```sh\n(.*?)```", text, re.DOTALL)).splitlines()
     lines += re.findall(r"\| `(recurlab (?:htree|\w+ (?:show|watch|play))[^`]*)`", text)

@@ -14,7 +14,7 @@ import pytest
 from recurlab import inarow, mines
 
 HERE = Path(__file__).parent
-MODULES = ["queens", "queens.longrun", "mines", "inarow", "htree", "bench"]
+MODULES = ["queens", "queens.longrun", "mines", "inarow", "htree", "bench", "calls", "pictures"]
 
 
 def members(module_name):
@@ -22,9 +22,10 @@ def members(module_name):
     for name in module.__all__:
         yield name, (thing := getattr(module, name))
         if inspect.isclass(thing) and thing.__module__.startswith("recurlab"):
+            fields = inspect.get_annotations(thing)
             for inner, member in vars(thing).items():
                 is_code = isinstance(member, property | classmethod) or inspect.isfunction(member)
-                if is_code and not inner.startswith("_") and not hasattr(thing, "_fields"):
+                if is_code and not inner.startswith("_") and inner not in fields:
                     yield inner, member
 
 

@@ -5,7 +5,7 @@ from typing import assert_type
 
 import numpy as np
 
-from recurlab import bench, htree, inarow, mines, queens
+from recurlab import bench, calls, htree, inarow, mines, pictures, queens
 from recurlab.queens import longrun
 
 zero, one, six = np.int64(0), np.uint8(1), np.int32(6)
@@ -58,3 +58,13 @@ assert_type(next(htree.letters(zero, np.float32(0), 64, six)), htree.Letter)
 run: bench.Run = bench.race(bench.Problem("same", [1, 2], reference=abs), budget=one, threads=one)
 assert_type(run.forecast("reference", one), bench.Forecast)
 print(run.ok, run.rows(), run.save)
+
+picture: pictures.Picture = pictures.solution(np.array([1, 3, 0, 2]))
+picture.save("board.svg")
+pictures.htree(np.int8(16))
+
+tree: calls.Tree = calls.record(lambda n: n, 1)
+call: calls.Call = tree.root
+print(
+    len(tree), tree.depth + tree.avoidable, call.arguments, call.result, call.question, call.answer
+)

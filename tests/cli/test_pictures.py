@@ -1,9 +1,11 @@
 import os
+import sys
+from xml.etree import ElementTree
 
 import pytest
 from PIL import Image
 
-from recurlab.play import saving
+from recurlab.draw import saving
 
 
 @pytest.mark.parametrize(
@@ -21,6 +23,10 @@ def test_every_subject_saves_a_picture_and_a_film(cli, command, frames):
         cli(*command.split(), "--out", name, "--pixels", 300, stdin="a1\nb2\n")
         with Image.open(name) as image:
             assert (image.width, image.n_frames) == (300, expected)
+    cli(*command.split(), "--out", "a.svg", stdin="a1\nb2\n")
+    kinds = {element.tag.rpartition("}")[2] for element in ElementTree.parse("a.svg").iter()}
+    assert kinds >= {"text", "rect"}
+    assert "image" not in kinds
 
 
 def test_a_film_says_when_it_is_cut_short(cli, monkeypatch):
@@ -44,7 +50,7 @@ def test_a_sheet_shows_more_than_one_board(cli):
         ("htree --min-width 0 --out a.png", "above 0"),
         ("htree --width 5000 --out a.png", "would not fit"),
         ("htree --width 4 --out a.png", "under the minimum"),
-        ("htree --out a.jpg", "must end in .png or .gif"),
+        ("htree --out a.jpg", "must end in .png, .svg or .gif"),
         ("htree --out nowhere/a.png", "no folder"),
         ("queens show 3 --out a.png", "no solution to draw"),
         ("queens show 4 --number 3 --out a.png", "no solution number 3"),
@@ -56,10 +62,33 @@ def test_what_cannot_be_drawn_is_refused(cli, tmp_path, command, message):
     assert not list(tmp_path.iterdir())
 
 
-@pytest.mark.skipif(os.uname().sysname != "Linux", reason="other systems always have a screen")
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a screen")
 def test_no_screen_gives_one_line(spawn):
     bare = {name: value for name, value in os.environ.items() if name in ("PATH", "HOME")}
     child = spawn("-m", "recurlab", "htree", env=bare | {"XDG_RUNTIME_DIR": "/nonexistent"})
     [line] = child.communicate(timeout=60)[1].splitlines()
     assert "--out" in line
     assert child.returncode == 2
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_default_uncover_opens_a_region(cli, seed):
+    cli(
+        "mines",
+        "play",
+        "--level",
+        "intermediate",
+        "--seed",
+        seed,
+        "--out",
+        "a.gif",
+        "--pixels",
+        300,
+    )
+    with Image.open("a.gif") as film:
+        assert film.n_frames > 9
+
+
+def test_show_does_not_wait_for_a_large_boards_first_in_order(cli):
+    for options in (), ("--unique",), ("--blocked", "a1"):
+        assert "Saved" in cli("queens", "show", 60, *options, "--out", "a.png").stderr

@@ -2,7 +2,7 @@ from io import BytesIO
 
 from PIL import Image, ImageColor
 
-from recurlab import inarow, mines
+from recurlab import inarow, mines, pictures
 from recurlab.draw import palette
 
 
@@ -23,3 +23,12 @@ def test_boards_and_games_show_their_state():
 
 def test_a_board_too_large_to_show_has_no_picture():
     assert mines.Board(2, 2000)._repr_png_() is None
+
+
+def test_solutions_and_the_h_tree_show_and_save(tmp_path):
+    given = ImageColor.getrgb(palette.BLUE)
+    assert given not in colours(pictures.solution((1, 3, 0, 2)))
+    assert given in colours(pictures.solution((1, 3, 0, 2), placed=[(0, 1)]))
+    assert ImageColor.getrgb(palette.GREEN) in colours(pictures.htree(64))
+    pictures.htree(16).save(tmp_path / "a.svg")
+    assert "5 letters" in (tmp_path / "a.svg").read_text()

@@ -37,7 +37,8 @@ def test_a_game_of_minesweeper_won(drive):
         user.click((0, 0), pygame.BUTTON_RIGHT)
         yield from until(lambda: user.colour((0, 0)) == palette.DARK_GREY)
         assert (scene.game.mines_left, user.colour((1, 1))) == (1, palette.LIGHT)
-        user.click((1, 1))
+        user.click((2, 3), pygame.BUTTON_MIDDLE)  # a mine, which it must leave alone
+        user.click((1, 1), pygame.BUTTON_MIDDLE)
         yield from until(lambda: user.colour((2, 3)) == palette.DARK_GREY)
         assert scene.game.won
         stopped = scene.seconds
@@ -135,10 +136,17 @@ def test_stepping_through_the_search(drive):
         yield from until(lambda: scene.calls == 3)
         assert scene.call == ((0, 2), ())
         assert user.colour((2, 0), (0.5, 0.5)) == palette.RED
+        user.press("left")
+        yield from until(lambda: scene.calls == 2)
+        assert scene.call == ((0,), (2, 3))
         for key in ["up"] * 12 + ["space"]:
             user.press(key)
         yield from until(lambda: scene.calls == 17)
         assert scene.solutions == 2
+        for _ in range(20):
+            user.press("left")
+        yield from until(lambda: scene.calls == 1)
+        assert scene.solutions == 0
 
     drive(scene, script)
 

@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 import click
 
 from recurlab import __version__
-from recurlab.cli import bench, htree, inarow, info, judge, mines, queens
+from recurlab.cli import bench, calls, htree, inarow, info, judge, mines, queens
 from recurlab.errors import CheckError, RecurlabError, RecurlabWarning
 
 
@@ -66,6 +66,7 @@ def _fail(message: str, status: int) -> NoReturn:
     cls=_Recurlab,
     commands=[
         bench.bench,
+        calls.calls,
         htree.htree,
         inarow.inarow,
         info.info,

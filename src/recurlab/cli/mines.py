@@ -158,14 +158,15 @@ def play(
     out: Path | None,
     pixels: int | None,
 ) -> None:
-    """Play in a window: left click uncovers, and right click flags.
+    """Play in a window: left click uncovers, right click flags, and middle opens round a number.
 
-    LAYOUT is a file from `generate`. Without one, --out clicks the centre unless --click is given.
+    LAYOUT is a file from `generate`. Without one, --out starts in the largest blank region, unless
+    --click is given.
     """
     from random import randrange
 
     from recurlab import mines
-    from recurlab.play.mines import Minesweeper
+    from recurlab.play.mines import Minesweeper, best_opening
 
     if layout and (no_guess or any(option is not None for option in (level, size, n, seed))):
         raise click.UsageError("a layout fixes the board, so it takes none of the board's options")
@@ -185,6 +186,7 @@ def play(
     # A covered board makes a dull picture, and a no-guess board is only laid at the first click.
     needs_a_click = no_guess if reveal else bool(out and not layout)
     if needs_a_click and not squares:
-        squares = [(rows // 2, columns // 2)]
+        opening = None if no_guess else best_opening(game.board)
+        squares = [opening or (rows // 2, columns // 2)]
     scene = Minesweeper(game, new_game, delay=delay, reveal=reveal, odds=odds, clicks=squares)
     present(scene, out, pixels)

@@ -11,12 +11,12 @@ import click
 from recurlab.cli.options import OUT_FILE, together
 
 if TYPE_CHECKING:
-    from recurlab.play.scene import Scene
+    from recurlab.draw.scene import Scene
 
 
 def _picture_file(_context: object, _option: object, path: Path | None) -> Path | None:
-    if path and path.suffix.lower() not in (".png", ".gif"):
-        raise click.BadParameter(f"the name must end in .png or .gif, got {str(path)!r}")
+    if path and path.suffix.lower() not in (".png", ".svg", ".gif"):
+        raise click.BadParameter(f"the name must end in .png, .svg or .gif, got {str(path)!r}")
     if path and not path.parent.is_dir():
         raise click.BadParameter(f"there is no folder {str(path.parent)!r}")
     if path and not os.access(path.parent, os.W_OK):
@@ -24,13 +24,14 @@ def _picture_file(_context: object, _option: object, path: Path | None) -> Path 
     return path
 
 
+out_option = click.option(
+    "--out",
+    type=OUT_FILE,
+    callback=_picture_file,
+    help="Save a .png or .svg, or a .gif of up to 500 frames. Needs no screen.",
+)
 picture_options = together(
-    click.option(
-        "--out",
-        type=OUT_FILE,
-        callback=_picture_file,
-        help="Save a .png, or a .gif of up to 500 frames. Needs no screen.",
-    ),
+    out_option,
     click.option("--pixels", type=click.IntRange(200, 4000), help="The saved picture's width."),
 )
 
@@ -43,7 +44,7 @@ def present(scene: Scene, out: Path | None, pixels: int | None) -> None:
 
         show(scene)
         return
-    from recurlab.play.saving import save
+    from recurlab.draw.saving import save
 
     limit = save(scene, out, pixels)
     cut = f" It stops early, at the limit of {limit} frames." if limit else ""

@@ -1,11 +1,12 @@
 """Pictures of the H-tree."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from PIL import Image, ImageDraw
 
-from recurlab.draw.page import Page
+from recurlab.draw.page import Box, Page
 from recurlab.draw.palette import BLUE, GREEN, INK, MUTED, ORANGE, PAPER, PURPLE, RED, SKY
+from recurlab.draw.svg import SvgPage
 from recurlab.draw.tiles import Pen
 from recurlab.htree import Letter
 
@@ -31,16 +32,24 @@ class Tree:
 
         left, top, width, height = page.stage
         side = min(width, height)
+        left, top = left + (width - side) // 2, top + (height - side) // 2
+        if isinstance(page, SvgPage):
+            for letter in self._letters[:count]:
+                for x0, y0, x1, y1 in self._strokes(letter, side):
+                    box = Box(left + x0, top + y0, x1 - x0 + 1, y1 - y0 + 1)
+                    page.rectangle(box, _COLOURS[letter.depth])
+            return
         if side != self._image.width or count < self._drawn:
             self._image, self._drawn = Image.new("RGB", (side, side), PAPER), 0
         draw = ImageDraw.Draw(self._image)
         for letter in self._letters[self._drawn : count]:
-            self._draw_letter(draw, letter)
+            for corners in self._strokes(letter, side):
+                draw.rectangle(corners, _COLOURS[letter.depth])
         self._drawn = count
-        page.image.paste(self._image, (left + (width - side) // 2, top + (height - side) // 2))
+        page.image.paste(self._image, (left, top))
 
-    def _draw_letter(self, draw: ImageDraw.ImageDraw, letter: Letter) -> None:
-        side, first = self._image.width, self._letters[0]
+    def _strokes(self, letter: Letter, side: int) -> Iterator[tuple[int, int, int, int]]:
+        first = self._letters[0]
         # The tree spans 2 ** (levels + 1) - 2 of the smallest half-widths. Where those can be
         # whole pixels, every letter of a depth looks alike.
         step = side / (2 ** (self._levels + 1) - 1)
@@ -58,7 +67,7 @@ class Tree:
             (left, middle, right, middle),
             (right, top, right, bottom),
         ):
-            draw.rectangle((x0, y0, x1 + weight - 1, y1 + weight - 1), _COLOURS[letter.depth])
+            yield x0, y0, x1 + weight - 1, y1 + weight - 1
 
 
 def _swatch(pen: Pen, depth: int) -> None:

@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 from importlib.metadata import distribution
+from unicodedata import east_asian_width
 
 from PIL import Image, ImageDraw, ImageFont
 
@@ -24,3 +25,9 @@ def lettering(text: str, size: int, bold: bool = False) -> Image.Image:
     mask = Image.new("L", (int(face.getlength(text)) + 1, 2 * size))
     ImageDraw.Draw(mask).text((0, round(1.365 * size)), text, 255, face, anchor="ls")
     return mask
+
+
+def text_width(text: str, size: int, bold: bool = False) -> int:
+    """With room for Chinese and the like, which a browser draws wider than this font's boxes."""
+    wide = sum(east_asian_width(character) == "W" for character in text)
+    return int(font(size, bold).getlength(text) + 0.4 * size * wide) + 1

@@ -11,13 +11,14 @@ Heading                       status
 from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
 
+import numpy as np
 from PIL import Image, ImageDraw
 
 from recurlab._arguments import Square
 from recurlab._notation import column_name
 from recurlab.draw.lettering import lettering
 from recurlab.draw.palette import INK, MUTED, PAPER, RULE
-from recurlab.draw.tiles import Codes, Painter, tile, tiled
+from recurlab.draw.tiles import Codes, Painter, tiled
 
 Size: TypeAlias = tuple[int, int]
 Keys: TypeAlias = Sequence[tuple[str, str]]
@@ -48,13 +49,23 @@ class Placement(NamedTuple):
 class Page:
     """Each line that is written takes its room from the stage, so draw the subject last."""
 
-    def __init__(self, size: Size, keys: Keys = ()) -> None:
-        self.image = Image.new("RGB", size, PAPER)
+    def __init__(self, size: Size, keys: Keys = (), em: int | None = None) -> None:
+        self._begin(size)
         self.placement: Placement | None = None
-        self._em = em = max(6, round(min(size[0] / 46, size[1] / 34)))
+        self._em = em = em or max(6, round(min(size[0] / 46, size[1] / 34)))
         self.stage = Box(em, em, max(1, size[0] - 2 * em), max(1, size[1] - 2 * em))
         if keys:
             self._keys(keys)
+
+    def _begin(self, size: Size) -> None:
+        self.image = Image.new("RGB", size, PAPER)
+
+    def rectangle(self, box: Box, colour: str, radius: int = 0) -> None:
+        corners = box.left, box.top, box.left + box.width - 1, box.top + box.height - 1
+        ImageDraw.Draw(self.image).rounded_rectangle(corners, radius, colour)
+
+    def tiles(self, paint: Painter, codes: Codes, pixels: int, left: int, top: int) -> None:
+        self.image.paste(tiled(paint, codes, pixels), (left, top))
 
     def heading(self, text: str, status: str = "", colour: str = INK) -> None:
         left, y = self.stage.left, self._take_line(2.6, from_top=True) - self._em // 2
@@ -71,25 +82,25 @@ class Page:
         x, y, side = self.stage.left, self._take_line(2.2) + self._em // 2, round(1.3 * self._em)
         size = round(0.9 * self._em)
         for code, meaning in entries:
-            self.image.paste(Image.fromarray(tile(paint, code, side)), (x, y - side // 2))
+            self.tiles(paint, np.array([[code]], np.uint8), side, x, y - side // 2)
             x = self.write(meaning, x + side + size // 2, y, size, MUTED) + size
         self.write(note, self.stage.left + self.stage.width, y, size, MUTED, align=1)
 
     def board(self, paint: Painter, codes: Codes, *, labels: bool = True) -> None:
-        """Fill the stage with the board, and name its rows and columns if there is room."""
+        """Fill the stage with the board, and name its rows and columns: where small, every few."""
         (rows, columns), (left, top, width, height) = codes.shape, self.stage
         size = round(0.85 * self._em)
-        labels = labels and min(width / (columns + 1), height / (rows + 1)) > 1.3 * size
-        margin = 2 * size * labels
+        margin = (2 + (rows > 99)) * size * labels
         pixels = max(1, min((width - margin) // columns, (height - margin) // rows))
         left += max(margin, (width - pixels * columns) // 2)
         top += (height - margin - pixels * rows) // 2
-        self.image.paste(tiled(paint, codes, pixels), (left, top))
+        self.tiles(paint, codes, pixels, left, top)
         self.placement = Placement(left, top, pixels, rows, columns)
-        for row in range(rows * labels):
+        every = -(-round((1.2 + 0.4 * (columns > 26)) * size) // pixels)
+        for row in range((rows - 1) % every, rows * labels, every):
             y = top + row * pixels + pixels // 2
             self.write(str(rows - row), left - size // 2, y, size, MUTED, align=1)
-        for column in range(columns * labels):
+        for column in range(0, columns * labels, every):
             x = left + column * pixels + pixels // 2
             self.write(column_name(column), x, top + rows * pixels + size, size, MUTED, align=0.5)
 
@@ -112,10 +123,10 @@ class Page:
 
     def _keys(self, keys: Keys) -> None:
         x, y = self.stage.left, self._take_line(2.2) + self._em // 2
-        size, draw = round(0.8 * self._em), ImageDraw.Draw(self.image)
+        size = round(0.8 * self._em)
         for key, action in keys:
             end, reach = x + lettering(key, size, True).width + size, round(0.8 * size)
-            draw.rounded_rectangle((x, y - reach, end, y + reach), size // 4, RULE)
+            self.rectangle(Box(x, y - reach, end - x + 1, 2 * reach + 1), RULE, size // 4)
             self.write(key, x + size // 2, y, size, INK, bold=True)
             x = self.write(action, end + size // 2, y, size, MUTED) + size
 

@@ -9,7 +9,7 @@ import numpy as np
 from recurlab._arguments import Square
 from recurlab.draw.page import Page
 from recurlab.draw.palette import BLUE, GREEN, INK, LIGHT, MID, MUTED, PAPER, RED, mixed
-from recurlab.draw.tiles import Codes, Pen, tiled
+from recurlab.draw.tiles import Codes, Pen
 from recurlab.queens.reference import Call
 
 
@@ -105,8 +105,8 @@ def sheet(
     left += (width - across * pitch + pixels) // 2
     top += (height - math.ceil(count / across) * pitch + pixels) // 2
     for index, columns in enumerate(solutions):
-        board = tiled(_paint, _board(columns, given, blocked), pixels)
-        page.image.paste(board, (left + index % across * pitch, top + index // across * pitch))
+        x, y = left + index % across * pitch, top + index // across * pitch
+        page.tiles(_paint, _board(columns, given, blocked), pixels, x, y)
 
 
 def call(page: Page, n: int, call: Call, calls: int, solutions: int, *, last: bool) -> None:

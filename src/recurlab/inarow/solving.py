@@ -20,6 +20,8 @@ from recurlab.inarow.reference import DRAW, LOSS, WIN
 
 Backend: TypeAlias = Literal["auto", "reference", "bitboard"]
 Outcome: TypeAlias = Literal["win", "draw", "loss", "unknown"]
+Backend.__doc__ = "The names of the ways to solve a game."
+Outcome.__doc__ = "How a game ends for the side to move, or that time ran out."
 
 MAX_SQUARES = 64
 

@@ -27,6 +27,7 @@ from recurlab.mines import _planes, planes, recursing, reference
 from recurlab.mines.grids import cell_mask, whole_number_grid
 
 Backend: TypeAlias = Literal["auto", "reference", "numba"]
+Backend.__doc__ = "The names of the ways to uncover."
 
 MAX_SIDE = 16384
 

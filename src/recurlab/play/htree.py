@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from recurlab import htree
 from recurlab.draw.htree import MOST_LEVELS, Tree
 from recurlab.draw.page import Page
+from recurlab.draw.scene import Scene
 from recurlab.errors import LimitError, RecurlabError
 from recurlab.play.pace import Pace, strides
-from recurlab.play.scene import Scene
 
 
 class Growing(Scene):

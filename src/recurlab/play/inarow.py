@@ -7,10 +7,10 @@ from recurlab._arguments import Square, size_within
 from recurlab.draw import inarow as draw
 from recurlab.draw.page import Keys, Page
 from recurlab.draw.palette import INK
+from recurlab.draw.scene import Scene
 from recurlab.errors import RecurlabError
 from recurlab.play.background import in_background
 from recurlab.play.match import Match
-from recurlab.play.scene import Scene
 
 _MAX_SIDE = 100
 

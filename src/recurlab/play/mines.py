@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
+from copy import copy
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,11 +13,11 @@ from recurlab._arguments import Square, size_within
 from recurlab.draw import mines as draw
 from recurlab.draw.page import Keys, Page
 from recurlab.draw.palette import GREEN, INK, RED
+from recurlab.draw.scene import Scene
 from recurlab.draw.tiles import Codes
 from recurlab.errors import LimitError
 from recurlab.play.background import in_background
 from recurlab.play.pace import Pace, strides
-from recurlab.play.scene import Scene
 
 MAX_SIDE = 255
 
@@ -31,6 +32,16 @@ class _Outcome:
     won: bool
     lost: bool
     note: str
+
+
+def best_opening(board: mines.Board) -> Square | None:
+    """The blank cell nearest the centre, of those that open the most."""
+    if max(board.rows, board.columns) > MAX_SIDE:
+        return None
+    blanks = np.argwhere((board.counts == 0) & ~board.mines)
+    order = np.abs(2 * blanks + 1 - board.mines.shape).sum(axis=1).argsort(kind="stable")
+    squares, trial = [(row, column) for row, column in blanks[order].tolist()], copy(board)
+    return max(squares, key=lambda square: trial.uncover(*square), default=None)
 
 
 class Minesweeper(Scene):
@@ -49,7 +60,7 @@ class Minesweeper(Scene):
         rows = size_within("for a picture, rows", first.board.rows, 1, MAX_SIDE)
         columns = size_within("for a picture, columns", first.board.columns, 1, MAX_SIDE)
         pixels = min(56, 1100 // columns, 700 // rows)
-        self.size = max(560, columns * pixels + 40), max(420, rows * pixels + 130)
+        self.size = max(560, columns * pixels + 80), max(420, rows * pixels + 160)
         self._another, self._reveal, self._odds = another, reveal, odds
         self._pace = Pace(delay) if delay else None
         self._begin(first)
@@ -78,11 +89,16 @@ class Minesweeper(Scene):
         seed = "" if self.game.seed is None else f"seed {self.game.seed}"
         note = "working…" if self._running else now.note or seed
         page.legend(draw.paint, draw.CHANCES_LEGEND if self._odds and not now.note else (), note)
-        page.board(draw.paint, self._shown, labels=False)
+        page.board(draw.paint, self._shown)
 
     def click(self, square: Square, *, right: bool) -> None:
         self._actions.append((square, right))
         self._carry_on()
+
+    def middle_click(self, square: Square) -> None:
+        """It opens round a number, and never the cell under it."""
+        if self._shown[square] < draw.Tile.HIDDEN:
+            self.click(square, right=False)
 
     def press(self, key: str) -> None:
         if key == "r":

@@ -26,6 +26,9 @@ class Pace:
         elif key in ("down", "-"):
             self.delay = min(self.delay * 2, max(self.delay, _SLOWEST))
 
+    def pause(self) -> None:
+        self._paused, self._due = True, 0
+
     def steps(self, seconds: float) -> int:
         """How many steps fall due as that much time passes."""
         if not self._paused:

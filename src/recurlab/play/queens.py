@@ -1,5 +1,6 @@
 """N-queens: page through the solutions, or watch the search for them."""
 
+from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import Future
 from itertools import islice
@@ -8,14 +9,16 @@ from recurlab import queens
 from recurlab._arguments import size_within
 from recurlab.draw import queens as draw
 from recurlab.draw.page import Keys, Page
+from recurlab.draw.scene import Scene
 from recurlab.errors import RecurlabError
 from recurlab.play.background import in_background
 from recurlab.play.pace import Pace
-from recurlab.play.scene import Scene
 from recurlab.queens.listing import in_any_order
 from recurlab.queens.puzzle import Puzzle
+from recurlab.queens.reference import Call
 
 _MOST_ON_A_SHEET = 100
+_MOST_STEPS_BACK = 100_000
 _MOST_ROWS_IN_ORDER = 32  # past this, the first in order can take long
 _MOST_SQUARES_A_TICK = 6000  # that the reference tests, so that the window keeps up
 
@@ -111,7 +114,7 @@ class Sheet(Solutions):
 
 
 class Search(Scene):
-    size = 640, 720
+    size = 680, 720
 
     def __init__(self, n: int, delay: float) -> None:
         self._n = size_within("n", n, 1, 32)
@@ -120,10 +123,10 @@ class Search(Scene):
         self._restart()
 
     def keys(self) -> Keys:
-        return [*self._pace.keys(), ("R", "again")]
+        return [("←", "back"), *self._pace.keys(), ("R", "again")]
 
     def draw(self, page: Page) -> None:
-        draw.call(page, self._n, self.call, self.calls, self.solutions, last=self._next is None)
+        draw.call(page, self._n, self.call, self.calls, self.solutions, last=self._is_last)
 
     def tick(self, seconds: float) -> bool:
         steps = min(self._pace.steps(seconds), _MOST_SQUARES_A_TICK // self._n**2)
@@ -133,11 +136,14 @@ class Search(Scene):
         self._pace.press(key)
         if key == "r":
             self._restart()
+        elif key == "left":
+            self._pace.pause()
+            self._step_back()
 
     def film(self, most_frames: int) -> Iterator[float]:
         yield self._pace.delay
         while self._advance():
-            lingers = len(self.call.placed) == self._n or self._next is None
+            lingers = len(self.call.placed) == self._n or self._is_last
             yield self._pace.delay + 1.5 * lingers
 
     def pose(self) -> None:
@@ -147,14 +153,28 @@ class Search(Scene):
 
     def _restart(self) -> None:
         self._trace = queens.trace(self._n)
-        self._next = next(self._trace, None)
+        self._past: deque[Call] = deque(maxlen=_MOST_STEPS_BACK)
+        self._ahead = list(islice(self._trace, 1))  # the next call is the last
         self.calls = self.solutions = 0
         self._advance()
 
+    @property
+    def _is_last(self) -> bool:
+        return not self._ahead
+
     def _advance(self) -> bool:
-        if self._next is None:
+        if self._is_last:
             return False
-        self.call, self._next = self._next, next(self._trace, None)
+        self.call = self._ahead.pop()
+        self._past.append(self.call)
+        self._ahead = self._ahead or list(islice(self._trace, 1))
         self.calls += 1
         self.solutions += len(self.call.placed) == self._n
         return True
+
+    def _step_back(self) -> None:
+        if len(self._past) > 1:
+            self.calls -= 1
+            self.solutions -= len(self.call.placed) == self._n
+            self._ahead.append(self._past.pop())
+            self.call = self._past[-1]

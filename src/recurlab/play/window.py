@@ -5,8 +5,8 @@ from types import ModuleType
 
 from recurlab._extras import require
 from recurlab.draw.page import Page
+from recurlab.draw.scene import Scene
 from recurlab.errors import RecurlabError
-from recurlab.play.scene import Scene
 
 _FRAMES_A_SECOND = 60
 _NO_SCREEN = "there is no screen to open a window on: save a picture with --out FILE.png"
@@ -50,7 +50,9 @@ def _run(pygame: ModuleType, scene: Scene) -> None:
                 scene.press(key)
             elif event.type == pygame.MOUSEBUTTONDOWN and event.button <= pygame.BUTTON_RIGHT:
                 square = page.placement.square_at(*event.pos) if page.placement else None
-                if square:
+                if square and event.button == pygame.BUTTON_MIDDLE:
+                    scene.middle_click(square)
+                elif square:
                     scene.click(square, right=event.button == pygame.BUTTON_RIGHT)
             changed |= event.type != pygame.MOUSEMOTION
         if changed:

@@ -17,7 +17,7 @@ from recurlab.cli.queens.puzzles import board_arguments, typed_puzzle
 @click.option(
     "--number", type=click.IntRange(1, sys.maxsize), default=1, help="Start from this one."
 )
-@click.option("--sheet", is_flag=True, help="With --out FILE.png, save up to 100 on one page.")
+@click.option("--sheet", is_flag=True, help="With --out, save up to 100 on one page.")
 @picture_options
 def show(
     board: str,
@@ -35,8 +35,8 @@ def show(
     """
     from recurlab.play.queens import Sheet, Solutions
 
-    if sheet and not (out and out.suffix.lower() == ".png"):
-        raise click.UsageError("--sheet needs --out FILE.png")
+    if sheet and not (out and out.suffix.lower() != ".gif"):
+        raise click.UsageError("--sheet needs --out FILE.png or FILE.svg")
     puzzle = typed_puzzle(board, placed, blocked)
     present((Sheet if sheet else Solutions)(puzzle, unique=unique, number=number), out, pixels)
 

@@ -11,6 +11,7 @@ from recurlab.queens.engine.workers import Progress, count_on_threads
 from recurlab.queens.puzzle import Puzzle, open_rows
 
 Backend: TypeAlias = Literal["auto", "reference", "bitboard", "join"]
+Backend.__doc__ = "The names of the ways to count."
 
 MAX_N = _join.MAX_N
 _JOIN_WINS_FROM = 12

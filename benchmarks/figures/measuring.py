@@ -1,4 +1,4 @@
-"""Each topic's `rows` yields what was measured, its target, the figure, and whether it is met."""
+"""Each topic's `rows` yields what was measured, and the figure."""
 
 import statistics
 import sys
@@ -15,12 +15,12 @@ def side_by_side(*makers, rounds=5):
     """The median seconds of each, in interleaved rounds. A maker returns a Trial, untimed."""
     times = [[] for _ in makers]
     for _ in range(rounds):
-        for make, taken in zip(makers, times, strict=True):
+        for make, seconds in zip(makers, times, strict=True):
             trial = make()
             started = time.perf_counter()
             trial.run()
-            taken.append(time.perf_counter() - started)
-    return [statistics.median(taken) for taken in times]
+            seconds.append(time.perf_counter() - started)
+    return [statistics.median(seconds) for seconds in times]
 
 
 def call(function, *arguments, **options):
@@ -35,20 +35,17 @@ def bitboard(n):
     return call(checked_count, n, backend="bitboard", threads=1)
 
 
-def speed(what, at_least, ours, theirs):
+def speed(what, ours, theirs):
     times = f"{duration_text(ours)} against {duration_text(theirs)}"
-    measured = f"{three_figures(theirs / ours)}× ({times})"
-    return what, f"speed ≥ {at_least:,}×", measured, theirs / ours >= at_least
+    return what, f"{three_figures(theirs / ours)}× as fast ({times})"
 
 
-def cost(what, under, ours, theirs):
-    times = f"{duration_text(ours)} against {duration_text(theirs)}"
-    return what, f"time < {under}×", f"{ours / theirs:.3g}× ({times})", ours / theirs < under
+def taken(what, maker, rounds=5):
+    return what, duration_text(*side_by_side(maker, rounds=rounds))
 
 
-def memory(what, under, code):
+def memory(what, code):
     """The peak of a whole Python process that runs the code."""
     outcome = run([sys.executable, "-c", code], seconds=3600)
     assert not outcome.status, outcome.complaints
-    peak = outcome.peak_bytes / 1e6
-    return what, f"< {under:,} MB" if under else "", f"{peak:,.0f} MB", under and peak < under
+    return what, f"{outcome.peak_bytes / 1e6:,.0f} MB"

@@ -10,6 +10,8 @@ class Scene:
     title: str
     size: Size
     """The size that suits it."""
+    em: int | None = None
+    """The size of its lettering, where that should not follow the page's."""
 
     def keys(self) -> Keys:
         return ()
@@ -26,6 +28,9 @@ class Scene:
 
     def click(self, square: Square, *, right: bool) -> None:
         """A click on the board that `draw` put on the page."""
+
+    def middle_click(self, square: Square) -> None:
+        """Unless a scene has a use for it, it does nothing."""
 
     def film(self, most_frames: int) -> Iterator[float]:
         """Move on a frame at a time, and yield the seconds that each should stay."""

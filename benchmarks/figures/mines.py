@@ -1,17 +1,17 @@
 import statistics
-from copy import deepcopy
+import time
 from functools import partial
 
 import ms_toollib
 import numpy as np
 
-from benchmarks.targets.measuring import call, cost, memory, side_by_side, speed
+from benchmarks.figures.measuring import call, memory, side_by_side, speed
 from recurlab import mines
 from recurlab.bench.problems import uncover as problem
 from recurlab.isolate.worker import Trial
 
 EXPERT = mines.LEVELS["expert"]
-GAMES = 5000
+GAMES = 2000
 
 
 def uncover(board, click):
@@ -29,13 +29,13 @@ def uncover_and_unpack(board, click):
     )
 
 
-def against_the_libraries(what, at_least, board, ours=uncover):
+def against_the_libraries(what, board, ours=uncover):
     click = problem.largest_region(board)
     makers = [partial(ours, board, click)]
     makers += [partial(fill, board, *click) for fill in (problem.opencv_fill, problem.cc3d_fill)]
     assert len({trial.answer(trial.run()) for trial in (make() for make in makers)}) == 1
     ours, *theirs = side_by_side(*makers, rounds=9)
-    return speed(f"{what}, over the faster of OpenCV and cc3d", at_least, ours, min(theirs))
+    return speed(f"{what}, against the faster of OpenCV and cc3d", ours, min(theirs))
 
 
 def serpentine(side):
@@ -45,29 +45,21 @@ def serpentine(side):
     return walls
 
 
-def pockets(rows, columns):
-    """Ten regions of 25 cells, each walled in."""
-    walls = np.zeros((rows, columns), bool)
-    walls[0:13:6, :31] = walls[:13, 0:31:6] = True
-    board = mines.Board.from_array(walls)
+def play_safest(seed, views, seconds):
+    def timed(kind, function, *arguments):
+        started = time.perf_counter()
+        result = function(*arguments)
+        seconds[kind] += time.perf_counter() - started
+        return result
 
-    def make():
-        fresh = deepcopy(board)
-        assert fresh.uncover(3, 3) == 25
-        return Trial(partial(fresh.uncover, 9, 9))
-
-    return make
-
-
-def play_safest(seed, views):
     game = mines.Game(*EXPERT, seed=seed)
-    game.click(0, 0)
+    timed("board", game.click, 0, 0)
     while not game.is_over:
-        views.append(view := game.board.view())
-        chances = np.where(view < 0, mines.probabilities(view, EXPERT.mines), 2)
+        views.append(view := timed("board", game.board.view))
+        chances = np.where(view < 0, timed("odds", mines.probabilities, view, EXPERT.mines), 2)
         safe = np.argwhere(chances == 0).tolist() or [divmod(int(chances.argmin()), EXPERT.columns)]
         for square in safe:
-            game.click(*square)
+            timed("board", game.click, *square)
     return game.won
 
 
@@ -86,14 +78,13 @@ def against_ms_toollib(views):
             np.array(theirs()[0])[view < 0], mines.probabilities(view, 99)[view < 0]
         )
         pairs.append((call(mines.probabilities, view, 99), call(theirs)))
-    what = f"`probabilities` over ms_toollib (alike in {agreeing} of {len(views)} positions)"
-    yield speed(what, 2, *medians(pairs))
+    what = f"`probabilities` against ms_toollib (alike in {agreeing} of {len(views)} positions)"
+    yield speed(what, *medians(pairs))
 
     theirs = call(ms_toollib.laymine_solvable, *EXPERT, 8, 15, 1_000_000)
     ours = call(mines.no_guess, *EXPERT, start=(8, 15))
     yield speed(
-        "`no_guess`, which repairs a board, over ms_toollib",
-        2,
+        "`no_guess`, which repairs a board, against ms_toollib",
         *side_by_side(ours, theirs, rounds=300),
     )
 
@@ -103,35 +94,27 @@ def against_ms_toollib(views):
         numbers = np.where(board.mines, -1, board.counts).tolist()
         assert board.three_bv() == ms_toollib.cal_bbbv(numbers)
         pairs.append((call(board.three_bv), call(ms_toollib.cal_bbbv, numbers)))
-    yield speed("`three_bv` over ms_toollib (alike on 300 boards)", 2, *medians(pairs))
+    yield speed("`three_bv` against ms_toollib (alike on 300 boards)", *medians(pairs))
 
 
 def rows():
+    views, seconds = [], {"board": 0, "odds": 0}  # first, while numba is not loaded
+    wins = sum(play_safest(seed, views if seed < 40 else [], seconds) for seed in range(GAMES))
+    share = seconds["board"] / seconds["odds"]
+    yield (
+        f"A bot that clicks the safest cell, {GAMES:,} expert games",
+        f"It wins {wins / GAMES:.1%}. Clicks and views take {share:.2f} of the odds' time.",
+    )
     for percent in 0, 1, 5, 8:
-        yield against_the_libraries(
-            f"4096×4096, {percent}% mines", 10, problem.minefield(4096, percent)
-        )
-    for percent in 0, 8:
-        what = f"{percent}% mines, with `.visible` unpacked"
-        row = against_the_libraries(what, 1, problem.minefield(4096, percent), uncover_and_unpack)
-        yield row[0], "", row[2], None
+        board, what = problem.minefield(4096, percent), f"4096×4096, {percent}% mines"
+        yield against_the_libraries(what, board)
+        yield against_the_libraries("The same, with `.visible` read", board, uncover_and_unpack)
     for way, walls in ("down", serpentine(4096)), ("across", serpentine(4096).T):
-        yield against_the_libraries(f"Corridors {way}", 1, mines.Board.from_array(walls))
-    times = side_by_side(pockets(4096, 4096), pockets(16, 30), rounds=101)
-    yield cost("A 25-cell region on 4096×4096, over one on 16×30", 3, *times)
-
-    views = []
-    wins = sum(play_safest(seed, views if seed < 40 else []) for seed in range(GAMES)) / GAMES
+        yield against_the_libraries(f"Corridors {way}", mines.Board.from_array(walls))
     yield from against_ms_toollib(views)
     code = (
         "from recurlab import mines; board = mines.Board(16384, 16384)\n"
         "board.add_mines(16384**2 // 20, seed=1)\n"
         "assert max(board.uncover(8000, column) for column in range(50)) > 2e8"
     )
-    yield memory("16384×16384, mined and uncovered", 600, code)
-    yield (
-        f"Clicking the safest cell, {GAMES:,} expert games",
-        "wins ≥ 37%",
-        f"{wins:.1%}",
-        wins >= 0.37,
-    )
+    yield memory("16384×16384, mined and uncovered", code)

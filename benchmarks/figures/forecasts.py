@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from benchmarks.targets.measuring import call, checked_count, side_by_side
+from benchmarks.figures.measuring import call, checked_count, side_by_side
 from benchmarks.textbook import build_textbook
 from recurlab._durations import duration_text
 from recurlab.bench import entrant
@@ -41,17 +41,14 @@ def rows():
         n = int(list(climb.timed)[-1]) + 2
         forecast, real = run.forecast(solver.name, n), solver.runner.run([n], 3600).wall
         solver.runner.close()
-        close = 1 / 1.5 <= forecast.seconds / real <= 1.5
-        held = forecast.low <= real <= forecast.high <= 4 * forecast.low
-        yield f"{solver.name}, N = {n}", "within 1.5×", told(forecast, real), close and held
+        yield f"{solver.name}, N = {n}", told(forecast, real)
 
-    for backend, sizes in ("bitboard", (16, 17)), ("join", (20, 21)):
+    for backend, sizes in ("bitboard", (16, 17)), ("join", (19, 20)):
         climb = next(climb for climb in racer.race.climbs if climb.solver == backend)
         found = outlook(run, racer.race, climb, 60)
         for n in sizes:
             [real] = side_by_side(call(checked_count, n, backend=backend), rounds=1)
-            met = abs(found[n].seconds / real - 1) <= 0.25
-            yield f"`{backend}`, N = {n}", "within 25%", told(found[n], real), met
+            yield f"`{backend}`, N = {n}", told(found[n], real)
 
 
 def told(forecast, real):

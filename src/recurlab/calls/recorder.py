@@ -1,0 +1,188 @@
+"""Watch calls through Python's profiling hook, which debuggers and coverage leave free."""
+
+import dis
+import functools
+import inspect
+import os
+import site
+import sys
+import sysconfig
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from types import CodeType, FrameType, GeneratorType
+from typing import Any
+
+from recurlab._arguments import function as checked_function
+from recurlab.calls.call import Call
+from recurlab.calls.snapshot import Freezer
+from recurlab.calls.tree import Tree
+from recurlab.errors import RecurlabError
+
+MAX_CALLS = 300_000
+MAX_BYTES = 200 * 2**20
+_HOOK_FRAMES = 60  # of Python's limit on recursion, that the hook may need for itself
+_RETURNS = {dis.opmap.get(name) for name in ("RETURN_VALUE", "RETURN_CONST")}
+_YIELDS = {dis.opmap["YIELD_VALUE"], dis.opmap["RESUME"]}
+
+
+class _CutOff(BaseException):
+    """Not an Exception, so that the function is unlikely to catch it."""
+
+
+class CaughtError(Exception):
+    """Stands for an exception that was raised and caught while a debugger had the tracing hook."""
+
+
+def record(function: Callable[..., object], /, *arguments: object, **keywords: object) -> Tree:
+    """Call a function, and return the tree of its calls. Calls into libraries are left out.
+
+    A generator is run to its end. An exception is kept in the tree, and not raised. A recursion
+    that passes Python's limit, or 300,000 calls, is cut off.
+
+    >>> def fib(n):
+    ...     return n if n < 2 else fib(n - 1) + fib(n - 2)
+    >>> tree = record(fib, 5)
+    >>> len(tree), tree.depth, tree.root.result
+    (15, 5, 5)
+    """
+    recorder, cut_off = _Recorder(checked_function("function", function)), ""
+    try:
+        with recorder.watching():
+            result = function(*arguments, **keywords)
+            for _ in result if isinstance(result, GeneratorType) else ():
+                pass
+    except _CutOff as stop:
+        cut_off = str(stop)
+    except RecursionError:
+        cut_off = "at Python's limit on recursion"
+    except (Exception, SystemExit) as error:
+        if not recorder.top.children:  # it could not even be called
+            raise
+        recorder.blame(error)
+    else:
+        recorder.top.finished, recorder.top._result = True, recorder.freezer.freeze(result)
+    if not recorder.top.children:
+        raise RecurlabError(
+            f"{recorder.top.name} ran no Python code of yours: is it cached, or built in?"
+        )
+    return Tree(recorder.root(), cut_off)
+
+
+class _Recorder:
+    def __init__(self, function: Any) -> None:
+        while isinstance(function := inspect.unwrap(function), functools.partial):
+            function = function.func
+        self.freezer = Freezer()
+        self.top = Call(getattr(function, "__name__", "call"), (), (), self.freezer)
+        self._home = getattr(getattr(function, "__code__", None), "co_filename", None)
+        self._libraries = _libraries()
+        self._parameters: dict[CodeType, tuple[str, ...] | None] = {}
+        self._stack = [self.top]
+        self._running: dict[FrameType, Call] = {}  # and generators that may yet go on
+        self._raised: dict[FrameType, BaseException] = {}
+        self._failed: dict[int, Call] = {}
+        self._resumed_at: list[int] = []  # the instruction, for each on the stack
+        self._steps = 0.0
+
+    @contextmanager
+    def watching(self) -> Iterator[None]:
+        """Only the tracing hook sees exceptions, so it is used too if nobody else has it."""
+        profiler: Any = sys.getprofile()
+        limit, tracer = sys.getrecursionlimit(), self._trace
+        sys.setrecursionlimit(min(limit + _HOOK_FRAMES, 2**31 - 1))
+        if sys.gettrace() is None:
+            sys.settrace(tracer)
+        sys.setprofile(self._profile)
+        try:
+            yield
+        finally:
+            sys.setprofile(profiler if callable(profiler) else None)
+            if sys.gettrace() is tracer:
+                sys.settrace(None)
+            sys.setrecursionlimit(limit)
+            if hasattr(profiler, "enable"):  # cProfile's
+                profiler.enable()
+
+    def root(self) -> Call:
+        """A library's wrapper may make several calls of the user's."""
+        return self.top.children[0] if len(self.top.children) == 1 else self.top
+
+    def blame(self, error: BaseException) -> None:
+        self.top.error, self.top.finished = error, True
+        for frame, _ in traceback.walk_tb(error.__traceback__):
+            if (call := self._failed.get(id(frame))) and isinstance(call.error, CaughtError):
+                call.error = error
+
+    def _trace(self, frame: FrameType, event: str, given: Any) -> Any:
+        if event == "exception":
+            self._raised[frame] = given[1]
+        elif event == "call":
+            if self._parameters_of(frame.f_code) is None:
+                return None
+            frame.f_trace_lines = False
+        return self._trace
+
+    def _profile(self, frame: FrameType, event: str, given: Any) -> None:
+        if event == "call" and (names := self._parameters_of(frame.f_code)) is not None:
+            self._enter(frame, names)
+        elif event == "return" and (call := self._running.get(frame)) is self._stack[-1]:
+            self._stack.pop()
+            self._leave(frame, call, given)
+
+    def _enter(self, frame: FrameType, names: tuple[str, ...]) -> None:
+        if not (call := self._running.get(frame)):
+            self._step()
+            code, values = frame.f_code, frame.f_locals
+            frozen = tuple([self.freezer.freeze(values[name]) for name in names])
+            call = Call(code.co_qualname.rpartition("<locals>.")[2], names, frozen, self.freezer)
+            call._yields = [] if code.co_flags & inspect.CO_GENERATOR else None
+            self._stack[-1].children.append(call)
+            self._running[frame] = call
+        self._stack.append(call)
+        self._resumed_at.append(frame.f_lasti)
+
+    def _leave(self, frame: FrameType, call: Call, value: object) -> None:
+        """The hook calls a return, a yield and an exception alike. The last instruction tells."""
+        last, error = frame.f_code.co_code[frame.f_lasti], self._raised.pop(frame, None)
+        has_moved = frame.f_lasti != self._resumed_at.pop()
+        pauses = frame.f_code.co_flags & (inspect.CO_GENERATOR | inspect.CO_COROUTINE)
+        if pauses and last in _YIELDS and (value is not None or has_moved):
+            if call._yields is not None:
+                call._yields.append(self.freezer.freeze(value))
+                self._step(1 if len(self._stack) == 1 else 0.1)
+            return
+        del self._running[frame]
+        if last in _RETURNS:
+            call.finished, call._result = True, self.freezer.freeze(value)
+        elif not (
+            isinstance(error, GeneratorExit) or (error is None and pauses and last in _YIELDS)
+        ):
+            call.finished, call.error = True, error or CaughtError()
+            self._failed[id(frame)] = call
+
+    def _step(self, steps: float = 1) -> None:
+        """A value that a generator passes up counts for a little."""
+        self._steps += steps
+        if self._steps > MAX_CALLS:
+            raise _CutOff(f"at the limit of {MAX_CALLS:,} calls")
+        if self.freezer.bytes_held > MAX_BYTES:
+            raise _CutOff(f"at the limit of {MAX_BYTES >> 20} MB of values")
+
+    def _parameters_of(self, code: CodeType) -> tuple[str, ...] | None:
+        """None for code that is no function of the user's: a library's, or a comprehension."""
+        if code not in self._parameters:
+            file, (names, star, stars) = code.co_filename, inspect.getargs(code)
+            is_theirs = file == self._home or not file.startswith(self._libraries)
+            is_function = code.co_flags & inspect.CO_OPTIMIZED and ".0" not in names
+            parameters = (*names, *filter(None, (star, stars)))
+            self._parameters[code] = parameters if is_theirs and is_function else None
+        return self._parameters[code]
+
+
+def _libraries() -> tuple[str, ...]:
+    paths = [sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")]
+    paths += [site.getusersitepackages(), *(p for p in sys.path if p.endswith("-packages"))]
+    folders = (os.path.join(path, "") for path in [*paths, str(Path(__file__).parents[1])])  # noqa: PTH118
+    return (*folders, "<frozen", "<string>")

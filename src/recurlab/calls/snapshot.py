@@ -1,0 +1,86 @@
+"""A value as it was at one moment, whatever is done to it later."""
+
+import pickle
+import re
+import reprlib
+from contextlib import suppress
+from io import BytesIO
+from typing import Any, NamedTuple
+
+from recurlab._text import printable
+
+_UNCHANGING = {type(None), bool, int, float, complex, str, bytes, range}
+_MAX_TEXT = 36
+_MAX_BYTES = 2**20
+
+
+class _Brief(reprlib.Repr):
+    def __init__(self) -> None:
+        super().__init__()
+        self.maxlist = self.maxtuple = self.maxset = self.maxfrozenset = 10
+        self.maxstring = self.maxother = _MAX_TEXT
+
+    def repr_int(self, x: int, level: int) -> str:
+        return f"<{x.bit_length()} bits>" if x.bit_length() > 1000 else super().repr_int(x, level)
+
+    def repr_instance(self, x: object, level: int) -> str:
+        with suppress(Exception):  # it may be half made
+            if " at 0x" not in (text := repr(x)):
+                return re.sub(r"\s+", " ", text[:200])
+        return f"<{getattr(x, '__name__', type(x).__name__)}>"
+
+
+_BRIEF = _Brief()
+
+
+def brief(value: object) -> str:
+    text = printable(_BRIEF.repr(value))
+    return text if len(text) <= _MAX_TEXT else text[: _MAX_TEXT - 1] + "…"
+
+
+class Frozen(NamedTuple):
+    """Equal ones were equal values. One that cannot be copied is kept as it is, with its text."""
+
+    pickled: bytes | None
+    text: str
+    identity: int = 0
+
+
+class _Small(BytesIO):
+    def write(self, data: Any) -> int:
+        if self.tell() + memoryview(data).nbytes > _MAX_BYTES:
+            raise OverflowError
+        return super().write(data)
+
+
+class Freezer:
+    """Equal snapshots are stored once."""
+
+    def __init__(self) -> None:
+        self.bytes_held = 0
+        self._copies: dict[bytes, Frozen] = {}
+        self._originals: dict[int, object] = {}
+
+    def freeze(self, value: object) -> object:
+        if type(value) in _UNCHANGING:
+            return value
+        if id(value) not in self._originals:
+            with suppress(Exception):  # pickling runs the object's own code
+                pickler = pickle.Pickler(file := _Small())
+                pickler.fast = True  # so that equal values give equal bytes
+                pickler.dump(value)
+                if (data := file.getvalue()) not in self._copies:
+                    self._copies[data] = Frozen(data, brief(value))
+                    self.bytes_held += len(data)
+                return self._copies[data]
+            self._originals[id(value)] = value
+        return Frozen(None, brief(value), id(value))
+
+    def thaw(self, frozen: object) -> Any:
+        if not isinstance(frozen, Frozen):
+            return frozen
+        return pickle.loads(frozen.pickled) if frozen.pickled else self._originals[frozen.identity]
+
+
+def text_of(frozen: object) -> str:
+    return frozen.text if isinstance(frozen, Frozen) else brief(frozen)

@@ -1,0 +1,69 @@
+"""`recurlab calls`."""
+
+import ast
+import re
+import sys
+from collections.abc import Sequence
+from contextlib import redirect_stdout
+from pathlib import Path
+
+import click
+
+from recurlab._text import printable
+from recurlab.cli.options import json_flag
+from recurlab.cli.output import print_result
+from recurlab.cli.pictures import out_option
+from recurlab.errors import RecurlabError
+
+
+def _value(text: str) -> object:
+    try:
+        return ast.literal_eval(text)
+    except (ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
+        return text
+
+
+@click.command(context_settings={"ignore_unknown_options": True})
+@click.argument("function", metavar="FILE.py:FUNCTION")
+@click.argument("arguments", nargs=-1)
+@out_option
+@json_flag
+def calls(function: str, arguments: Sequence[str], out: Path | None, as_json: bool) -> None:
+    """Show the tree of your function's calls.
+
+    Each argument is a Python value, such as 5 or [3,1,2], or else text. NAME=VALUE gives one by
+    name, and CLASS.METHOD calls a method. The exit status is 1 if it raises, or is cut off.
+    """
+    from recurlab.calls import record
+    from recurlab.isolate.modules import function_in, loaded
+    from recurlab.isolate.worker import described
+
+    file, _, name = function.rpartition(":")
+    if not file.lower().endswith(".py") or not name:
+        raise click.UsageError(
+            f"give a Python file and a function, as in fib.py:fib; got {function!r}"
+        )
+    if not Path(file).is_file():
+        raise RecurlabError(f"there is no file {file!r}")
+    for word in filter(re.compile("--[a-z]").match, arguments):
+        raise click.NoSuchOption(word)
+    named = [re.fullmatch(r"(?:([^\W\d]\w*)=)?(.*)", word, re.DOTALL) for word in arguments]
+    given = [_value(word[2]) for word in named if word and not word[1]]
+    keywords = {word[1]: _value(word[2]) for word in named if word and word[1]}
+    try:
+        with redirect_stdout(sys.stderr):
+            tree = record(function_in(loaded(Path(file).absolute()), name), *given, **keywords)
+    except (Exception, SystemExit) as error:
+        said = str(error) if isinstance(error, RecurlabError) else described(error)
+        raise RecurlabError(printable(said)) from None
+
+    error_text = None if tree.root.error is None else printable(described(tree.root.error))
+    if out:
+        tree.save(out)
+        click.echo(f"Saved {out}.", err=True)
+    data = {"calls": len(tree), "depth": tree.depth, "avoidable": tree.avoidable}
+    ending = {"answer": tree.root.answer, "error": error_text, "cut_off": tree.cut_off or None}
+    print_result(as_json, {**data, **ending}, str(tree).rpartition("\n")[2] if out else str(tree))
+    if error_text:
+        click.echo(error_text, err=True)
+    sys.exit(1 if error_text or tree.cut_off else 0)
