@@ -4,7 +4,7 @@ NATIVE := setup.py $(shell find ext -type f)
 BUILT := .venv/built
 PIP := $(BIN)/pip install --quiet --disable-pip-version-check
 
-.PHONY: bench test peers targets gallery installs clean
+.PHONY: bench test test-windows wheels peers figures gallery installs clean
 
 # Time, check and chart every solver. Options go in ARGS, as in: make bench ARGS="--budget 1"
 bench: $(BUILT)
@@ -15,7 +15,16 @@ test: $(BUILT)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest -n 2 $(ARGS)
+
+# Wheels for Windows, macOS and Linux, in dist/. ARGS may name a Python, as in ARGS=3.13
+wheels: $(BUILT)
+	$(BIN)/python tools/wheels.py $(ARGS)
+
+# Run the tests on the Windows wheel, under Wine.
+test-windows: $(BUILT)
+	$(BIN)/python tools/wheels.py 3.11 win_amd64
+	sh tools/wine.sh $(ARGS)
 
 # Add other people's solvers to the benchmarks and tests.
 peers: $(BUILT)
@@ -30,7 +39,7 @@ gallery: $(BUILT)
 
 # Install from a wheel and from git, into new environments, and run a benchmark in each.
 installs: $(BUILT)
-	PYTHON="$(PYTHON)" sh tests/installs.sh
+	PYTHON="$(PYTHON)" sh tools/installs.sh
 
 clean:
 	rm -rf .venv build dist src/*.egg-info .benchmarks .hypothesis .*_cache

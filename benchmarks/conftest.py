@@ -9,6 +9,7 @@ from recurlab._arguments import whole_number
 from recurlab._durations import parse_duration
 from recurlab._files import new_results_folder
 from recurlab._notation import parse_pattern
+from recurlab._text import spare_the_streams
 from recurlab.bench import entrant, problems
 from recurlab.bench.harness import Harness, take_stops_as_ctrl_c
 from recurlab.bench.report.terminal import print_run
@@ -43,6 +44,7 @@ def pytest_generate_tests(metafunc):
     except (RecurlabError, OSError) as error:
         pytest.exit(f"Error: {error}", 2)
     take_stops_as_ctrl_c()
+    spare_the_streams()
     cases = [
         pytest.param(
             racer.race.name, size, climb.solver, id=f"{racer.race.name}: {size}: {climb.solver}"

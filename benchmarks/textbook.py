@@ -1,20 +1,29 @@
 """Builds the baseline in C."""
 
 import subprocess
+import warnings
 from pathlib import Path
 
 from recurlab.bench.entrant import Entrant, Program
 from recurlab.bench.problem import Solver
+from recurlab.judge.compilers import compiler
 
 
 def build_textbook():
+    """None without a compiler that works. Some on ARM take only -mcpu, and some neither flag."""
     here = Path(__file__).parent
-    program = here.parent / "build" / "textbook"
+    program = here.parent / "build" / "textbook.exe"
     program.parent.mkdir(exist_ok=True)
-    subprocess.run(["cc", "-O3", "-march=native", here / "textbook.c", "-o", program], check=True)
-    return program
+    for flags in (["-march=native"], ["-mcpu=native"], []) if (cc := compiler("C")) else ():
+        command = [*cc, "-O3", *flags, here / "textbook.c", "-o", program]
+        if not subprocess.run(command, capture_output=True).returncode:
+            return program
+    return None
 
 
 def textbook_solver():
-    runner = Program(Entrant("textbook.c", words=[str(build_textbook()), "{n}"]))
+    if not (program := build_textbook()):
+        warnings.warn("textbook.c is skipped, as no C compiler could build it.", stacklevel=1)
+        return {}
+    runner = Program(Entrant("textbook.c", words=[str(program), "{n}"]))
     return {"queens": Solver("textbook.c", "the usual C program", runner, steady=True)}

@@ -51,12 +51,32 @@ def cli(tmp_path, monkeypatch):
 
 
 @pytest.fixture
+def ctrl_c():
+    """On Windows only a process on the same console can press it."""
+    code = (
+        "import ctypes, sys; k = ctypes.windll.kernel32; k.FreeConsole();"
+        "assert k.AttachConsole(int(sys.argv[1])); k.SetConsoleCtrlHandler(None, True);"
+        "assert k.GenerateConsoleCtrlEvent(0, 0)"
+    )
+
+    def press(process):
+        if sys.platform == "win32":
+            subprocess.run([sys.executable, "-c", code, str(process.pid)], check=True)
+        else:
+            process.send_signal(signal.SIGINT)
+
+    return press
+
+
+@pytest.fixture
 def spawn(tmp_path):
     """Start `python ARGUMENTS` in an empty folder, and see that it is gone afterwards."""
     started = []
 
     def start(*arguments, **options):
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+        if sys.platform == "win32":  # a console of its own, for Ctrl-C
+            pipes["creationflags"] = subprocess.CREATE_NO_WINDOW
         command = [sys.executable, *map(str, arguments)]
         started.append(subprocess.Popen(command, cwd=tmp_path, **pipes | options))
         return started[-1]

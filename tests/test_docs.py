@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -14,7 +15,7 @@ each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 def commands(page):
     """Blocks marked `bash` have tests of their own, and `make` is what runs these tests."""
-    text = page.read_text()
+    text = page.read_text("utf-8")
     lines = "".join(re.findall(r"```sh\n(.*?)```", text, re.DOTALL)).splitlines()
     lines += re.findall(r"\| `(recurlab (?:htree|\w+ (?:show|watch|play))[^`]*)`", text)
     return [shlex.split(line) for line in lines if not line.startswith("make ")]
@@ -24,7 +25,7 @@ def commands(page):
 def test_the_commands_run(cli, monkeypatch, in_a_hurry, page):
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
     monkeypatch.setattr("pygame.event.get", lambda: [quit_event()])
-    Path("examples").symlink_to(ROOT / "examples")
+    shutil.copytree(ROOT / "examples", "examples")
     for program, *arguments in commands(page):
         if program != "recurlab":
             subprocess.run([program, *arguments], check=True)
@@ -43,8 +44,10 @@ def quit_event():
 
 @each_page
 def test_the_links_lead_somewhere(page):
-    for target, _, anchor in re.findall(r"\]\(([^)#]+)(#([^)]*))?\)", page.read_text()):
+    for target, _, anchor in re.findall(r"\]\(([^)#]+)(#([^)]*))?\)", page.read_text("utf-8")):
         assert (page.parent / target).exists(), target
         if anchor:
-            headings = re.findall(r"^#+ (.*)", (page.parent / target).read_text(), re.MULTILINE)
+            headings = re.findall(
+                r"^#+ (.*)", (page.parent / target).read_text("utf-8"), re.MULTILINE
+            )
             assert anchor in [heading.lower().replace(" ", "-") for heading in headings]

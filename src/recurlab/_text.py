@@ -1,10 +1,15 @@
 """Users' text, made safe to show, and small turns of phrase."""
 
+import codecs
 import csv
+import sys
 from collections.abc import Iterable, Mapping, Sequence
-from io import StringIO
+from io import StringIO, TextIOWrapper
+from typing import Any
 
 _MAX_CHARACTERS = 1000
+_STAND_INS = {"→": "->", "…": "...", "±": "+-", "≤": "<=", "≥": ">="}
+_STAND_INS |= dict(zip("×µ–’─│├└⏎", "xu-'-|+`/", strict=True))
 
 
 def plural(count: int, noun: str) -> str:
@@ -25,6 +30,19 @@ def printable(text: str) -> str:
 def printable_lines(text: str) -> str:
     text = text.replace("\r", "").expandtabs(4)
     return "".join(each if each.isprintable() or each in "\n\u3000\xa0" else "�" for each in text)
+
+
+def spare_the_streams() -> None:
+    """A pipe on Windows has a legacy code page, in which a sign that it lacks would be fatal."""
+
+    def stand_in(error: Any) -> tuple[str, int]:
+        lacking = error.object[error.start : error.end]
+        return "".join(_STAND_INS.get(each, "?") for each in lacking), error.end
+
+    codecs.register_error("recurlab", stand_in)
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, TextIOWrapper):
+            stream.reconfigure(errors="recurlab")
 
 
 def spreadsheet(columns: Sequence[str], rows: Iterable[Mapping[str, object]]) -> str:

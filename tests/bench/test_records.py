@@ -10,7 +10,7 @@ NAME = '=$\\x$ <b>"me"</b> | [red]*it*\x1b[2J'
 
 @pytest.fixture
 def sample(samples):
-    return json.loads((samples / "record-v1.json").read_text())
+    return json.loads((samples / "record-v1.json").read_text("utf-8"))
 
 
 @pytest.fixture
@@ -30,8 +30,10 @@ def test_a_name_stays_text_everywhere(cli, tmp_path, sample, saved):
     sample["races"][0]["climbs"][0]["solver"] = NAME
     shown = cli("bench", "report", saved(sample), "--baseline", NAME).stdout
     assert NAME.replace("\x1b", "�") in shown
-    assert "<b>" not in (tmp_path / "report.html").read_text()
-    assert '&lt;b&gt;"me"&lt;/b&gt; \\| \\[red\\]\\*it\\*' in (tmp_path / "report.md").read_text()
+    assert "<b>" not in (tmp_path / "report.html").read_text("utf-8")
+    assert '&lt;b&gt;"me"&lt;/b&gt; \\| \\[red\\]\\*it\\*' in (tmp_path / "report.md").read_text(
+        "utf-8"
+    )
     with (tmp_path / "cases.csv").open() as file:
         assert next(csv.DictReader(file))["solver"].startswith("'=$")
     assert (tmp_path / "queens.png").stat().st_size > 10_000

@@ -1,16 +1,23 @@
 import json
-import os
-import signal
+import platform
 import subprocess
 import sys
 import time
 from pathlib import Path
 
+import psutil
 import pytest
 
 from recurlab.bench import record
+from recurlab.judge.compilers import compiler
 
 ROOT = Path(__file__).parents[2]
+EXE = ".exe" * (sys.platform == "win32")
+HANGS = """
+child = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(600)"])
+print(child.pid, file=open("child", "w"), flush=True)
+child.wait()
+"""
 WRONG_AT_6 = "from recurlab.queens import count as right\ncount = lambda n: right(n) + (n == 6)\n"
 
 
@@ -28,19 +35,14 @@ def race(cli, monkeypatch, in_a_hurry):
 
 def compiled(name, old="", new=""):
     source = (ROOT / "examples" / "queens.c").read_text().replace(old, new)
-    subprocess.run(["cc", "-O1", "-x", "c", "-", "-o", name], input=source, text=True, check=True)
+    Path(f"{name}.c").write_text(source)
+    subprocess.run([*compiler("C"), "-O1", f"{name}.c", "-o", name + EXE], check=True)
     return f"./{name} {{n}}"
 
 
 def script(name, body):
-    Path(name).write_text(f"#!/bin/sh\n{body}\n")
-    Path(name).chmod(0o755)
-    return "--command", f"./{name} {{n}}"
-
-
-def is_running(pid):
-    state = subprocess.run(["ps", "-o", "stat=", "-p", pid], capture_output=True, text=True).stdout
-    return bool(state) and not state.startswith("Z")
+    Path(f"{name}.py").write_text(f"import os, subprocess, sys, time\n{body}\n")
+    return "--command", f'{name}="{sys.executable}" {name}.py {{n}}'
 
 
 def test_the_examples_are_checked_and_raced(race):
@@ -75,11 +77,11 @@ def test_a_seeded_bug_is_caught_with_its_cause(race):
 def test_solvers_that_misbehave_are_stopped_and_the_others_carry_on(race):
     Path("bad.py").write_text("def asks(n): return input()\ndef lists(n): return [n]\n")
     climbs, _ = race(
-        *script("hangs", "sleep 600 & echo $! > child; wait"),
-        *script("reads", "read n"),
-        *script("crashes", "echo oops >&2; kill -SEGV $$"),
-        *script("floods", "yes"),
-        *script("mumbles", "echo 5 7"),
+        *script("hangs", HANGS),
+        *script("reads", "input()"),
+        *script("crashes", "print('oops', file=sys.stderr, flush=True); os.abort()"),
+        *script("floods", "while True: print('y' * 9999)"),
+        *script("mumbles", "print(5, 7)"),
         *("--command", compiled("queens"), "--solver", "bad.py:asks", "--solver", "bad.py:lists"),
         *("--solver", "bad.py:missing", "--solver", "gone.py:count"),
         status=1,
@@ -99,11 +101,11 @@ def test_solvers_that_misbehave_are_stopped_and_the_others_carry_on(race):
     for climb, (status, words) in zip(climbs, expected, strict=True):
         assert climb.ending.status == status
         assert words in climb.ending.detail
-    assert not is_running(Path("child").read_text().strip())
+    assert not psutil.pid_exists(int(Path("child").read_text()))
 
 
 def test_overrunning_is_no_failure_and_a_pattern_finds_the_count(race):
-    slow = script("slow", 'if [ "$1" = 5 ]; then while :; do :; done; fi; echo "a 7 b 2"')
+    slow = script("slow", "while sys.argv[1] == '5': pass\nprint('a 7 b 2')")
     [climb], _ = race(*slow, "--start", 4, "--count-pattern", r"b (\d+)")
     assert (list(climb.timed), climb.ending.status) == (["4"], "over budget")
 
@@ -114,7 +116,7 @@ def test_overrunning_is_no_failure_and_a_pattern_finds_the_count(race):
         (["--command", "./nothing {n}"], "no such program"),
         (["--command", "me=./nothing {n}"], "cannot run './nothing'"),
         (["--command", "echo {n} | cat"], "without a shell"),
-        (["--command", "echo '{n}"], "no closing quotation"),
+        (["--command", 'echo "{n}'], "no closing quotation"),
         (["--solver", "a.py"], "no file 'a.py'"),
         (["--problem", "chess"], "FILE.py:NAME"),
         (["--only-mine"], "none to race"),
@@ -130,15 +132,15 @@ def test_bad_options_are_refused_at_once(cli, tmp_path, options, message):
     assert not list(tmp_path.iterdir())
 
 
-@pytest.mark.parametrize(("stop", "status"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
-def test_a_stopped_run_keeps_what_it_measured(cli, spawn, stop, status):
+@pytest.mark.parametrize("killed", [False, True])
+def test_a_stopped_run_keeps_what_it_measured(cli, spawn, ctrl_c, killed):
     child, path = spawn("-m", "recurlab", "bench", "--out", "."), Path("record.json")
     while not (path.exists() and "3" in record.load(path).races[0].climbs[2].timed):
         assert child.poll() is None
         time.sleep(0.02)
-    child.send_signal(stop)
-    assert child.wait(60) == status
-    assert Path("report.html").exists() == (stop == signal.SIGINT)
+    child.kill() if killed else ctrl_c(child)
+    child.communicate(timeout=60)
+    assert (child.returncode == 130) == Path("report.html").exists() == (not killed)
     assert "cut short" in cli("bench", "report", ".").stdout
 
 
@@ -164,7 +166,7 @@ def test_a_wrong_solver_fails_pytest_benchmark_and_gets_no_time(tmp_path):
     assert "wrong.py:count at N = 6: wrong. It gave 5, but OEIS gives 4." in ran.stdout
     found = record.load(tmp_path)
     assert list(found.races[0].climbs[3].timed) == ["5"]
-    assert os.uname().nodename not in (tmp_path / "record.json").read_text()
+    assert platform.node() not in (tmp_path / "record.json").read_text()
     first = json.loads(plugins.read_text())["benchmarks"][0]["stats"]["median"]
     assert first == pytest.approx(found.races[0].climbs[0].cases[0].seconds)
 
@@ -183,3 +185,19 @@ def test_the_plugins_flags_work_or_are_refused(tmp_path):
     assert run("--benchmark-save=first", f"--benchmark-histogram={tmp_path}/plot").returncode == 0
     assert list(tmp_path.glob("plot*.svg"))
     assert "(0001_first)" in run("--benchmark-compare").stdout
+
+
+def test_a_commands_path_may_have_spaces_and_the_systems_own_slashes(race):
+    Path("my files").mkdir()
+    compiled("my files/queens")
+    path = Path("my files", "queens").absolute()
+    [climb], _ = race("--command", f'"{path}" {{n}}', "--start", 6)
+    assert climb.timed["8"].answer == 92
+
+
+def test_without_a_compiler_the_baseline_is_skipped_with_a_line(monkeypatch):
+    from benchmarks import textbook
+
+    monkeypatch.setattr(textbook, "compiler", lambda language: None)
+    with pytest.warns(UserWarning, match="skipped, as no C compiler"):
+        assert textbook.textbook_solver() == {}

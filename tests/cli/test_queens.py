@@ -1,6 +1,6 @@
 import json
 import os
-import signal
+import sys
 import time
 
 import pytest
@@ -99,11 +99,11 @@ def test_a_closed_pipe_ends_a_list_quietly(spawn):
     assert (process.stderr.read(), process.wait(10)) == ("", 0)
 
 
-def test_ctrl_c_exits_with_130(spawn, tmp_path):
+def test_ctrl_c_exits_with_130(spawn, tmp_path, ctrl_c):
     process = spawn("-m", "recurlab", "queens", "count", 24, "--checkpoint", "q.db")
     while not (tmp_path / "q.db").exists() and process.poll() is None:
         time.sleep(0.02)
-    process.send_signal(signal.SIGINT)
+    ctrl_c(process)
     assert (process.communicate(timeout=10)[1], process.returncode) == ("Interrupted.\n", 130)
 
 
@@ -117,8 +117,17 @@ def test_check_takes_each_rows_column(cli):
     assert "a4 and b3 share a diagonal" in cli("queens", "check", "0,1,3,2", status=1).stdout
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no preexec_fn")
 @pytest.mark.parametrize(("board", "closed", "status"), [("8", 1, 0), ("-", 0, 2)])
 def test_a_closed_stream_gives_no_traceback(spawn, board, closed, status):
     child = spawn("-m", "recurlab", "queens", "count", board, preexec_fn=lambda: os.close(closed))
     assert "Traceback" not in child.communicate()[1]
     assert child.returncode == status
+
+
+@pytest.mark.parametrize("code_page", ["cp1252", "cp437", "ascii"])
+def test_a_pipe_in_a_legacy_code_page_gets_stand_ins(spawn, examples, code_page):
+    legacy = {"env": {**os.environ, "PYTHONIOENCODING": code_page}, "encoding": code_page}
+    assert "board" in spawn("-m", "recurlab", "queens", "--help", **legacy).communicate()[0]
+    process = spawn("-m", "recurlab", "calls", f"{examples / 'fib.py'}:fib", 2, **legacy)
+    assert "fib(2) -> 1" in process.communicate()[0]

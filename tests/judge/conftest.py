@@ -13,7 +13,7 @@ def judged(tmp_path):
     def judge(exercise, path, text=None, **rules):
         if text is not None:
             path = tmp_path / path
-            path.write_text(text)
+            path.write_text(text, "utf-8")
         return judge_one(exercises.named(exercise), named(str(path)), Rules(**rules))
 
     return judge

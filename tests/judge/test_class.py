@@ -1,6 +1,7 @@
 import csv
 import json
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -8,7 +9,7 @@ import pytest
 from recurlab.judge.submission import submissions
 
 PROGRAMS = Path(__file__).with_name("programs")
-NAME = "=1+1 <b>Zoë.py"
+NAME = "=1+1 Zoë.py" if sys.platform == "win32" else "=1+1 <b>Zoë.py"  # no < in a name there
 
 
 def test_a_class_is_marked(cli):

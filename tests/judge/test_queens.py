@@ -1,6 +1,7 @@
 """Whole programs. Those in programs/ each have one habit of the programs that people write."""
 
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -103,7 +104,7 @@ def test_other_ways_in(judged, name, text):
     ("name", "text", "status", "words"),
     [
         ("typo.c", C.replace("long total = 0;", "long total = 0"), "failed", "typo.c:8"),
-        ("crash.c", C.replace("n = atoi", "*(volatile int *)0 = atoi"), "failed", "signal"),
+        ("crash.c", C.replace("n = atoi", "*(volatile int *)0 = atoi"), "failed", "access violation" if sys.platform == "win32" else "signal"),
         ("typo.py", "def count(n:", "failed", "SyntaxError"),
         ("raises.py", "def count(n):\n    return 1 // 0", "failed", "raises.py, line 2"),
         ("spins.py", "while True: pass", "failed", "did not finish"),

@@ -1,4 +1,3 @@
-import signal
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -72,11 +71,11 @@ def test_an_error_in_progress_stops_the_count():
         "counting.unique_among(28, 0)",
     ],
 )
-def test_ctrl_c_stops_a_long_search(call, spawn):
+def test_ctrl_c_stops_a_long_search(call, spawn, ctrl_c):
     process = spawn("-uc", f"from recurlab import queens; print('ready'); queens.{call}")
     process.stdout.readline()
     time.sleep(0.3)
-    process.send_signal(signal.SIGINT)
+    ctrl_c(process)
     assert "KeyboardInterrupt" in process.communicate(timeout=5)[1]
 
 

@@ -1,9 +1,8 @@
 import json
 import random
-import resource
 import shutil
-import signal
 import sqlite3
+import sys
 import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import closing
@@ -69,12 +68,15 @@ def test_twenty_kills_at_random_moments_lose_nothing(tmp_path, spawn):
         process.stdout.readline()
         time.sleep(chance.uniform(0, 0.01 if kill < 3 else 0.1))
         process.kill()
-        assert process.wait() == -signal.SIGKILL
+        assert process.wait() != 0
     assert checkpoint.read(tmp_path / "q.db")[1]
     assert queens.count(19, checkpoint=tmp_path / "q.db") == queens.known_count(19) > 2**32
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot limit a file's size")
 def test_a_full_disk_is_reported_and_survived(tmp_path, spawn):
+    import resource
+
     def limit():
         resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000))
 

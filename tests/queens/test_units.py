@@ -1,6 +1,7 @@
 """The join, a unit at a time, against the backtracker and across instruction sets."""
 
 import random
+import sys
 
 import pytest
 
@@ -55,6 +56,7 @@ def test_instruction_sets_agree_on_large_units(n):
         assert len({join.count(number, number + 1) for join in counters(n)}) == 1
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces RLIMIT_AS")
 def test_a_unit_too_large_for_memory_is_a_memory_error(spawn):
     code = (
         "import resource; from recurlab.queens.engine import jobs;"

@@ -5,8 +5,25 @@
 
 static bool has_all(uint32_t found, uint32_t wanted) { return (found & wanted) == wanted; }
 
+#ifdef __APPLE__
+#include <sys/sysctl.h>
+
+/* macOS starts to save these registers only when a thread first uses them, so XCR0 cannot tell.
+ * Early releases of its kernel 21, and those before, lost the mask registers in a signal. */
+static bool saves_avx512(uint32_t saved) {
+    char release[64] = "";
+    int has = 0;
+    sysctlbyname("kern.osrelease", release, &(size_t){sizeof release - 1}, NULL, 0);
+    sysctlbyname("hw.optional.avx512f", &has, &(size_t){sizeof has}, NULL, 0);
+    return has_all(saved, 0x06) && has && atoi(release) > 21;
+}
+#else
+static bool saves_avx512(uint32_t saved) { return has_all(saved, 0xe6); }
+#endif
+
 /* How many of avx2, avx512 and avx512vbmi this CPU runs. Each needs the one before it, and an
- * operating system that saves the wide registers. */
+ * operating system that saves the wide registers. __builtin_cpu_supports would do, but it says
+ * no to everything when zig links it. */
 static int x86_level(void) {
     uint32_t a, b, c, d, saved;
     __cpuid(1, a, b, c, d);
@@ -17,7 +34,7 @@ static int x86_level(void) {
 #ifdef EMULATE_AVX512
     return 3;
 #endif
-    if (!has_all(saved, 0xe6) || !has_all(b, bit_AVX512F | bit_AVX512BW)) return 1;
+    if (!saves_avx512(saved) || !has_all(b, bit_AVX512F | bit_AVX512BW)) return 1;
     uint32_t on_bytes = bit_AVX512VBMI | bit_AVX512VBMI2 | bit_AVX512VNNI | bit_AVX512BITALG;
     return has_all(c, on_bytes | bit_GFNI) ? 3 : 2;
 }

@@ -1,7 +1,6 @@
 """A user's solver: a function, or what they type after --command and --solver."""
 
 import re
-import shlex
 import shutil
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -16,6 +15,7 @@ from recurlab.isolate.answers import as_answer, timed_call
 from recurlab.isolate.function import Function
 from recurlab.isolate.modules import function_in, loaded
 from recurlab.isolate.outcome import Outcome, StoppedError
+from recurlab.isolate.system import split_command
 from recurlab.isolate.worker import Trial
 from recurlab.judge.counter.slots import matched
 from recurlab.judge.submission import Submission, language_of, named
@@ -77,7 +77,7 @@ def _command(command: str) -> Entrant:
     ):
         return _file(command)
     try:
-        words = shlex.split(command)
+        words = split_command(command)
     except ValueError as error:
         raise RecurlabError(f"--command {shown(command)}: {str(error).lower()}") from None
     if not words or any(map(_SHELL_WORDS.fullmatch, words)):

@@ -1,6 +1,7 @@
 """A whole run, for `race`, `recurlab bench` and `pytest --benchmark` alike."""
 
 import signal
+import sys
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import fields, replace
@@ -144,7 +145,10 @@ class Harness:
 
 def take_stops_as_ctrl_c() -> None:
     """So that a run which is told to end still writes its report."""
-    for stop in signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM):
+    for stop in (
+        signal.SIGTERM,
+        getattr(signal, "SIGBREAK" if sys.platform == "win32" else "SIGHUP"),
+    ):
         if (
             signal.getsignal(stop) == signal.SIG_DFL
             and threading.current_thread() is threading.main_thread()

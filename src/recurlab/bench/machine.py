@@ -2,6 +2,8 @@
 
 import platform
 import re
+import subprocess
+import sys
 from importlib import metadata
 from pathlib import Path
 
@@ -27,6 +29,15 @@ def describe_machine() -> dict[str, str]:
 
 
 def _cpu() -> str:
+    if sys.platform == "darwin":
+        asked = ["/usr/sbin/sysctl", "-n", "machdep.cpu.brand_string"]
+        return subprocess.run(asked, capture_output=True, text=True).stdout.strip() or "unknown"
+    if sys.platform == "win32":
+        import winreg
+
+        first = r"HARDWARE\DESCRIPTION\System\CentralProcessor\0"
+        with winreg.OpenKey(winreg.HKEY_LOCAL_MACHINE, first) as key:
+            return str(winreg.QueryValueEx(key, "ProcessorNameString")[0]).strip()
     listing = Path("/proc/cpuinfo")
     text = listing.read_text() if listing.exists() else ""
     facts = dict(re.findall(r"^(model name|cpu family|model)\s*: (.+)$", text, re.MULTILINE))

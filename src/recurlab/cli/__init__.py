@@ -1,5 +1,6 @@
 """The `recurlab` command. Commands import what they need when they run, to start quickly."""
 
+import errno
 import os
 import sys
 import warnings
@@ -8,12 +9,17 @@ from typing import Any, NoReturn
 import click
 
 from recurlab import __version__
+from recurlab._text import spare_the_streams
 from recurlab.cli import bench, calls, htree, inarow, info, judge, mines, queens
 from recurlab.errors import CheckError, RecurlabError, RecurlabWarning
 
 
 class _Recurlab(click.Group):
     """Turns every foreseen failure into one message and an exit status."""
+
+    def main(self, *arguments: Any, **options: Any) -> Any:
+        spare_the_streams()
+        return super().main(*arguments, **options)
 
     def invoke(self, ctx: click.Context) -> Any:
         for stream, mode in ("stdin", "r"), ("stdout", "w"), ("stderr", "w"):
@@ -41,6 +47,9 @@ class _Recurlab(click.Group):
         except MemoryError as error:
             _fail(str(error) or "out of memory", 2)
         except OSError as error:
+            if sys.platform == "win32" and (error.errno, error.filename) == (errno.EINVAL, None):
+                _drop_output()  # that is how a closed pipe shows there
+                sys.exit(0)
             if error.filename is None:
                 _drop_output()
                 _fail(error.strerror or str(error), 2)

@@ -12,7 +12,7 @@ from typing import IO, NamedTuple, Self
 import psutil
 
 from recurlab.isolate.outcome import Outcome, StoppedError
-from recurlab.isolate.posix import Tree, crash_name
+from recurlab.isolate.system import Tree, crash_name, is_running
 
 MAX_OUTPUT = 16 * 2**20
 _POLL_SECONDS = 0.1
@@ -41,8 +41,9 @@ class Child:
         self._setting, self._changed = setting, threading.Condition()
         self._to_send: SimpleQueue[bytes | None] = SimpleQueue()
         folder = str(setting.folder) if setting.folder else None
+        variables = {**os.environ, "PYTHONIOENCODING": "utf-8", **setting.variables}
         try:
-            self._tree = Tree(list(command), folder, {**os.environ, **setting.variables})
+            self._tree = Tree(list(command), folder, variables)
         except OSError as error:
             raise StoppedError("crashed", f"It could not be started: {error.strerror}.") from None
         process = self._tree.process
@@ -124,7 +125,7 @@ class Child:
 
         before = self._total(cpu)
         for _ in range(4):
-            if self._total(lambda process: process.status() == psutil.STATUS_RUNNING):
+            if self._total(lambda process: is_running(process.status())):
                 return False
             time.sleep(0.04)
             if self.status is not None or abs(self._total(cpu) - before) > 0.015:
@@ -187,7 +188,7 @@ def crashed(outcome: Outcome) -> bool:
 
 
 def as_text(output: bytearray) -> str:
-    return output.decode(errors="replace")
+    return output.decode(errors="replace").replace("\r\n", "\n")
 
 
 def _thread(target: Callable[..., None], *arguments: object) -> threading.Thread:

@@ -15,6 +15,8 @@ import signal
 import sys
 import time
 
+assert sys.platform != "win32"
+
 _PR_SET_CHILD_SUBREAPER = 36
 _RUSAGE_BYTES = 1 if sys.platform == "darwin" else 1024
 
@@ -66,6 +68,17 @@ class Tree:
 def crash_name(status: int) -> str | None:
     """None for an exit status that the program chose."""
     return f"was killed by a signal: {signal.strsignal(-status)}" if status < 0 else None
+
+
+def split_command(command: str) -> list[str]:
+    import shlex
+
+    return shlex.split(command)
+
+
+def is_running(status: str) -> bool:
+    """Whether a process with this status from psutil is on a core, or waiting for one."""
+    return status == "running"
 
 
 def peak_bytes() -> int:

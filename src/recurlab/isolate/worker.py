@@ -11,7 +11,7 @@ from collections.abc import Callable
 from types import FunctionType
 from typing import Any, NamedTuple
 
-from recurlab.isolate.posix import peak_bytes
+from recurlab.isolate.system import peak_bytes
 
 _REPEAT_FOR_SECONDS = 0.005
 

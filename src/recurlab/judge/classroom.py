@@ -4,7 +4,7 @@ import re
 import threading
 from collections import Counter
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 from dataclasses import asdict
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -51,8 +51,11 @@ def judge_all(
             tasks = {
                 pool.submit(judge_one, exercise, s, rules, cancelled): s.name for s in submissions
             }
-            for task in as_completed(tasks):
-                judged(tasks[task], task.result())
+            waiting = set(tasks)
+            while waiting:  # on Windows, Ctrl-C cannot end a wait that has no time limit
+                done, waiting = wait(waiting, 0.2, FIRST_COMPLETED)
+                for task in done:
+                    judged(tasks[task], task.result())
         finally:
             cancelled.set()
             pool.shutdown(cancel_futures=True)

@@ -2,7 +2,6 @@
 
 import os
 import re
-import shlex
 import shutil
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,6 +9,7 @@ from tempfile import mkdtemp
 
 from recurlab.isolate.child import run
 from recurlab.isolate.outcome import StoppedError
+from recurlab.isolate.system import split_command
 from recurlab.judge.desk import Desk
 from recurlab.judge.outline import code_in
 from recurlab.judge.verdict import VerdictError, excerpt
@@ -26,7 +26,7 @@ _COMPILERS = {
 
 def compiler(language: str) -> list[str] | None:
     variable, *usual = _COMPILERS[language]
-    choices = [shlex.split(os.environ.get(variable, "")), *([name] for name in usual)]
+    choices = [split_command(os.environ.get(variable, "")), *([name] for name in usual)]
     return next((words for words in choices if words and shutil.which(words[0])), None)
 
 

@@ -74,7 +74,7 @@ def program(words: Sequence[str], way: Way, setting: Setting, is_fed: bool = Tru
 
 
 def _plain(outcome: Outcome) -> Outcome:
-    text = _COLOUR.sub("", outcome.printed).replace("\r\n", "\n")
+    text = _COLOUR.sub("", outcome.printed)
     return outcome._replace(printed=text.rpartition(calling.SECOND_CALL)[2])
 
 

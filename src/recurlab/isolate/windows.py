@@ -1,0 +1,155 @@
+"""All that is particular to Windows: a process tree that cannot outlive us.
+
+A solver starts suspended, joins a job object, and only then runs, so all its children are in that
+job too. Windows ends a job's processes when its last handle closes, as it does however we die.
+"""
+
+import ctypes
+import shlex
+import shutil
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from ctypes import c_int64, c_size_t, c_uint32, c_void_p
+
+import psutil
+
+assert sys.platform == "win32"
+
+_kernel = ctypes.WinDLL("kernel32", use_last_error=True)
+_kernel.CreateJobObjectW.restype = _kernel.OpenProcess.restype = c_void_p
+
+_CREATE_SUSPENDED = 0x4
+_SET_QUOTA_AND_TERMINATE = 0x101
+_NO_CRASH_DIALOGS, _KILL_ON_JOB_CLOSE = 0x400, 0x2000
+_ACCOUNTING, _LIMITS = 1, 9
+_TICKS_A_SECOND = 10**7
+_CRASHES = {
+    0x80000003: "a breakpoint",
+    0xC0000005: "an access violation",
+    0xC000001D: "an illegal instruction",
+    0xC0000094: "a division by zero",
+    0xC00000FD: "a stack overflow",
+    0xC0000135: "a missing DLL",
+    0xC0000374: "a corrupted heap",
+    0xC0000409: "an abort, or a buffer overrun",
+}
+
+
+class _Accounting(ctypes.Structure):
+    """JOBOBJECT_BASIC_ACCOUNTING_INFORMATION"""
+
+    _fields_ = (
+        *(("user", c_int64), ("kernel", c_int64), ("this_period", c_int64 * 2)),
+        *(("faults", c_uint32), ("total", c_uint32), ("active", c_uint32), ("ended", c_uint32)),
+    )
+
+
+class _Limits(ctypes.Structure):
+    """JOBOBJECT_EXTENDED_LIMIT_INFORMATION"""
+
+    _fields_ = (
+        *(("times", c_int64 * 2), ("flags", c_uint32), ("working_set", c_size_t * 2)),
+        *(("processes", c_uint32), ("affinity", c_size_t), ("classes", c_uint32 * 2)),
+        *(
+            ("io", c_int64 * 6),
+            ("memory", c_size_t * 2),
+            ("peak", c_size_t),
+            ("job_peak", c_size_t),
+        ),
+    )
+
+
+class Tree:
+    """A command and its descendants, with a pipe on each standard stream."""
+
+    def __init__(self, command: list[str], folder: str | None, environment: dict[str, str]) -> None:
+        self.process = subprocess.Popen(
+            [_program(command[0]) or command[0], *command[1:]],
+            bufsize=0,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            cwd=folder,
+            env=environment,
+            creationflags=_CREATE_SUSPENDED | subprocess.CREATE_NEW_PROCESS_GROUP,
+        )
+        self._job = c_void_p(_kernel.CreateJobObjectW(None, None))
+        try:
+            self._join_job()
+            suspended, self._started = psutil.Process(self.process.pid), time.perf_counter()
+            suspended.resume()
+        except BaseException:
+            self.process.kill()
+            self.wait_for_keeper()
+            raise
+
+    def _join_job(self) -> None:
+        limits = _Limits(flags=_NO_CRASH_DIALOGS | _KILL_ON_JOB_CLOSE)
+        handle = c_void_p(_kernel.OpenProcess(_SET_QUOTA_AND_TERMINATE, False, self.process.pid))
+        joined = _kernel.SetInformationJobObject(
+            self._job, _LIMITS, ctypes.byref(limits), ctypes.sizeof(limits)
+        ) and _kernel.AssignProcessToJobObject(self._job, handle)
+        error = ctypes.get_last_error()
+        _kernel.CloseHandle(handle)
+        if not joined:
+            raise ctypes.WinError(error)
+
+    def wait(self) -> tuple[int, float, float, int | None]:
+        """The exit status, wall and CPU seconds, and peak memory, once the whole tree is gone."""
+        status, wall = self.process.wait(), time.perf_counter() - self._started
+        self.kill()
+        used, limits, deadline = _Accounting(), _Limits(), time.monotonic() + 5
+        self._ask(_LIMITS, limits)
+        while self._ask(_ACCOUNTING, used) and used.active and time.monotonic() < deadline:
+            time.sleep(0.002)
+        return status, wall, (used.user + used.kernel) / _TICKS_A_SECOND, limits.peak or None
+
+    def _ask(self, kind: int, answer: ctypes.Structure) -> bool:
+        where, size = ctypes.byref(answer), ctypes.sizeof(answer)
+        return bool(_kernel.QueryInformationJobObject(self._job, kind, where, size, None))
+
+    def kill(self) -> None:
+        if self._job:
+            _kernel.TerminateJobObject(self._job, 1)
+
+    def wait_for_keeper(self) -> None:
+        job, self._job = self._job, c_void_p()
+        if job:
+            _kernel.CloseHandle(job)
+        with suppress(OSError):
+            self.process.__exit__(None, None, None)
+
+
+def crash_name(status: int) -> str | None:
+    """None for an exit status that the program chose."""
+    if status in _CRASHES or status >> 16 == 0xC000:
+        return f"crashed with {_CRASHES.get(status, f'the status {status:#x}')}"
+    return None
+
+
+def split_command(command: str) -> list[str]:
+    """A backslash is no escape, and a program's path may have spaces without quotes."""
+    lexer = shlex.shlex(command, posix=True)
+    lexer.whitespace_split, lexer.escape, lexer.commenters = True, "", ""
+    lexer.quotes = '"' if command.count("'") % 2 else "\"'"
+    words = list(lexer)
+    for end in range(1, len(words) + 1):
+        if program := _program(" ".join(words[:end])):
+            return [program, *words[end:]]
+    return words
+
+
+def _program(name: str) -> str | None:
+    return shutil.which(f"{name}.exe") or shutil.which(name)
+
+
+def is_running(status: str) -> bool:
+    """Windows calls a waiting process running too, so only its CPU time can tell."""
+    return False
+
+
+def peak_bytes() -> int:
+    """This process's."""
+    return int(psutil.Process().memory_info().peak_wset)
