@@ -12,7 +12,7 @@ from typing import IO, NamedTuple, Self
 import psutil
 
 from recurlab.isolate.outcome import Outcome, StoppedError
-from recurlab.isolate.system import Tree, crash_name, is_running
+from recurlab.isolate.system import Tree, cpu_seconds, crash_name, is_running
 
 MAX_OUTPUT = 16 * 2**20
 _POLL_SECONDS = 0.1
@@ -120,15 +120,12 @@ class Child:
             raise StoppedError("crashed", f"It was stopped, as it took over {limit >> 30} GB.")
 
     def _is_idle(self) -> bool:
-        def cpu(process: psutil.Process) -> float:
-            return float(sum(process.cpu_times()[:4]))
-
-        before = self._total(cpu)
+        before = self._total(cpu_seconds)
         for _ in range(4):
             if self._total(lambda process: is_running(process.status())):
                 return False
             time.sleep(0.04)
-            if self.status is not None or abs(self._total(cpu) - before) > 0.015:
+            if self.status is not None or abs(self._total(cpu_seconds) - before) > 0.015:
                 return False
         return True
 

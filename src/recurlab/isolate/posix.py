@@ -16,6 +16,9 @@ import sys
 import time
 
 assert sys.platform != "win32"
+TYPE_CHECKING = False  # typing is slow to import
+if TYPE_CHECKING:
+    import psutil
 
 _PR_SET_CHILD_SUBREAPER = 36
 _RUSAGE_BYTES = 1 if sys.platform == "darwin" else 1024
@@ -74,6 +77,10 @@ def split_command(command: str) -> list[str]:
     import shlex
 
     return shlex.split(command)
+
+
+def cpu_seconds(process: "psutil.Process") -> float:
+    return float(sum(process.cpu_times()[:4]))
 
 
 def is_running(status: str) -> bool:

@@ -1,10 +1,11 @@
-"""Whichever of posix.py and windows.py this system needs."""
+"""Whichever of posix.py and windows.py this system needs. They define the same names."""
 
 import sys
 
 if sys.platform == "win32":
-    from recurlab.isolate.windows import Tree, crash_name, is_running, peak_bytes, split_command
+    from recurlab.isolate import windows as system
 else:
-    from recurlab.isolate.posix import Tree, crash_name, is_running, peak_bytes, split_command
+    from recurlab.isolate import posix as system
 
-__all__ = ["Tree", "crash_name", "is_running", "peak_bytes", "split_command"]
+Tree, crash_name, split_command = system.Tree, system.crash_name, system.split_command
+cpu_seconds, is_running, peak_bytes = system.cpu_seconds, system.is_running, system.peak_bytes

@@ -78,8 +78,8 @@ class Tree:
         self._job = c_void_p(_kernel.CreateJobObjectW(None, None))
         try:
             self._join_job()
-            suspended, self._started = psutil.Process(self.process.pid), time.perf_counter()
-            suspended.resume()
+            self._watched, self._started = psutil.Process(self.process.pid), time.perf_counter()
+            self._watched.resume()
         except BaseException:
             self.process.kill()
             self.wait_for_keeper()
@@ -98,13 +98,19 @@ class Tree:
 
     def wait(self) -> tuple[int, float, float, int | None]:
         """The exit status, wall and CPU seconds, and peak memory, once the whole tree is gone."""
-        status, wall = self.process.wait(), time.perf_counter() - self._started
+        peak = 0  # Wine's jobs keep no accounts, so look at the process too
+        while self.process.poll() is None:
+            with suppress(psutil.Error, subprocess.TimeoutExpired):
+                peak = max(peak, self._watched.memory_info().peak_wset)
+                self.process.wait(0.02)
+        status, wall = self.process.returncode, time.perf_counter() - self._started
         self.kill()
         used, limits, deadline = _Accounting(), _Limits(), time.monotonic() + 5
         self._ask(_LIMITS, limits)
         while self._ask(_ACCOUNTING, used) and used.active and time.monotonic() < deadline:
             time.sleep(0.002)
-        return status, wall, (used.user + used.kernel) / _TICKS_A_SECOND, limits.peak or None
+        cpu = (used.user + used.kernel) / _TICKS_A_SECOND
+        return status, wall, cpu, limits.peak or peak or None
 
     def _ask(self, kind: int, answer: ctypes.Structure) -> bool:
         where, size = ctypes.byref(answer), ctypes.sizeof(answer)
@@ -143,6 +149,11 @@ def split_command(command: str) -> list[str]:
 
 def _program(name: str) -> str | None:
     return shutil.which(f"{name}.exe") or shutil.which(name)
+
+
+def cpu_seconds(process: psutil.Process) -> float:
+    """Those of its threads. Asked for another process's, Wine gives the asker's."""
+    return sum(thread.user_time + thread.system_time for thread in process.threads())
 
 
 def is_running(status: str) -> bool:

@@ -33,7 +33,7 @@ def compiler(language: str) -> list[str] | None:
 def native(language: str, files: Sequence[Path], desk: Desk, flags: Sequence[str]) -> Path:
     """An executable, from C or C++."""
     program = Path(mkdtemp(dir=desk.folder)) / "program.exe"
-    kind = ["-x", "c", "-std=gnu17"] if language == "C" else ["-x", "c++", "-std=gnu++17"]
+    kind = ["-x", "c", "-std=gnu11"] if language == "C" else ["-x", "c++", "-std=gnu++17"]
     threads = ["-fopenmp"] * any(re.search(r"\bomp\b", code_in(file)) for file in files)
     quiet = ["-w"] * (not any(flag.startswith("-W") for flag in flags))
     words = [
