@@ -1,3 +1,4 @@
+import ctypes
 import signal
 import subprocess
 import sys
@@ -15,6 +16,11 @@ settings.load_profile("seeded")
 
 # A shell's background job ignores Ctrl-C, and would pass that on to the processes under test.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+@pytest.fixture
+def is_wine():
+    return sys.platform == "win32" and hasattr(ctypes.windll.ntdll, "wine_get_version")
 
 
 @pytest.fixture

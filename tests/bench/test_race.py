@@ -1,6 +1,7 @@
 import csv
 import functools
 import random
+import sys
 import time
 
 import numpy as np
@@ -67,10 +68,11 @@ def test_a_program_races_on_any_problem(cli, tmp_path):
     (tmp_path / "p.py").write_text(
         "from recurlab.bench import *\np = Problem('p', [5], lambda n: n)"
     )
-    cli("bench", "--problem", "p.py:p", "--command", "echo {n}")
+    echo = "cmd /c echo" if sys.platform == "win32" else "echo"
+    cli("bench", "--problem", "p.py:p", "--command", f"{echo} {{n}}")
     assert (
         "It gave 55"
-        in cli("bench", "--problem", "p.py:p", "--command", "echo 5{n}", status=1).stdout
+        in cli("bench", "--problem", "p.py:p", "--command", f"{echo} 5{{n}}", status=1).stdout
     )
 
 

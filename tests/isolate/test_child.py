@@ -1,4 +1,3 @@
-import ctypes
 import sys
 import time
 from pathlib import Path
@@ -29,11 +28,10 @@ def eventually(condition):
         time.sleep(0.01)
 
 
-def test_a_program_is_fed_and_measured():
+def test_a_program_is_fed_and_measured(is_wine):
     outcome = python("x = bytearray(b'x') * 10**8; print(input() * 2); exit(3)", typed="ab\n")
     assert (outcome.printed.strip(), outcome.status) == ("abab", 3)
     assert 1e8 < outcome.peak_bytes < 2e8
-    is_wine = sys.platform == "win32" and hasattr(ctypes.windll.ntdll, "wine_get_version")
     assert 0 < outcome.cpu < 2 * outcome.wall or is_wine  # which keeps no CPU time for a job
 
 

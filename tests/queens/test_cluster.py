@@ -23,8 +23,10 @@ def line(start):
 
 
 @pytest.fixture
-def start(spawn):
+def start(spawn, is_wine):
     """Run a command of the manual's, on a port that is free."""
+    if is_wine:
+        pytest.skip("Dask waits for Windows's clock to tick coarsely, which Wine's never does")
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port, started = probe.getsockname()[1], []
 

@@ -147,7 +147,7 @@ def _points(climb: Climb, costs: Costs) -> list[_Point]:
 
 def _laws(costs: Costs) -> list[_Law]:
     def modelled(name: str, cost: Callable[[Any], float]) -> _Law:
-        return _Law(lambda p: name, lambda n: math.log(max(cost(n), 1e-300)), math.log, 0.6, 0.8)
+        return _Law(lambda p: name, lambda n: math.log(max(cost(n), 1e-300)), math.log, 0.5, 0.7)
 
     return [modelled(*each) for each in costs.items()] or [
         _Law(lambda p: f"the size to the power {p:.1f}", lambda n: 0, math.log),

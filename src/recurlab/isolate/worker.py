@@ -35,7 +35,7 @@ def serve() -> None:
     os.dup2(2, 1)
     sys.argv[1:] = []
     sys.dont_write_bytecode = True
-    vars(sys.modules["__main__"])["__getattr__"] = _sent_by_value
+    _let_pools_find_a_scripts_functions()
 
     def reply(**fields: Any) -> None:
         sys.stdout.flush()
@@ -103,8 +103,28 @@ def _cpu_seconds() -> float:
     return times.children_user + times.children_system + time.process_time()
 
 
-def _sent_by_value(name: str) -> object:
-    """multiprocessing looks a script's functions up in __main__, which is not the script here."""
+def _let_pools_find_a_scripts_functions() -> None:
+    """multiprocessing looks them up in __main__, which is not the script here.
+
+    A forked child has them somewhere in its memory. Any other must be sent them whole.
+    """
+    if sys.platform == "linux" and sys.version_info < (3, 14):
+        vars(sys.modules["__main__"])["__getattr__"] = _found_in_memory
+    else:
+        from multiprocessing.reduction import ForkingPickler
+
+        ForkingPickler.reducer_override = _sent_whole  # type: ignore[method-assign, unused-ignore]
+
+
+def _sent_whole(_pickler: object, thing: Any) -> Any:
+    import cloudpickle
+
+    if isinstance(thing, FunctionType | type) and thing.__module__ == "__main__":
+        return pickle.loads, (cloudpickle.dumps(thing),)
+    return NotImplemented
+
+
+def _found_in_memory(name: str) -> object:
     for thing in () if name.startswith("__") else gc.get_objects():
         if isinstance(thing, FunctionType | type) and thing.__qualname__ == name:  # noqa: SIM102
             if thing.__module__ == "__main__":
