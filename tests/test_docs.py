@@ -50,4 +50,5 @@ def test_the_links_lead_somewhere(page):
             headings = re.findall(
                 r"^#+ (.*)", (page.parent / target).read_text("utf-8"), re.MULTILINE
             )
-            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+            names = [re.sub(r"[^\w -]", "", heading.lower()) for heading in headings]
+            assert anchor in [name.replace(" ", "-") for name in names]

@@ -15,7 +15,7 @@ from recurlab._durations import duration_text
 from recurlab.errors import LimitError
 
 BOARDS, PATIENCE = 10, 4
-OPEN_IN_A_ROW = {32: 7.1, 44: 7.25, 56: 7.4}
+OPEN_IN_A_ROW = {32: 6.1, 44: 6.4, 56: 6.8}
 
 
 def board(n, chance):

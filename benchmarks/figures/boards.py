@@ -14,7 +14,7 @@ def rows():
         "All 365,596 of N = 14, as arrays", call(lambda: deque(queens.solution_arrays(14), 0))
     )
     yield taken("The same, as tuples", call(lambda: deque(queens.solutions(14), 0)))
-    for n in 30, 36:
+    for n in 30, 34:
         yield taken(f"The first in order, N = {n}", call(lambda n: next(queens.solutions(n)), n), 1)
     yield taken("`solve(1_000_000)`", call(queens.solve, 10**6))
     yield taken("The same, with a seed", call(queens.solve, 10**6, seed=1))

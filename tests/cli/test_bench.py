@@ -144,7 +144,13 @@ def test_a_stopped_run_keeps_what_it_measured(cli, spawn, ctrl_c, killed):
     assert "cut short" in cli("bench", "report", ".").stdout
 
 
-def test_a_wrong_solver_fails_pytest_benchmark_and_gets_no_time(tmp_path):
+@pytest.fixture
+def outside_xdist(monkeypatch):
+    """pytest-benchmark turns itself off in what it takes for one of xdist's workers."""
+    monkeypatch.delenv("PYTEST_XDIST_WORKER", raising=False)
+
+
+def test_a_wrong_solver_fails_pytest_benchmark_and_gets_no_time(tmp_path, outside_xdist):
     (tmp_path / "wrong.py").write_text(WRONG_AT_6)
     options = (
         f"--solver={tmp_path}/wrong.py:count",
@@ -171,7 +177,7 @@ def test_a_wrong_solver_fails_pytest_benchmark_and_gets_no_time(tmp_path):
     assert first == pytest.approx(found.races[0].climbs[0].cases[0].seconds)
 
 
-def test_the_plugins_flags_work_or_are_refused(tmp_path):
+def test_the_plugins_flags_work_or_are_refused(tmp_path, outside_xdist):
     def run(*flags):
         options = "--benchmark", "--budget=0.05", "--problem=inarow", "-k=3 and bitboard"
         places = (

@@ -1,7 +1,7 @@
 """Whether the join or the bitboard will count a puzzle sooner.
 
 The join lists every half, even those that the other half's blocked squares rule out. So it wins on
-an open board, and loses on a crowded one. No rule tells which is which, so each gets a short trial.
+an open board, and loses on a crowded one. Between the two, each gets a short trial.
 """
 
 import random
@@ -14,6 +14,7 @@ from recurlab.queens.engine import jobs
 from recurlab.queens.engine.workers import threads_explained
 from recurlab.queens.puzzle import Allowed, open_rows, with_queen
 
+_CROWDED = 0.45  # of the squares left open
 _NODE_SECONDS = 4e-8
 _WORTH_A_TRIAL = 0.01  # seconds of the bitboard
 _TRIAL_SHARE = 0.05  # of the bitboard's time, for each trial
@@ -23,7 +24,10 @@ _MARGIN = 1.3
 
 
 def join_is_quicker(allowed: Allowed, boards: list[Allowed], isa: str | None) -> bool:
-    if not boards or len(open_rows(allowed)) <= jobs.FEW_ROWS + 2:
+    rows = open_rows(allowed)
+    if not boards or len(rows) <= jobs.FEW_ROWS + 2:
+        return False
+    if sum(allowed[row].bit_count() for row in rows) < _CROWDED * len(rows) ** 2:
         return False
     bitboard = _bitboard_seconds(boards)
     if bitboard < _WORTH_A_TRIAL:
