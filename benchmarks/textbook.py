@@ -1,5 +1,6 @@
 """Builds the baseline in C."""
 
+import re
 import subprocess
 import warnings
 from pathlib import Path
@@ -25,5 +26,6 @@ def textbook_solver():
     if not (program := build_textbook()):
         warnings.warn("textbook.c is skipped, as no C compiler could build it.", stacklevel=1)
         return {}
-    runner = Program(Entrant("textbook.c", words=[str(program), "{n}"]))
+    first_number = re.compile(r"^(\d+)")
+    runner = Program(Entrant("textbook.c", words=[str(program), "{n}"], count_pattern=first_number))
     return {"queens": Solver("textbook.c", "the usual C program", runner, steady=True)}

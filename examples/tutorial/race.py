@@ -8,7 +8,7 @@ from pathlib import Path
 from recurlab import bench, queens
 
 files = sorted(Path(__file__).parent.glob("step*.py"))
-steps = {file.stem[4:].replace("_", " "): import_module(file.stem).count for file in files}
+steps = {file.stem.partition("_")[2]: import_module(file.stem).count for file in files}
 problem = bench.Problem("tutorial", range(6, 22), known=queens.known_count, size_name="N")
 
 if __name__ == "__main__":

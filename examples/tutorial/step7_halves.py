@@ -1,47 +1,59 @@
-"""List the half boards, and count the pairs that fit together. No solution is ever visited."""
+"""Search only the top half, and count the bottoms that fit it. No solution is ever visited."""
 
 from collections import defaultdict
 
+import step5_mirror
+
 
 def count(n):
-    every = (1 << n) - 1
-    tops = halves(n, n // 2)
-    bottoms = halves(n, n - n // 2) if n % 2 else tops  # a bottom is a top, upside down
-    return sum(pairs(n, keys, bottoms.get(every ^ free, [])) for free, keys in tops.items())
+    bottoms = {columns: on_their_side(keys, n) for columns, keys in bottom_halves(n).items()}
+
+    def fill(free, left, right):
+        if free.bit_count() == n // 2:
+            return partners(key(left, right, n), *bottoms[free]) if free in bottoms else 0
+        total, safe = 0, free & ~(left | right)
+        while safe:
+            queen = safe & -safe
+            safe ^= queen
+            total += fill(free ^ queen, (left | queen) >> 1, (right | queen) << 1)
+        return total
+
+    return step5_mirror.count(n, fill)
 
 
-def halves(n, rows):
-    """The diagonals of each way to fill so many rows, filed under the columns that it leaves."""
-    found = defaultdict(list)
+def key(left, right, n):
+    """A bit for each diagonal that crosses the cut. Halves fit if their keys share none."""
+    inside = (1 << n - 1) - 1
+    return (left & inside) << n | right >> 1 & inside
+
+
+def bottom_halves(n):
+    """The key of each way to fill the last n // 2 rows, filed under the columns that it uses."""
+    found, every = defaultdict(list), (1 << n) - 1
 
     def fill(rows, free, left, right):
-        if not rows:
-            found[free].append((left, right))
+        if not rows:  # It was filled upwards, so its lefts meet a top's rights.
+            found[every ^ free].append(key(right >> 1, left << 1, n))
         safe = free & ~(left | right) if rows else 0
         while safe:
             queen = safe & -safe
             safe ^= queen
             fill(rows - 1, free ^ queen, (left | queen) >> 1, (right | queen) << 1)
 
-    fill(rows, (1 << n) - 1, 0, 0)
+    fill(n // 2, every, 0, 0)
     return found
 
 
-def pairs(n, tops, bottoms):
-    """A half's key has a bit for each of its diagonals that crosses the cut."""
-    inside = (1 << n - 1) - 1
-    top_keys = [left & inside | (right >> 1 & inside) << n for left, right in tops]
-    bottom_keys = [right >> 1 & inside | (left & inside) << n for left, right in bottoms]
+def on_their_side(keys, n):
+    """For each diagonal, an integer with a bit for each bottom that holds it."""
+    digits = "".join(f"{key:0{2 * n}b}" for key in keys)
+    return [int(digits[place :: 2 * n], 2) for place in reversed(range(2 * n))], len(keys)
 
-    # Turn the bottoms on their side: for each diagonal, an integer with a bit for each bottom.
-    columns = zip(*(f"{key:0{2 * n}b}" for key in bottom_keys), strict=True)
-    holders = [int("".join(bits), 2) for bits in columns][::-1]
-    total = 0
-    for key in top_keys if bottoms else ():
-        clashing = 0
-        while key:
-            diagonal = key.bit_length() - 1
-            key ^= 1 << diagonal
-            clashing |= holders[diagonal]  # all the bottoms at once
-        total += len(bottoms) - clashing.bit_count()
-    return total
+
+def partners(top, holders, bottoms):
+    clashing = 0
+    while top:
+        diagonal = top.bit_length() - 1
+        top ^= 1 << diagonal
+        clashing |= holders[diagonal]  # all the bottoms at once
+    return bottoms - clashing.bit_count()

@@ -207,3 +207,12 @@ def test_without_a_compiler_the_baseline_is_skipped_with_a_line(monkeypatch):
     monkeypatch.setattr(textbook, "compiler", lambda language: None)
     with pytest.warns(UserWarning, match="skipped, as no C compiler"):
         assert textbook.textbook_solver() == {}
+
+
+@pytest.mark.skipif(not compiler("C"), reason="needs a C compiler")
+def test_the_baseline_in_c_is_read_rightly(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT)
+    from benchmarks import textbook
+
+    runner = textbook.textbook_solver()["queens"].runner
+    assert [runner.run([n], 10).value for n in (1, 2, 8)] == [1, 0, 92]

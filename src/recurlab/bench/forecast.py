@@ -149,11 +149,10 @@ def _laws(costs: Costs) -> list[_Law]:
     def modelled(name: str, cost: Callable[[Any], float]) -> _Law:
         return _Law(lambda p: name, lambda n: math.log(max(cost(n), 1e-300)), math.log, 0.5, 0.7)
 
+    root = "the size's square root"
     return [modelled(*each) for each in costs.items()] or [
         _Law(lambda p: f"the size to the power {p:.1f}", lambda n: 0, math.log),
-        _Law(
-            lambda p: f"{_base(p)} to the power of the size's square root", lambda n: 0, math.sqrt
-        ),
+        _Law(lambda p: f"{_base(p)} to the power of {root}", lambda n: 0, math.sqrt, 2, 2),
         _Law(lambda p: f"{_base(p)} to the power of the size", lambda n: 0, float),
         _Law(
             lambda p: "a factorial of the size", lambda n: 0, lambda n: math.lgamma(n + 1), 1, 0.3

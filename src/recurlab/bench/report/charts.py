@@ -1,9 +1,10 @@
 """Time against size, on a log scale, with the budget as a line."""
 
 import logging
+import math
 import re
 import warnings
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from io import BytesIO
 
@@ -147,24 +148,26 @@ def _plot(axes: Axes, race: Race, budget: float, solvers: list[str]) -> None:
 
 
 def _number_the_lines(axes: Axes, ends: list[tuple[float, int, int, str]]) -> None:
-    """A thread runs from the end of each line to its number, in the margin."""
-    for rank, (seconds, place, number, colour) in enumerate(sorted(ends)):
+    """Each line's number stands by its end. Those that would overlap move down, on a thread."""
+    bottom, top = map(math.log, axes.get_ylim())
+    gap = min(0.032, 1 / len(ends))
+    left = Counter(place for _, place, _, _ in ends)
+    highest_free = dict.fromkeys(left, 1.0)
+    for seconds, place, number, colour in sorted(ends, reverse=True):
+        height = (math.log(seconds) - bottom) / (top - bottom)
+        height = min(max(height, gap * (left[place] - 0.5)), highest_free[place])
+        highest_free[place], left[place] = height - gap, left[place] - 1
         axes.annotate(
             str(number),
             (place, seconds),
-            (1.06, (rank + 0.5) / len(ends)),
-            textcoords="axes fraction",
+            (place + axes.get_xlim()[1] / 40, height),
+            textcoords=axes.get_xaxis_transform(),
             color=colour,
             fontsize=9,
             fontweight="bold",
             va="center",
-            arrowprops={
-                "arrowstyle": "-",
-                "color": colour,
-                "lw": 0.5,
-                "alpha": 0.45,
-                "relpos": (0, 0.5),
-            },
+            bbox={"color": PAPER, "pad": 0},
+            arrowprops={"arrowstyle": "-", "color": colour, "lw": 0.5, "relpos": (0, 0.5)},
         )
 
 
