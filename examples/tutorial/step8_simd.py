@@ -1,4 +1,4 @@
-"""The halves again, in C, with all eight symmetries and 512 bits at a time."""
+"""The halves again, in C, with all eight symmetries and a whole vector at a time."""
 
 from recurlab import queens
 

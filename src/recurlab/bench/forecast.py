@@ -154,10 +154,12 @@ def _laws(costs: Costs) -> list[_Law]:
         _Law(lambda p: f"the size to the power {p:.1f}", lambda n: 0, math.log),
         _Law(lambda p: f"{_base(p)} to the power of {root}", lambda n: 0, math.sqrt, 2, 2),
         _Law(lambda p: f"{_base(p)} to the power of the size", lambda n: 0, float),
-        _Law(
-            lambda p: "a factorial of the size", lambda n: 0, lambda n: math.lgamma(n + 1), 1, 0.3
-        ),
+        _Law(_factorial, lambda n: 0, lambda n: math.lgamma(n + 1), 1, 0.3),
     ]
+
+
+def _factorial(power: float) -> str:
+    return "the size's factorial" + f" to the power {power:.1f}" * (abs(power - 1) > 0.1)
 
 
 def _base(slope: float) -> str:
