@@ -44,7 +44,7 @@ def quit_event():
 
 @each_page
 def test_the_links_lead_somewhere(page):
-    for target, _, anchor in re.findall(r"\]\(([^)#]+)(#([^)]*))?\)", page.read_text("utf-8")):
+    for target, _, anchor in re.findall(r"\]\(([^)#:]+)(#([^)]*))?\)", page.read_text("utf-8")):
         assert (page.parent / target).exists(), target
         if anchor:
             headings = re.findall(
