@@ -154,6 +154,11 @@ def test_one_of_several_minefields_can_be_picked(file, cli, text):
     assert "from 1 to 2" in cli("mines", "play", file(text), "--field", 3, status=2).stderr
 
 
+@pytest.mark.parametrize("text", ["A,B,C\n*,.,.\n.,.,*\n", "  a b c\n2 * . .\n1 . . *\n"])
+def test_a_minefield_may_have_labels(file, text):
+    assert np.argwhere(mines.load(file(text)).mines).tolist() == [[0, 0], [1, 2]]
+
+
 def test_the_java_programs_positions_and_arbiters_layouts(file, samples):
     view, total = mines.load_position(file("4x2x2\n1Mhh\n12mh\nGame created by a program\n"))
     assert (view.tolist(), total) == ([[1, -1, -1, -1], [1, 2, -1, -1]], 2)

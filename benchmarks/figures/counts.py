@@ -4,7 +4,8 @@ from functools import partial
 from benchmarks.figures.measuring import bitboard, call, checked_count, side_by_side, speed
 from benchmarks.textbook import build_textbook
 from recurlab import queens
-from recurlab.queens import _join, longrun
+from recurlab.queens import longrun
+from recurlab.queens.engine import jobs
 
 PUZZLES = {
     "N = 16, 3 blocked": (16, {"blocked": [(0, 3), (7, 7), (12, 1)]}),
@@ -19,7 +20,7 @@ def join(n, isa):
 
 def rows():
     textbook = call(subprocess.check_output, [build_textbook(), "16"])
-    joins = {f"`join` on {isa}": call(join, 16, isa) for isa in _join.instruction_sets()}
+    joins = {f"`join` on {isa}": call(join, 16, isa) for isa in jobs.instruction_sets()}
     ours = {"`bitboard`": bitboard(16), **joins}
     theirs, *times = side_by_side(textbook, *ours.values(), rounds=3)
     for name, seconds in zip(ours, times, strict=True):

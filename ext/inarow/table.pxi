@@ -3,7 +3,7 @@
 
 cdef enum:
     FIRST_ENTRIES = 1 << 11
-    MOST_ENTRIES = 1 << 23  # 192 MB, and 48 MB more while the table grows to that
+    MAX_ENTRIES = 1 << 23  # 192 MB, and 48 MB more while the table grows to that
 
 
 cdef struct Key:
@@ -46,7 +46,7 @@ cdef class Table:
         return pair + (same(pair[1].key, key) or pair[1].work < pair[0].work)
 
     cdef int note(self, Key key, int moves, bint wins, uint64_t work) except -1 nogil:
-        if self.added > self.size // 2 and self.size < MOST_ENTRIES:
+        if self.added > self.size // 2 and self.size < MAX_ENTRIES:
             self.grow(4 * self.size)
         cdef Entry *entry = self.place(key)
         if not same(entry.key, key):

@@ -19,15 +19,15 @@ from recurlab.errors import ImpossibleError, LimitError
 
 
 cdef enum:
-    MOST_STATES = 500_000
-    MOST_COUNTS = 16_000_000  # in all states together
-    MOST_SPREAD = 20_000  # between the fewest and the most mines that the frontiers can hold
+    MAX_STATES = 500_000
+    MAX_COUNTS = 16_000_000  # in all states together
+    MAX_SPREAD = 20_000  # between the fewest and the most mines that the frontiers can hold
 
 
 cdef object too_hard():
     return LimitError(
-        f"the position is too hard to solve exactly: the limits are {MOST_STATES:,} partial "
-        f"layouts, {MOST_COUNTS:,} counts of them, and {MOST_SPREAD:,} mines in doubt"
+        f"the position is too hard to solve exactly: the limits are {MAX_STATES:,} partial "
+        f"layouts, {MAX_COUNTS:,} counts of them, and {MAX_SPREAD:,} mines in doubt"
     )
 
 
@@ -73,7 +73,7 @@ cdef list frontiers(Position position):
             part.ways = part.frontier.enumerate(number, position, &effort)
             parts.append(part)
             spread += part.ways.size() - 1
-            if spread > MOST_SPREAD:
+            if spread > MAX_SPREAD:
                 raise too_hard()
     return parts
 

@@ -7,7 +7,7 @@ from words cimport bit, bit_count, lowest_bit, lowest_index, random_below
 
 
 cdef enum:
-    MOST_RUNS = 16384 // 2  # in one row
+    MAX_RUNS = 16384 // 2  # in one row
 
 
 cdef inline uint64_t near(const uint64_t[:, ::1] plane, int row, int word) noexcept nogil:
@@ -90,8 +90,8 @@ cdef inline int root(int *parent, int run) noexcept nogil:
 
 cdef int count_regions(const uint64_t[:, ::1] blank) noexcept nogil:
     # The runs of two rows. A region's root is its latest run, so older rows can be forgotten.
-    cdef int edges[4 * MOST_RUNS]
-    cdef int parent[2 * MOST_RUNS]
+    cdef int edges[4 * MAX_RUNS]
+    cdef int parent[2 * MAX_RUNS]
     cdef int regions = 0, above = 0, here, row, run, first, other
     for row in range(1, blank.shape[0] - 1):
         here = list_runs(blank, row, edges + 2 * above)

@@ -77,12 +77,12 @@ cdef class Frontier:
         for lacks, state in states.items():
             poll(len(deeper) + 1)
             self.branch(state, lacks, opened, group, deeper)
-            if effort.states + len(deeper) > MOST_STATES:
+            if effort.states + len(deeper) > MAX_STATES:
                 raise too_hard()
         effort.states += len(deeper)
         for after in deeper.values():
             effort.counts += after.size() + len(opened) // sizeof(Wide)
-            if effort.counts > MOST_COUNTS:
+            if effort.counts > MAX_COUNTS:
                 raise too_hard()
             after.allocate()
         for state in states.values():

@@ -118,7 +118,7 @@ cdef class Position:
             group = groups.get(touched)
             if group is None:
                 group = groups[touched] = self.new_group(touched, numbers)
-                if len(groups) > MOST_STATES:
+                if len(groups) > MAX_STATES:
                     raise too_hard()
             group.cells.append(cell)
         return list(numbers.values())

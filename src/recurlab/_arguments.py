@@ -126,7 +126,7 @@ def squares_on(rows: int, columns: int, name: str, squares: object) -> list[Squa
     checked = []
     for square in items(name, squares, "(row, column) pairs"):
         try:
-            row, column = [] if isinstance(square, Set) else square
+            row, column = [] if isinstance(square, Set | str) else square
         except (TypeError, ValueError):
             raise WrongTypeError(f"{name}: {shown(square)} is not a (row, column) pair") from None
         checked.append(square_on(rows, columns, row, column))

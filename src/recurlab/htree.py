@@ -8,7 +8,7 @@ from recurlab.errors import LimitError
 
 __all__ = ["Letter", "letters"]
 
-_MOST_LEVELS = 16  # 1,431,655,765 letters
+_MAX_LEVELS = 16  # 1,431,655,765 letters
 
 
 class Letter(NamedTuple):
@@ -24,9 +24,9 @@ def letters(x: Real, y: Real, width: Real, min_width: Real = 8) -> Iterator[Lett
     """Each H that is at least `min_width` wide, in the order of the calls."""
     x, y = finite_number("x", x), finite_number("y", y)
     width, min_width = positive_number("width", width), positive_number("min_width", min_width)
-    if width / min_width >= 2**_MOST_LEVELS:
+    if width / min_width >= 2**_MAX_LEVELS:
         raise LimitError(
-            f"a width of {width:g} down to {min_width:g} makes over {_MOST_LEVELS} levels, "
+            f"a width of {width:g} down to {min_width:g} makes over {_MAX_LEVELS} levels, "
             "which is the limit"
         )
     return _tree(x, y, width, min_width, depth=0)

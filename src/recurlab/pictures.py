@@ -15,7 +15,7 @@ from recurlab._arguments import (
     squares_on,
 )
 from recurlab._text import plural
-from recurlab.draw import queens, saving
+from recurlab.draw import exports, queens
 from recurlab.draw.page import Page
 from recurlab.draw.scene import Scene
 from recurlab.errors import RecurlabError
@@ -33,10 +33,10 @@ class Picture:
 
     def save(self, path: FileName) -> None:
         """As .svg, .png or .gif."""
-        saving.save(self._scene, file_path("path", path))
+        exports.save(self._scene, file_path("path", path))
 
     def _repr_png_(self) -> bytes:
-        return saving.as_png(self._scene)
+        return exports.as_png(self._scene)
 
     def __repr__(self) -> str:
         return f"<Picture: {self._scene.title}>"

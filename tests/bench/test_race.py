@@ -150,3 +150,31 @@ def test_answers_are_compared_by_value(one, other, alike):
 def test_bad_arguments(call, message):
     with pytest.raises(RecurlabError, match=message):
         call()
+
+
+def test_a_sum_of_tenths_is_whole_and_tables_are_compared_by_their_cells():
+    class Frame(list):
+        def to_dict(self):
+            return {"a": self.cells}
+
+    one, two = Frame("a"), Frame("a")
+    one.cells, two.cells = 1, 2
+    assert as_answer(one) != as_answer(two)
+    assert as_answer(0.9999999999999999) == as_answer(1.0) == 1 != as_answer(0.99999)
+
+
+def test_two_that_agree_are_not_blamed_for_a_third():
+    solvers = {"a": lambda n: 1, "b": lambda n: 1, "odd": lambda n: 2}
+    run = bench.race(bench.Problem("p", [1]), solvers)
+    assert endings(run) == {"a": "ok", "b": "ok", "odd": "wrong"}
+
+
+def test_a_report_is_not_written_over_another_run(cli):
+    for name in "ab":
+        bench.race(bench.Problem(name, [1], abs), out=name)
+    assert "earlier run" in cli("bench", "report", "a", "--out", "b", status=2).stderr
+
+
+def test_a_fault_in_the_problem_itself_is_named():
+    with pytest.raises(RecurlabError, match=r"known\(2\) raised KeyError"):
+        bench.race(bench.Problem("p", [1, 2], abs, known={1: 1}.__getitem__))

@@ -24,7 +24,7 @@ WRONG_AT_6 = "from recurlab.queens import count as right\ncount = lambda n: righ
 @pytest.fixture
 def race(cli, monkeypatch, in_a_hurry):
     """Race some solvers briefly, and return their climbs and what was printed."""
-    monkeypatch.setattr("recurlab.queens.counting.MAX_N", 8)
+    monkeypatch.setattr("recurlab.queens.counts.MAX_N", 8)
 
     def run(*options, status=0):
         shown = cli("bench", "--budget", 1, "--out", "out", *options, status=status).stdout
@@ -81,7 +81,7 @@ def test_solvers_that_misbehave_are_stopped_and_the_others_carry_on(race):
         *script("reads", "input()"),
         *script("crashes", "print('oops', file=sys.stderr, flush=True); os.abort()"),
         *script("floods", "while True: print('y' * 9999)"),
-        *script("mumbles", "print(5, 7)"),
+        *script("mumbles", "import sys; print(int(sys.argv[1]) + 500, int(sys.argv[1]) + 700)"),
         *("--command", compiled("queens"), "--solver", "bad.py:asks", "--solver", "bad.py:lists"),
         *("--solver", "bad.py:missing", "--solver", "gone.py:count"),
         status=1,

@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 import pytest
 from PIL import Image
 
-from recurlab.draw import saving
+from recurlab.draw import exports
 
 
 @pytest.mark.parametrize(
@@ -30,7 +30,7 @@ def test_every_subject_saves_a_picture_and_a_film(cli, command, frames):
 
 
 def test_a_film_says_when_it_is_cut_short(cli, monkeypatch):
-    monkeypatch.setattr(saving, "_MOST_FRAMES", 17)
+    monkeypatch.setattr(exports, "_MAX_FRAMES", 17)
     assert "limit" not in cli("queens", "watch", 4, "--out", "a.gif").stderr
     assert "limit of 17 frames" in cli("queens", "watch", 5, "--out", "a.gif").stderr
     assert "limit" not in cli("htree", "--out", "a.gif").stderr  # it takes larger steps instead

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from recurlab import inarow
 from recurlab.errors import LimitError
-from recurlab.inarow import reference, searching
+from recurlab.inarow import proof_search, reference
 from recurlab.inarow.computer import choose_move
 
 SHAPES = [(3, 3, 3), (3, 4, 3), (4, 4, 3), (4, 4, 4), (5, 5, 4), (4, 7, 4), (6, 6, 4), (6, 6, 5),
@@ -80,7 +80,7 @@ def test_no_pruning_rule_changes_who_wins_within_a_limit(shape, empty, seed):
             has_forced_win(attacker | square, defender, moves - 1) for square in free
         )
 
-    search, (mine, theirs) = searching.new_search(game, lambda: None), sides
+    search, (mine, theirs) = proof_search.new_search(game, lambda: None), sides
     for limit in (2, 3, 7, 4):
         for square in squares[:3]:
             number = square.bit_length() - 1

@@ -207,7 +207,7 @@ _LINE_BUGS = [
     ("1 + run(g, r, c, dr, dc) +", "2 + run(g, r, c, dr, dc) +", "counts a piece twice"),
     ("empty_cells -= 1", "empty_cells -= 0", "empty_cells"),
     ("empty_cells == 0", "empty_cells <= 1", "is_full"),
-    ("0 <= r ", "0 < r ", "should"),
+    ("0 <= r ", "0 < r ", "wrong pieces"),
 ]
 _TREE_BUGS = [
     ("< 8", "<= 8", "exactly 8"),
@@ -220,7 +220,7 @@ _TREE_BUGS = [
 ]
 BUGS = {
     "mines.py": [
-        ("if cell.mine: continue", "", "already may be picked"),
+        ("if cell.mine: continue", "", "has a mine already"),
         ("randrange(g.rows)", "randrange(g.rows - (n == 1 and g.rows == 3 and g.columns == 5))", "never put"),
         ("    while n:", "    random.seed(4)\n    while n:", "same board"),
         ("mine_count += 1", "mine_count = 1", "mine_count of cell"),
@@ -230,7 +230,7 @@ BUGS = {
         ("return 1 + sum", "return sum", "but returned 0"),
     ],
     "mines.c": [
-        ("if (at->mine) continue;", "", "already may be picked"),
+        ("if (at->mine) continue;", "", "has a mine already"),
         ("while (n)", "srand(4); while (n)", "same board"),
         ("mine_count++", "mine_count = 1", "mine_count of cell"),
         ("c < g->columns)", "c <= g->columns)", "add_mines(grid, 1)"),

@@ -29,6 +29,7 @@ def test_a_class_is_marked(cli):
     found = {row["name"]: row["status"] for row in json.loads(ran.stdout)["submissions"]}
     assert found == {NAME: "unclear", "ann": "right", "bo": "right", "cy.py": "failed"}
     assert "no sandbox" in ran.stderr
+    assert "README.md" in ran.stderr
     assert sorted(Path("handins").rglob("*")) == before
     rows = list(csv.DictReader(Path("out/marks.csv").read_text("utf-8").splitlines()))
     assert (rows[0]["name"], int(rows[1]["reached"]) > 8) == (f"'{NAME}", True)
@@ -60,3 +61,22 @@ def test_a_folder_is_one_program_or_a_class(tmp_path, files, count):
 )
 def test_nothing_to_judge_is_refused(cli, path, message):
     assert message in cli("judge", "queens", path, status=2).stderr
+
+
+def test_a_class_inside_a_folder_is_still_a_class(tmp_path):
+    (tmp_path / "week3").mkdir()
+    for name in "ann.py", "bo.py":
+        (tmp_path / "week3" / name).write_text("print(1)")
+    assert [each.name for each in submissions([str(tmp_path)])] == ["ann.py", "bo.py"]
+
+
+def test_a_right_file_does_not_hide_a_broken_one(judged, examples, tmp_path):
+    (folder := tmp_path / "ann").mkdir()
+    shutil.copy(examples / "queens.py", folder / "example.py")
+    (folder / "queens.py").write_text("1 / 0")
+    verdict = judged("queens", folder, budget=0.05)
+    assert verdict.status == "unclear"
+    assert "example.py is right, but queens.py fails" in verdict.message
+    for name in "a.py", "b.py":
+        (folder / name).write_text("def htree(x, y, width, draw_h): pass")
+    assert "a.py and b.py each hold" in judged("htree", folder).message

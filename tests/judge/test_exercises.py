@@ -20,7 +20,7 @@ def test_a_planted_bug_is_caught_on_a_small_case(judged, name, old, new, words):
     assert old in RIGHT[name][0]
     verdict = judged(Path(name).stem, name, RIGHT[name][0].replace(old, new))
     assert verdict.status in ("wrong", "failed")
-    assert words in verdict.summary or "wrong pieces" in verdict.summary
+    assert words in verdict.summary
     if verdict.status == "wrong" and "same board" not in words:
         assert verdict.picture.startswith(b"\x89PNG")
         assert len(verdict.shown.splitlines()) <= (22 if "htree" in name else 8)

@@ -120,3 +120,28 @@ def test_what_is_not_right_says_why(judged, name, text, status, words):
     verdict = judged("queens", name, text, time_limit=2 if "spins" in name else 30, budget=1)
     assert verdict.status == status
     assert words in verdict.summary + verdict.shown
+
+
+@pytest.mark.parametrize(
+    ("past_eight", "status"),
+    [("pass", "wrong"), ("print('Too large, so a smaller board:')", "right"), ("n = 8", "right")],
+)
+def test_a_count_that_stops_growing_is_wrong_unless_it_says_why(judged, past_eight, status):
+    code = f"""
+n = int(input())
+if n > 8: {past_eight}
+print(n, [1, 1, 0, 0, 2, 10, 4, 40, 92][min(n, 8)])
+"""
+    assert judged("queens", "full.py", code, budget=5).status == status
+
+
+def test_a_pause_at_the_end_is_no_failure_at_larger_n(judged):
+    code = "print([1, 1, 0, 0, 2, 10, 4, 40, 92, 352][int(input())]); input('Press Enter')"
+    verdict = judged("queens", "pause.py", code, budget=5)
+    assert verdict.reached == 9
+    assert "IndexError: list index out of range" in verdict.warnings[-1]
+
+
+def test_a_wrong_count_for_a_fixed_n_is_not_blamed_on_its_format(judged):
+    verdict = judged("queens", "fixed.py", "print(2113, 'solutions for 8 queens')")
+    assert (verdict.status, "the same whatever N" in verdict.message) == ("unclear", True)

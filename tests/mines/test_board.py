@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 from recurlab import mines
 from recurlab.errors import LimitError, RecurlabError
-from recurlab.mines import planes, recursing, reference
+from recurlab.mines import deep_recursion, planes, reference
 
 WIDTHS = st.sampled_from([1, 2, 5, 30, 63, 64, 65, 127, 128, 129, 193])
 DENSITIES = st.sampled_from([0, 0.005, 0.02, 0.05, 0.08, 0.12, 0.3, 0.9])
@@ -104,7 +104,7 @@ def test_the_reference_recurses_through_a_large_board():
 
 
 def test_the_reference_refuses_a_region_past_its_limit(monkeypatch):
-    monkeypatch.setattr(recursing, "MOST_CELLS", 2000)
+    monkeypatch.setattr(deep_recursion, "MAX_CELLS", 2000)
     board, limit = mines.Board(50, 50), sys.getrecursionlimit()
     with pytest.raises(LimitError, match="over 2,000 cells"):
         board.uncover(0, 0, backend="reference")

@@ -6,7 +6,7 @@ import pytest
 
 from recurlab import queens
 from recurlab.errors import LimitError
-from recurlab.queens import _complete, completion, formula, listing, matching, weighing
+from recurlab.queens import _complete, all_solutions, completion, formula, matching, weights
 from recurlab.queens.puzzle import Puzzle
 
 
@@ -53,7 +53,7 @@ def test_weighing_never_rules_out_a_board_that_has_a_solution():
     for _ in range(40):
         n = chance.randint(5, 9)
         squares = {row: chance.getrandbits(n) | 1 << row * 3 % n | 1 << row for row in range(n)}
-        if weighing.is_overfull(n, squares, lambda: None):
+        if weights.is_overfull(n, squares, lambda: None):
             assert _complete.first(list(squares.values())) is None
             proofs += 1
     assert proofs > 3
@@ -123,9 +123,9 @@ def test_released_boards_keep_their_answers():
 @pytest.mark.parametrize("unique", [False, True])
 def test_any_order_gives_the_same_solutions_and_starts_at_once(unique, monkeypatch):
     def any_order(n):
-        return listing.in_any_order(Puzzle(n, frozenset(), frozenset()), unique=unique)
+        return all_solutions.in_any_order(Puzzle(n, frozenset(), frozenset()), unique=unique)
 
     for n in 36, 64:
         assert len({*filter(queens.is_solution, islice(any_order(n), 20))}) == 20
-    monkeypatch.setattr(listing, "QUICK_ROWS", 4)
+    monkeypatch.setattr(all_solutions, "QUICK_ROWS", 4)
     assert sorted(any_order(9)) == list(queens.solutions(9, unique=unique))

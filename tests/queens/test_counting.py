@@ -68,7 +68,7 @@ def test_an_error_in_progress_stops_the_count():
         "count(24, blocked=[(3, 3)], backend='join')",
         "count(50, placed=[(0, 0)])",
         "solutions(64).__next__()",
-        "counting.unique_among(28, 0)",
+        "counts.unique_among(28, 0)",
     ],
 )
 def test_ctrl_c_stops_a_long_search(call, spawn, ctrl_c):

@@ -234,6 +234,14 @@ def test_status_reads_a_file_in_use(tmp_path, spawn, cli):
     assert "shard 1/3 is missing" in cli("queens", "status", path).stdout
 
 
+def test_status_goes_on_past_a_file_that_it_cannot_read(tmp_path):
+    longrun.count_shard(10, 1, 2, checkpoint=tmp_path / "good.db")
+    (tmp_path / "bad.db").write_text("no checkpoint")
+    found = longrun.status([tmp_path / "bad.db", tmp_path / "good.db"])
+    assert found.done > 0
+    assert "bad.db" in found.gaps[0]
+
+
 def test_a_reader_in_the_same_process_leaves_the_lock_alone(tmp_path, spawn):
     with checkpoint.resumed(tmp_path / "q.db", Plan(12)):
         assert longrun.status(tmp_path / "q.db").done == 0

@@ -121,7 +121,7 @@ def warnings(old: Record, new: Record) -> list[str]:
         if new.machine.get(name) != value
     ]
     if old.threads != new.threads:
-        found.append(f"The queens counters had {old.threads} threads, and have {new.threads}.")
+        found.append(f"Our solvers had {old.threads} threads, and have {new.threads}.")
     if not new.complete:
         found.append("The new run was cut short, so its larger sizes are not compared.")
     compared = {(race.name, climb.solver) for race, _, climb in _pairs(old, new)}

@@ -89,10 +89,11 @@ def number_in(label: str) -> float | None:
 
 def extrapolated(climb: Climb, size: float, costs: Costs, budget: float) -> Forecast:
     points = _points(climb, costs)
-    if size <= 0 or len(points) < (1 if costs else 3):
+    grows = len(points) >= 3 and points[-1].log_seconds - points[0].log_seconds > math.log(1.5)
+    if size <= 0 or not (points if costs else grows):
         raise RecurlabError(
             f"{climb.solver} has too few times that stand clear of its start-up to forecast from: "
-            "give larger sizes, or a larger budget"
+            + ("it failed early" if climb.failed else "give larger sizes, or a larger budget")
         )
     fits = [_Fit(law, points) for law in _laws(costs)]
     best = min(fits, key=lambda fit: fit.misfit)

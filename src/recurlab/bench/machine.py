@@ -9,7 +9,7 @@ from pathlib import Path
 
 from recurlab import __version__
 from recurlab._cores import usable_cores
-from recurlab.queens import _join
+from recurlab.queens.engine import jobs
 from recurlab.queens.engine.jobs import instruction_set
 
 
@@ -18,9 +18,9 @@ def describe_machine() -> dict[str, str]:
         "cpu": _cpu(),
         "cores": str(usable_cores()),
         "instruction_set": instruction_set(),
-        "available_sets": ", ".join(_join.instruction_sets()),
+        "available_sets": ", ".join(jobs.instruction_sets()),
         "system": f"{platform.system()} {platform.machine()}",
-        "compiler": _join.COMPILER,
+        "compiler": jobs.COMPILER,
         "python": platform.python_version(),
         "recurlab": __version__,
         "numpy": metadata.version("numpy"),

@@ -60,7 +60,7 @@ class Solver(NamedTuple):
 
 @dataclass(frozen=True)
 class Problem:
-    """Something to race solvers on. Each is called with `arguments(size)`, by default the size.
+    """Something to race solvers on. Each is called with the size, or with `*arguments(size)`.
 
     Every answer is held against the `reference`'s, and against `known(size)` unless that is None.
     `answer` turns a result into what solvers must agree on, such as `sorted`. `costs` names the

@@ -6,8 +6,10 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import Any
 
+from recurlab._arguments import T, shown
 from recurlab.bench.problem import REFERENCE, OurProblem, Solver
 from recurlab.bench.record import Answer, Case, Climb, Race
+from recurlab.errors import RecurlabError
 from recurlab.isolate.answers import as_answer
 from recurlab.isolate.outcome import Outcome, StoppedError
 
@@ -41,7 +43,7 @@ class Racer:
     def measure(self, index: int) -> None:
         """Run one size. The rounds are interleaved, so that every solver meets the same noise."""
         size, going = self._sizes[index], self.going(index)
-        arguments = self.problem.arguments(size) if going else ()
+        arguments = _asked("arguments", self.problem.arguments, size) if going else ()
         arguments = arguments if isinstance(arguments, tuple | list) else (arguments,)
         self._measured.add(index)
         spent = dict.fromkeys((solver.name for solver, _ in going), 0.0)
@@ -122,13 +124,13 @@ class Racer:
             for other in self.race.climbs
             if other is not climb and case.size in other.timed
         }
-        known = problem.known(size) if problem.known else None
+        known = _asked("known", problem.known, size) if problem.known else None
         expected = {} if known is None else {problem.source: as_answer(known)}
         expected |= {name: o.answer for name, o in others.items() if o.answer is not None}
         for source, theirs in expected.items():
             if not problem.agree(theirs, answer):
                 detail = f"It gave {_text(answer)}, but {source} gives {_text(theirs)}."
-                if known is None and source != REFERENCE:
+                if known is None and source != REFERENCE and not others[source].checked_by:
                     other = others[source]  # with no authority, neither can be trusted
                     other.status, other.wall, other.cpu = "wrong", [], []
                     other.detail = f"It disagrees with {solver.name}."
@@ -138,6 +140,13 @@ class Racer:
         case.checked_by = list(expected)
         for other in others.values():
             other.checked_by += {solver.name}.difference(other.checked_by)
+
+
+def _asked(name: str, function: Callable[[Any], T], size: Any) -> T:
+    try:
+        return function(size)
+    except Exception as error:
+        raise RecurlabError(f"the problem's {name}({shown(size)}) raised {error!r}") from error
 
 
 def _add(outcome: Outcome, case: Case, climb: Climb) -> None:

@@ -74,9 +74,7 @@ class Run:
         from recurlab.bench.report.pages import publish  # matplotlib is slow to import
 
         path = file_path("folder", folder)
-        if (path / FILE_NAME).exists() and load(path) != self.record:
-            raise RecurlabError(f"{path} holds an earlier run: choose another folder")
-        path.mkdir(parents=True, exist_ok=True)
+        make_room(path, self.record)
         self.record.save(path)
         publish(self, path)
 
@@ -108,6 +106,12 @@ class Run:
         problem, solver = self._problem(race), self._solver(race, climb)
         costs = (solver and solver.costs) or (problem.costs if problem else {})
         return extrapolated(climb, size, costs, self.record.budget)
+
+
+def make_room(folder: Path, record: Record) -> None:
+    if (folder / FILE_NAME).exists() and load(folder) != record:
+        raise RecurlabError(f"{folder} holds an earlier run: choose another folder")
+    folder.mkdir(parents=True, exist_ok=True)
 
 
 def stored(path: Path, baseline: str | None = None) -> Run:

@@ -40,7 +40,7 @@ class Tree:
 
     def save(self, path: FileName) -> None:
         """As .svg or .png, or as a .gif that grows in the order of the calls."""
-        from recurlab.draw.saving import save  # NumPy and Pillow are slow to import
+        from recurlab.draw.exports import save  # NumPy and Pillow are slow to import
 
         save(self._scene(), file_path("path", path))
 
@@ -51,7 +51,7 @@ class Tree:
         return f"<Tree of {self.root.question}: {self._summary()}>"
 
     def _repr_svg_(self) -> str:
-        from recurlab.draw.saving import as_svg
+        from recurlab.draw.exports import as_svg
 
         return as_svg(self._scene())
 

@@ -147,10 +147,10 @@ def compare(old: Path, new: Path, share: float | None, as_json: bool) -> None:
 def report(path: Path, baseline: str | None, out: Path | None, as_json: bool) -> None:
     """Write a run's charts and reports again, such as after it was killed."""
     from recurlab.bench.report.pages import publish
-    from recurlab.bench.run import stored
+    from recurlab.bench.run import make_room, stored
 
     run, folder = stored(path, baseline), out or (path if path.is_dir() else path.parent)
-    folder.mkdir(parents=True, exist_ok=True)
+    make_room(folder, run.record)
     publish(run, folder)
     _print_run(run, folder, as_json)
 

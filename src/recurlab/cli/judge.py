@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from recurlab.judge.verdict import Verdict
 
 _exercise_argument = click.argument(
-    "name", metavar="EXERCISE", type=click.Choice(exercises.NAMES, case_sensitive=False)
+    "name", type=click.Choice(exercises.NAMES, case_sensitive=False)
 )
 
 
@@ -49,8 +49,8 @@ def judge(
 ) -> None:
     """Say whether programs are right, and if not, why.
 
-    EXERCISE is queens, mines, inarow or htree. A PATH is a source file, a folder of them, an
-    executable, or FILE:FUNCTION. A folder with a file or folder for each student is a class.
+    A PATH is a source file, a folder of them, an executable, or FILE:FUNCTION. A folder with a
+    file or folder for each student is a class.
 
     This runs the programs with your rights. It is no sandbox.
     """
@@ -107,7 +107,7 @@ def _told(name: str, verdict: Verdict, *, brief: bool) -> str:
 @click.option("--out", type=FOLDER, default=".", help="Where to write.")
 @json_flag
 def starter(name: str, language: str, out: Path, as_json: bool) -> None:
-    """Write the files to fill in for an exercise: queens, mines, inarow or htree."""
+    """Write the files to fill in for an exercise."""
     files = [str(file) for file in exercises.named(name).write_starter(language, out)]
     yours = out / f"{name}.{'c' if language == 'c' else 'py'}"
     text = f"Wrote {', '.join(files)}.\nFill in {yours}, then: recurlab judge {name} {yours}"

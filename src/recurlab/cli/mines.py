@@ -17,7 +17,7 @@ from recurlab.cli.pictures import picture_options, present
 if TYPE_CHECKING:
     from recurlab.mines.game import Level
 
-_MOST_NAMED = 20
+_MAX_NAMED = 20
 
 
 @click.group()
@@ -121,9 +121,9 @@ def odds(file: Path, as_json: bool) -> None:
         ]
         for row in zip(view.tolist(), chances.tolist(), strict=True)
     ]
-    names = " ".join(square_name((row, column), len(view)) for row, column in safest[:_MOST_NAMED])
-    if len(safest) > _MOST_NAMED:
-        names += f" and {len(safest) - _MOST_NAMED:,} more"
+    names = " ".join(square_name((row, column), len(view)) for row, column in safest[:_MAX_NAMED])
+    if len(safest) > _MAX_NAMED:
+        names += f" and {len(safest) - _MAX_NAMED:,} more"
     verdict = f"Safest, at {least:.2%}: {names}" if least else f"Safe: {names}"
     click.echo(f"{labelled(cells)}\n\n{verdict if safest else 'Every hidden cell is a mine.'}")
 

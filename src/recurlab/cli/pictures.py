@@ -44,7 +44,7 @@ def present(scene: Scene, out: Path | None, pixels: int | None) -> None:
 
         show(scene)
         return
-    from recurlab.draw.saving import save
+    from recurlab.draw.exports import save
 
     limit = save(scene, out, pixels)
     cut = f" It stops early, at the limit of {limit} frames." if limit else ""

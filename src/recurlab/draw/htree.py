@@ -10,7 +10,7 @@ from recurlab.draw.svg import SvgPage
 from recurlab.draw.tiles import Pen
 from recurlab.htree import Letter
 
-MOST_LEVELS = 9
+MAX_LEVELS = 9
 _COLOURS = INK, BLUE, GREEN, RED, ORANGE, SKY, PURPLE, MUTED, BLUE
 
 

@@ -6,12 +6,12 @@ from recurlab.draw import mines as draw_mines
 from recurlab.draw.encoding import png
 from recurlab.draw.tiles import tiled
 
-_MOST_PIXELS = 1024
+_MAX_PIXELS = 1024
 
 
 def minefield(board: mines.Board, game: mines.Game | None = None) -> bytes | None:
     """None for a board too large to show."""
-    pixels = min(28, _MOST_PIXELS // max(board.rows, board.columns))
+    pixels = min(28, _MAX_PIXELS // max(board.rows, board.columns))
     if not pixels:
         return None
     codes = draw_mines.game_tiles(game) if game else draw_mines.board_tiles(board)
@@ -19,6 +19,6 @@ def minefield(board: mines.Board, game: mines.Game | None = None) -> bytes | Non
 
 
 def pieces(grid: inarow.Grid, game: inarow.Game | None = None) -> bytes:
-    pixels = min(44, _MOST_PIXELS // max(grid.rows, grid.columns))
+    pixels = min(44, _MAX_PIXELS // max(grid.rows, grid.columns))
     codes = draw_inarow.game_tiles(game) if game else draw_inarow.grid_tiles(grid)
     return png(tiled(draw_inarow.paint, codes, pixels))

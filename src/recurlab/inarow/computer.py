@@ -5,7 +5,7 @@ from random import Random
 
 from recurlab._arguments import Square
 from recurlab.inarow.game import Game
-from recurlab.inarow.searching import new_search
+from recurlab.inarow.proof_search import new_search
 from recurlab.inarow.solving import solve
 
 THINKING_SECONDS = 1.8

@@ -1,7 +1,7 @@
 """Turns, and how a game ends."""
 
 from recurlab._arguments import Square, Whole, size_within, square_on
-from recurlab._copying import CopiedWhole
+from recurlab._copies import CopiedWhole
 from recurlab.errors import RecurlabError
 from recurlab.inarow.grid import MAX_SIDE, Grid, Player
 

@@ -12,7 +12,7 @@ from recurlab._arguments import (
     squares_on,
     whole_number,
 )
-from recurlab._copying import CopiedWhole
+from recurlab._copies import CopiedWhole
 from recurlab._notation import labelled
 from recurlab.errors import RecurlabError
 

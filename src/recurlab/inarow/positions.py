@@ -9,16 +9,16 @@ from recurlab.inarow.game import Game
 from recurlab.textgrid.board import Marks, grid_rows
 from recurlab.textgrid.lines import Line, filled_lines, without_labels
 
-_MOST_BYTES = 2**20
-_MOST_LINES = 2048
+_MAX_BYTES = 2**20
+_MAX_LINES = 2048
 # How the terminal marks a winning line, and labels a board of one row or column.
 _TERMINALS = re.compile(r"\*(?=[XO])|(?<=[XO])\*|^\s*[a1]\s*$|^ *1 ")
 
 
 def read_game(path: Path, k: int) -> Game:
-    text = read_text(path, _MOST_BYTES, "UTF-8 text with rows of X, O and dots")
+    text = read_text(path, _MAX_BYTES, "UTF-8 text with rows of X, O and dots")
     with naming(path):
-        lines = without_labels(filled_lines(text, _MOST_LINES))
+        lines = without_labels(filled_lines(text, _MAX_LINES))
         lines = [Line(n, _TERMINALS.sub("", line)) for n, line in lines]
         rows = [row.text for row in grid_rows(lines, Marks("XO"))]
         return _replayed(rows, k)

@@ -1,4 +1,4 @@
-"""Who wins with perfect play, and how."""
+"""Who wins with perfect play, and how. A pickled Solution names this file."""
 
 import math
 import time
@@ -14,7 +14,7 @@ from recurlab._arguments import (
     positive_number,
 )
 from recurlab.errors import LimitError
-from recurlab.inarow import reference, searching
+from recurlab.inarow import proof_search, reference
 from recurlab.inarow.game import Game
 from recurlab.inarow.reference import DRAW, LOSS, WIN
 
@@ -51,7 +51,7 @@ def solve(game: Game, *, backend: Backend = "auto", seconds: Real | None = None)
             raise TimeoutError
 
     with suppress(TimeoutError):
-        for value, move in (_reference_verdicts if plain else searching.verdicts)(game, poll):
+        for value, move in (_reference_verdicts if plain else proof_search.verdicts)(game, poll):
             solution = Solution(_OUTCOMES[value], move)
     return solution
 

@@ -2,6 +2,7 @@
 
 import dataclasses
 import hashlib
+import math
 import numbers
 from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from typing import Any
@@ -25,8 +26,9 @@ def timed_call(
 
 def as_answer(result: Any) -> int | str:
     is_number = isinstance(result, numbers.Real) and not isinstance(result, bool)
-    if is_number and abs(result) < _MAX_WHOLE and result % 1 == 0:
-        return int(result)
+    # 0.1 added ten times is a little under 1.
+    if is_number and abs(result) < _MAX_WHOLE and math.isclose(result, round(result)):
+        return int(round(result))  # noqa: RUF046  # NumPy's may round to a float
     text = result if isinstance(result, str) else _text(result)
     if len(text) <= _MAX_CHARACTERS:
         return text
@@ -35,6 +37,7 @@ def as_answer(result: Any) -> int | str:
 
 def _text(thing: Any) -> str:
     """Lists, tuples and arrays are alike, and floats are compared to nine figures."""
+    thing = thing.to_dict() if hasattr(thing, "to_dict") else thing  # pandas's labels count too
     thing = thing.tolist() if hasattr(thing, "tolist") else thing
     if isinstance(thing, float):
         return str(int(thing)) if thing.is_integer() and abs(thing) < 2**53 else f"{thing:.9g}"

@@ -48,6 +48,9 @@ class Bridge:
         self._child: Child | None = None
         self._function: Function | None = None
         defined = {file: {each.name for each in definitions(file)} for file in self.files}
+        full = [file.name for file in self.files if defined[file] >= {*contract.functions}]
+        if len(full) > 1:
+            raise VerdictError("unclear", f"{in_words(full)} each hold a solution: give one file.")
         self._main = max(self.files, key=lambda file: len(defined[file] & {*contract.functions}))
         if self.language == "C":
             self._program = self._built(defined)

@@ -97,4 +97,5 @@ def _compile(language: str, words: Sequence[str], desk: Desk) -> None:
         raise VerdictError("failed", f"It did not build. {stop.detail}") from None
     if built.status:
         said = excerpt(built.complaints + built.printed, first=40, last=3, width=400)
-        raise VerdictError("failed", "It did not build.", said)
+        first = re.findall(r"\berror: (.*)", said)[:1]
+        raise VerdictError("failed", ": ".join(["It did not build", *first]) + ".", said)

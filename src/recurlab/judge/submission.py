@@ -3,12 +3,14 @@
 import ast
 import os
 import re
+import warnings
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from recurlab.errors import RecurlabError
+from recurlab._text import in_words
+from recurlab.errors import RecurlabError, RecurlabWarning
 from recurlab.judge.outline import definitions, nodes, python_tree
 from recurlab.judge.verdict import VerdictError
 
@@ -17,6 +19,7 @@ LANGUAGES |= dict.fromkeys([".cpp", ".cc", ".cxx", ".c++"], "C++")
 MAX_SOURCES, MAX_SOURCE_BYTES = 100, 2**20
 
 _PAPERS = {"", ".h", ".hpp", ".md", ".txt", ".csv", ".tsv", ".html", ".png", ".o", ".class"}
+_ARCHIVES = {".zip", ".tar", ".gz", ".tgz", ".rar", ".7z"}
 _CLUTTER = {"__pycache__", "__MACOSX", "venv", "node_modules", "CMakeFiles", "results"}
 
 
@@ -33,7 +36,10 @@ class Submission(NamedTuple):
             files = self.path.iterdir() if self.path.is_dir() else [self.path]
             if programs := sorted(filter(_is_executable, files)):
                 return "", programs
-            raise VerdictError("unclear", "It is no executable, and has no C, C++, Java or Python.")
+            said = "It is no executable, and has no C, C++, Java or Python."
+            inside = self.path.rglob("*") if self.path.is_dir() else [self.path]
+            packed = any(file.suffix.lower() in _ARCHIVES for file in inside)
+            raise VerdictError("unclear", said + " Unpack its archive first." * packed)
         if len(found) > MAX_SOURCES or any(f.stat().st_size > MAX_SOURCE_BYTES for f in found):
             limit = f"{MAX_SOURCES} source files of {MAX_SOURCE_BYTES >> 20} MB each"
             raise VerdictError("unclear", f"It is past the limit of {limit}.")
@@ -59,12 +65,18 @@ def named(text: str) -> Submission:
 def submissions(texts: Sequence[str]) -> list[Submission]:
     """A folder that is given alone is a class, unless its files make up one program."""
     found = [named(text) for text in texts]
-    if len(found) == 1 and found[0].path.is_dir() and not _is_one_program(found[0].path):
-        found = [Submission(path.name, path) for path in _handed_in(found[0].path)]
+    if len({each.name for each in found}) < len(found):
+        return [each._replace(name=text) for each, text in zip(found, texts, strict=True)]
+    # Unzipping often leaves a class one folder further down.
+    while len(found) == 1 and found[0].path.is_dir() and not _is_one_program(found[0].path):
+        folder = found[0].path
+        found = [Submission(path.name, path) for path in _handed_in(folder)]
         if not found:
             raise RecurlabError(f"{texts[0]} holds no programs")
-    elif len({each.name for each in found}) < len(found):
-        found = [each._replace(name=text) for each, text in zip(found, texts, strict=True)]
+        names = {path.name for path in folder.iterdir() if _is_theirs(path)}
+        if left := sorted(names - {each.name for each in found}):
+            said = f"not judged, as not named like programs: {in_words(left)}"
+            warnings.warn(said, RecurlabWarning, stacklevel=2)
     return found
 
 

@@ -21,9 +21,9 @@ from recurlab._arguments import (
     squares_on,
     whole_number,
 )
-from recurlab._copying import CopiedWhole
+from recurlab._copies import CopiedWhole
 from recurlab.errors import RecurlabError
-from recurlab.mines import _planes, planes, recursing, reference
+from recurlab.mines import _planes, deep_recursion, planes, reference
 from recurlab.mines.grids import cell_mask, whole_number_grid
 
 Backend: TypeAlias = Literal["auto", "reference", "numba"]
@@ -154,7 +154,7 @@ class Board(CopiedWhole):
     def uncover_in_order(self, row: Whole, column: Whole) -> list[Square]:
         """Uncover by the reference, and return the cells in the order that it reveals them."""
         square = square_on(self._rows, self._columns, row, column)
-        revealed = recursing.cells_in_order(self._field(), square)
+        revealed = deep_recursion.cells_in_order(self._field(), square)
         covered = planes.Squares(self._covered)
         for cell in revealed:
             covered.toggle(cell)

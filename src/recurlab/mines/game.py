@@ -19,8 +19,8 @@ from recurlab._arguments import (
     square_on,
     whole_number,
 )
-from recurlab._copying import CopiedWhole
-from recurlab.mines import generating, planes, reference
+from recurlab._copies import CopiedWhole
+from recurlab.mines import fair_boards, planes, reference
 from recurlab.mines.board import Board
 
 
@@ -56,8 +56,8 @@ class Game(CopiedWhole):
         no_guess: Flag = False,
     ) -> None:
         if flag("no_guess", no_guess):
-            size_within("rows", rows, 1, generating.MAX_SIDE)
-            size_within("columns", columns, 1, generating.MAX_SIDE)
+            size_within("rows", rows, 1, fair_boards.MAX_SIDE)
+            size_within("columns", columns, 1, fair_boards.MAX_SIDE)
         board = Board(rows, columns)
         self._seed: int | None = seed_or_random(seed)
         board.add_mines(whole_number("n", n, 0, board.rows * board.columns - 1), seed=self._seed)
@@ -165,7 +165,7 @@ class Game(CopiedWhole):
         """Laying the mines afresh, rather than moving one, keeps all layouts equally likely."""
         old = self._board
         if self._no_guess:
-            new = generating.no_guess(
+            new = fair_boards.no_guess(
                 old.rows, old.columns, old.mine_count, start=square, seed=seed
             )
         elif planes.has(old._mines, *square):

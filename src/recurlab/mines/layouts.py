@@ -11,9 +11,9 @@ from recurlab._files import naming, read_bytes, read_text, write_whole
 from recurlab.errors import LimitError, RecurlabError
 from recurlab.mines.board import MAX_SIDE, Board
 from recurlab.textgrid.board import EMPTY, Marks, grid_rows, require_size
-from recurlab.textgrid.lines import Line, filled_lines, marks_in
+from recurlab.textgrid.lines import Line, filled_lines, marks_in, without_labels
 
-_MOST_TEXT_BYTES = (MAX_SIDE + 1) * (2 * MAX_SIDE + 2)
+_MAX_TEXT_BYTES = (MAX_SIDE + 1) * (2 * MAX_SIDE + 2)
 _SIZE_LINE = re.compile(r'[\s"]*([0-9]{1,9})[\s",;|xX×]+([0-9]{1,9})(?:[\s,;x]+[0-9]+)?[\s",;|]*')
 _HEADING = re.compile(r"\W*(field|case|board|test)\W*[0-9]+\W*", re.IGNORECASE)
 _MARKS = Marks("*")
@@ -34,7 +34,7 @@ def load(path: FileName, *, field: Whole | None = None) -> Board:
         data = read_bytes(path, _MBF_HEAD.size + 2 * 0xFFFF)
         with naming(path):
             return _from_mbf(_picked([data], field))
-    text = read_text(path, _MOST_TEXT_BYTES, _FORMATS)
+    text = read_text(path, _MAX_TEXT_BYTES, _FORMATS)
     with naming(path):
         return _from_lines(_picked(_fields(filled_lines(text, 2 * MAX_SIDE)), field))
 
@@ -89,7 +89,7 @@ def _picked(fields: list[T], number: int | None) -> T:
 
 def _from_lines(lines: list[Line]) -> Board:
     sizes = {line: size for line in lines if (size := _SIZE_LINE.fullmatch(line.text))}
-    rows = grid_rows([line for line in lines if line not in sizes], _MARKS)
+    rows = grid_rows(without_labels([line for line in lines if line not in sizes]), _MARKS)
     for line, size in reversed(sizes.items()):
         if line.number < rows[0].number:
             require_size(rows, line, int(size[1]), int(size[2]))

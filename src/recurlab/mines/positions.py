@@ -13,7 +13,7 @@ from recurlab.mines.odds import MAX_SIDE, probabilities
 from recurlab.textgrid.board import Marks, grid_rows, mention, require_size
 from recurlab.textgrid.lines import filled_lines, marks_in
 
-_MOST_BYTES = (MAX_SIDE + 1) * (2 * MAX_SIDE + 2)
+_MAX_BYTES = (MAX_SIDE + 1) * (2 * MAX_SIDE + 2)
 _MARKS = Marks("012345678HFM?", empty="")
 _HEAD = re.compile(r'[\s"]*' + r"\s*[xX×]\s*".join(3 * ["([0-9]{1,9})"]) + r'[\s",;|]*')
 
@@ -28,7 +28,7 @@ class Position(NamedTuple):
 def load_position(path: FileName) -> Position:
     """Read the arguments for `probabilities`. A flag may be wrong, so it counts as hidden."""
     path = file_path("path", path)
-    text = read_text(path, _MOST_BYTES, "a .mine position, which is UTF-8 text")
+    text = read_text(path, _MAX_BYTES, "a .mine position, which is UTF-8 text")
     with naming(path):
         return _from_text(text)
 

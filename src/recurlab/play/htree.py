@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from recurlab import htree
-from recurlab.draw.htree import MOST_LEVELS, Tree
+from recurlab.draw.htree import MAX_LEVELS, Tree
 from recurlab.draw.page import Page
 from recurlab.draw.scene import Scene
 from recurlab.errors import LimitError, RecurlabError
@@ -18,10 +18,10 @@ class Growing(Scene):
         letters = htree.letters(0, 0, width, min_width)
         if width < min_width:
             raise RecurlabError(f"a width of {width:g} is under the minimum, {min_width:g}")
-        if width / min_width >= 2**MOST_LEVELS:
+        if width / min_width >= 2**MAX_LEVELS:
             raise LimitError(
                 f"a width of {width:g} down to {min_width:g} would not fit a picture: "
-                f"keep it under {2**MOST_LEVELS} times the minimum"
+                f"keep it under {2**MAX_LEVELS} times the minimum"
             )
         every = list(letters)
         self._tree, self._total = Tree(every), len(every)

@@ -13,14 +13,14 @@ from recurlab.draw.scene import Scene
 from recurlab.errors import RecurlabError
 from recurlab.play.background import in_background
 from recurlab.play.pace import Pace
-from recurlab.queens.listing import in_any_order
+from recurlab.queens.all_solutions import in_any_order
 from recurlab.queens.puzzle import Puzzle
 from recurlab.queens.reference import Call
 
-_MOST_ON_A_SHEET = 100
-_MOST_STEPS_BACK = 100_000
-_MOST_ROWS_IN_ORDER = 32  # past this, the first in order can take long
-_MOST_SQUARES_A_TICK = 6000  # that the reference tests, so that the window keeps up
+_MAX_ON_A_SHEET = 100
+_MAX_STEPS_BACK = 100_000
+_MAX_ROWS_IN_ORDER = 32  # past this, the first in order can take long
+_MAX_SQUARES_A_TICK = 6000  # that the reference tests, so that the window keeps up
 
 
 class Solutions(Scene):
@@ -32,7 +32,7 @@ class Solutions(Scene):
         self._puzzle, self._noun = puzzle, "unique solution" if unique else "solution"
         self._source = (
             queens.solutions(n, placed=puzzle.placed, blocked=puzzle.blocked, unique=unique)
-            if n - len(puzzle.placed) <= _MOST_ROWS_IN_ORDER
+            if n - len(puzzle.placed) <= _MAX_ROWS_IN_ORDER
             else in_any_order(puzzle, unique=unique)
         )
         self._found: list[tuple[int, ...]] = []
@@ -99,7 +99,7 @@ class Sheet(Solutions):
     size = 1400, 1480
 
     def draw(self, page: Page) -> None:
-        shown, first = self._found[:_MOST_ON_A_SHEET], self._skipped + 1
+        shown, first = self._found[:_MAX_ON_A_SHEET], self._skipped + 1
         if self._finished and len(shown) == len(self._found) and first == 1:
             status = (
                 f"all {len(shown)} {self._noun}s" if len(shown) > 1 else f"the one {self._noun}"
@@ -110,7 +110,7 @@ class Sheet(Solutions):
         draw.sheet(page, shown, self._puzzle.placed, self._puzzle.blocked)
 
     def pose(self) -> None:
-        self._find(_MOST_ON_A_SHEET + 1)
+        self._find(_MAX_ON_A_SHEET + 1)
 
 
 class Search(Scene):
@@ -129,7 +129,7 @@ class Search(Scene):
         draw.call(page, self._n, self.call, self.calls, self.solutions, last=self._is_last)
 
     def tick(self, seconds: float) -> bool:
-        steps = min(self._pace.steps(seconds), _MOST_SQUARES_A_TICK // self._n**2)
+        steps = min(self._pace.steps(seconds), _MAX_SQUARES_A_TICK // self._n**2)
         return sum(self._advance() for _ in range(steps)) > 0
 
     def press(self, key: str) -> None:
@@ -153,7 +153,7 @@ class Search(Scene):
 
     def _restart(self) -> None:
         self._trace = queens.trace(self._n)
-        self._past: deque[Call] = deque(maxlen=_MOST_STEPS_BACK)
+        self._past: deque[Call] = deque(maxlen=_MAX_STEPS_BACK)
         self._ahead = list(islice(self._trace, 1))  # the next call is the last
         self.calls = self.solutions = 0
         self._advance()

@@ -10,14 +10,14 @@ from recurlab.queens.puzzle import Puzzle
 from recurlab.textgrid.board import EMPTY, Marks, grid_rows
 from recurlab.textgrid.lines import Line, filled_lines, marks_in, without_labels
 
-_MOST_BYTES = 2**20
-_MOST_LINES = 2048
+_MAX_BYTES = 2**20
+_MAX_LINES = 2048
 
 
 def read_board(path: Path) -> Puzzle:
-    text = read_text(path, _MOST_BYTES, "UTF-8 text with rows of Q, x and dots")
+    text = read_text(path, _MAX_BYTES, "UTF-8 text with rows of Q, x and dots")
     with naming(path):
-        lines = without_labels(filled_lines(text, _MOST_LINES))
+        lines = without_labels(filled_lines(text, _MAX_LINES))
         rows = grid_rows(lines, _marks_of(lines))
         if len(rows) != len(rows[0].text):
             raise RecurlabError(

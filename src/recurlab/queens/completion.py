@@ -11,7 +11,7 @@ from recurlab._arguments import Square
 from recurlab._durations import duration_text
 from recurlab.errors import LimitError
 from recurlab.queens import _complete, _eject
-from recurlab.queens.checking import first_clash
+from recurlab.queens.clashes import first_clash
 from recurlab.queens.formula import Solution, images, staircase
 from recurlab.queens.matching import lacks_lines
 from recurlab.queens.puzzle import MAX_N, Puzzle
@@ -116,7 +116,7 @@ def _require_lines(puzzle: Puzzle, poll: Poll) -> None:
 
 
 def _require_room(puzzle: Puzzle, poll: Poll) -> None:
-    from recurlab.queens.weighing import is_overfull  # NumPy is slow to import
+    from recurlab.queens.weights import is_overfull  # NumPy is slow to import
 
     if is_overfull(puzzle.n, _open_squares(*puzzle), poll):
         raise _ImpossibleError

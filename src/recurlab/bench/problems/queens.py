@@ -15,12 +15,12 @@ from recurlab.isolate.child import ANYWHERE, crashed, death
 from recurlab.isolate.function import Function
 from recurlab.isolate.outcome import Outcome, StoppedError
 from recurlab.isolate.worker import Trial
-from recurlab.judge.counter import calling, entries, intake, slots
+from recurlab.judge.counter import entries, function_calls, intake, slots
 from recurlab.judge.counter.bugs import likely_cause
 from recurlab.judge.counter.experiment import Experiment
 from recurlab.judge.desk import TIME_LIMIT, Desk, Rules
 from recurlab.judge.verdict import VerdictError
-from recurlab.queens import counting
+from recurlab.queens import counts
 from recurlab.queens.engine import sampling, tree
 from recurlab.queens.engine.backends import Backend
 
@@ -43,7 +43,7 @@ def problems(threads: int, start: int | None) -> Iterator[OurProblem]:
     on_threads = f"on {threads} thread{'s' * (threads > 1)}"
     yield OurProblem(
         "queens",
-        starting_at(start, range(1, counting.MAX_N + 1)),
+        starting_at(start, range(1, counts.MAX_N + 1)),
         title="N-queens",
         size_name="N",
         answer_name="count",
@@ -130,7 +130,7 @@ class _Counter:
         """Where the experiment came to nothing, a number that stands alone is still the count."""
         if self._rules.count_pattern:
             return slots.matched(outcome.printed, self._rules.count_pattern)
-        words = outcome.printed.strip().rpartition(f"{calling.RETURNED} ")[2]
+        words = outcome.printed.strip().rpartition(f"{function_calls.RETURNED} ")[2]
         return int(words) if words.isascii() and words.isdigit() and len(words) < 60 else None
 
     @cached_property
@@ -139,7 +139,7 @@ class _Counter:
         entrant, desk = self._entrant, Desk(Path(self._scratch.name), self._rules)
         file = entrant.file
         if entrant.function:
-            maker = partial(calling.from_function, entrant.function)
+            maker = partial(function_calls.from_function, entrant.function)
             return Experiment(entries.callable_entry(maker, entrant.name, ANYWHERE), desk)
         if file and file.function and file.path.suffix == ".py":
             entry = entries.python_function(file.path, file.function, ANYWHERE)

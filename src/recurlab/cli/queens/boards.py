@@ -108,7 +108,7 @@ def check(given: Sequence[str], size: int | None, as_json: bool) -> None:
     or each row's column, from 0, such as 1 3 0 2.
     """
     from recurlab.queens.boardtext import read_board
-    from recurlab.queens.checking import first_clash
+    from recurlab.queens.clashes import first_clash
 
     text = " ".join(given)
     if len(given) == 1 and (Path(text).exists() or not text[-1:].isdigit()):

@@ -59,11 +59,11 @@ def count(
 
     FILE holds rows of Q (a queen), x (blocked) and dots. Give - to read standard input.
     """
-    from recurlab.queens import counting
+    from recurlab.queens import counts
     from recurlab.queens.engine import backends
     from recurlab.queens.puzzle import checked_puzzle
 
-    puzzle = checked_puzzle(*typed_puzzle(board, placed, blocked), plain_limit=counting.MAX_N)
+    puzzle = checked_puzzle(*typed_puzzle(board, placed, blocked), plain_limit=counts.MAX_N)
     if unique and (shard or not puzzle.is_plain):
         raise click.UsageError("--unique needs a whole board, with nothing placed or blocked")
     if shard and not checkpoint:
@@ -79,7 +79,7 @@ def count(
         if checkpoint or scheduler:
             from recurlab.queens.longrun import count_shard
 
-            counting.check_long_run(puzzle, backend)
+            backends.check_long_run(puzzle, backend)
             backend, total = (
                 "join",
                 count_shard(
@@ -94,7 +94,7 @@ def count(
         else:
             total, backend = backends.count(puzzle, backend, threads, progress)
     if unique:
-        total = counting.unique_among(n, total)
+        total = counts.unique_among(n, total)
     seconds = time.perf_counter() - started
 
     data: dict[str, object] = {"backend": backend, "seconds": seconds, "unique": unique}

@@ -9,7 +9,7 @@ from itertools import groupby
 from typing import TypeAlias
 
 from recurlab._arguments import Square
-from recurlab.queens.checking import first_clash
+from recurlab.queens.clashes import first_clash
 
 Board: TypeAlias = frozenset[Square]
 Style: TypeAlias = Callable[[Sequence[str], int], Iterable[Board]]

@@ -11,8 +11,9 @@ from recurlab.isolate import child
 from recurlab.isolate.child import Setting
 from recurlab.isolate.function import Function
 from recurlab.isolate.outcome import Outcome, StoppedError
+from recurlab.isolate.worker import Trial
 from recurlab.judge import compilers
-from recurlab.judge.counter import calling
+from recurlab.judge.counter import function_calls
 from recurlab.judge.desk import Desk
 from recurlab.judge.outline import Definition, code_in, definitions
 from recurlab.judge.verdict import VerdictError
@@ -75,7 +76,7 @@ def program(words: Sequence[str], way: Way, setting: Setting, is_fed: bool = Tru
 
 def _plain(outcome: Outcome) -> Outcome:
     text = _COLOUR.sub("", outcome.printed)
-    return outcome._replace(printed=text.rpartition(calling.SECOND_CALL)[2])
+    return outcome._replace(printed=text.rpartition(function_calls.SECOND_CALL)[2])
 
 
 class Sources:
@@ -139,7 +140,7 @@ class Sources:
 
     def function(self, one: Definition) -> Entry:
         if self._language == "Python":
-            maker = partial(calling.from_script, one.file, one.title, one.n_to_class)
+            maker = partial(function_calls.from_script, one.file, one.title, one.n_to_class)
             return callable_entry(maker, one.title, self._desk.setting)
         if self._language == "Java":
             words = [*self._built_java(), "RecurlabCall", _java_name(one.file, one.owner), one.name]
@@ -196,10 +197,10 @@ def _java_name(file: Path, owner: str) -> str:
 
 
 def python_function(file: Path, name: str, setting: Setting) -> Entry:
-    return callable_entry(partial(calling.from_module, file, name), name, setting)
+    return callable_entry(partial(function_calls.from_module, file, name), name, setting)
 
 
-def callable_entry(maker: Callable[..., calling.Trial], name: str, setting: Setting) -> Entry:
+def callable_entry(maker: Callable[..., Trial], name: str, setting: Setting) -> Entry:
     function = Function(maker, fresh=True, patience=_LOADING_SECONDS, setting=setting)
 
     def run(*sizes_then_seconds: float) -> Outcome:

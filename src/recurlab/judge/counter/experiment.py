@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from recurlab._durations import duration_text
 from recurlab._text import in_words
 from recurlab.isolate.child import crashed, death
-from recurlab.isolate.outcome import StoppedError
+from recurlab.isolate.outcome import Outcome, StoppedError
 from recurlab.judge.counter import finding, fixed, slots
 from recurlab.judge.counter.bugs import NEVER_RESET, right
 from recurlab.judge.counter.entries import Entry
@@ -16,8 +16,19 @@ from recurlab.judge.verdict import Verdict, excerpt
 
 SIZES, TINY_SIZES = range(4, 9), range(1, 4)
 _TWICE = 6, 8
+_WORD = re.compile(r"[^\W\d]{3,}")
 _UNCAUGHT = re.compile(r"^Traceback|^Exception in thread|^\w*(Syntax|Indentation|Tab)Error", re.M)
+_EXCEPTION = re.compile(r"\b\w{1,60}(?:Error|Exception)(?::.{0,200}|$)", re.M)
 _OUT_OF_INPUT = re.compile(r"^EOFError|NoSuchElementException", re.M)
+
+
+def _failure_in(outcome: Outcome) -> str:
+    """How it died, if it did. Asking for more input, as in "Press Enter", is no failure."""
+    only_asked = outcome.printed and _OUT_OF_INPUT.search(outcome.complaints)
+    if not crashed(outcome) and (only_asked or not _UNCAUGHT.search(outcome.complaints)):
+        return ""
+    last = _EXCEPTION.findall(outcome.complaints)[-1:]
+    return " ".join([death(outcome._replace(complaints="", printed="")), *last])
 
 
 class Experiment:
@@ -54,12 +65,10 @@ class Experiment:
                     self.verdict.warnings.append(f"At N = {n} it fails. {stop.detail}")
                 break
             got = self.count(outcome.printed, n)
-            if crashed(outcome) or _UNCAUGHT.search(outcome.complaints):
-                self.verdict.warnings.append(
-                    f"At N = {n} it fails. {death(outcome._replace(printed=''))}"
-                )
+            if failure := _failure_in(outcome):
+                self.verdict.warnings.append(f"At N = {n} it fails. {failure}")
                 break
-            if got is None or (got != right(n) and self._is_refusal(got, n, outcome.status)):
+            if got is None or (got != right(n) and self._is_refusal(got, n, outcome)):
                 self.verdict.warnings.append(f"It declines N = {n}.")
                 break
             counts[n], last = got, outcome.wall - (self.start_up or 0) * outcome.is_whole_process
@@ -70,12 +79,18 @@ class Experiment:
         verdict.reached = max(n for n in counts if counts[n] == right(n))
         self.finding = self.finding._replace(verdict=verdict)
 
-    def _is_refusal(self, got: int, n: int, status: int) -> bool:
-        """Some programs put a size of their own in place of one that they do not take."""
+    def _is_refusal(self, got: int, n: int, outcome: Outcome) -> bool:
+        """Some programs put a size of their own in place of one that they do not take.
+
+        They show it, by naming that size or by saying more than usual. A full buffer does neither.
+        """
+        if instead := {size for size in range(7, n) if right(size) == got}:
+            named = {each.value for each in slots.numbers(outcome.printed).values()}
+            usual = set(_WORD.findall(" ".join(self.outputs.values())))
+            said = _WORD.findall(outcome.printed + outcome.complaints * (not self._complaints))
+            return bool(instead & named and n not in named) or not usual.issuperset(said)
         stray = len(set(self._statuses.values())) > 1
-        return (
-            got == -1 or got in map(right, range(7, n)) or (status != 0 and not stray and got == 0)
-        )
+        return got == -1 or (outcome.status != 0 and not stray and got == 0)
 
     def _conclude(self) -> Finding:
         self._run(SIZES)
@@ -121,13 +136,8 @@ class Experiment:
     def _output(self, n: int) -> tuple[str, float]:
         with self._desk.timed() as seconds:
             outcome = self.entry.run(n, seconds)
-        uncaught = _UNCAUGHT.search(outcome.complaints)
-        if crashed(outcome) or (
-            uncaught and not (outcome.printed and _OUT_OF_INPUT.search(outcome.complaints))
-        ):
-            raise StoppedError(
-                "crashed", death(outcome._replace(complaints="", printed="")), outcome.complaints
-            )
+        if failure := _failure_in(outcome):
+            raise StoppedError("crashed", failure, outcome.complaints)
         self._statuses[n], self._complaints = outcome.status, outcome.complaints
         self._repeats += [n] * bool(outcome.value)
         if n <= 5:

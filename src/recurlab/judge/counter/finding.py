@@ -11,15 +11,16 @@ from recurlab._text import in_words
 from recurlab.judge.counter import slots
 from recurlab.judge.counter.boards import Board, BoardReader, is_valid
 from recurlab.judge.counter.bugs import fitting, likely_cause, right
-from recurlab.judge.counter.calling import RETURNED
+from recurlab.judge.counter.function_calls import RETURNED
 from recurlab.judge.counter.slots import Column, Counts
 from recurlab.judge.verdict import Verdict, excerpt
-from recurlab.queens.checking import first_clash
+from recurlab.queens.clashes import first_clash
 
 Reader: TypeAlias = Callable[[str, int], int | None]
 """Finds the count in an output, given N. None if it is not there."""
 
 _MAX_BOARD_TEXT = 10**6
+TAKE_N = "To have it judged in full, make it take N: as argv[1], or on standard input."
 SETTLE = "Say where the count is with --count-pattern, as in --count-pattern 'total: (\\d+)'."
 
 
@@ -112,6 +113,9 @@ def _without_the_truth(
         return Finding(of_counts(moving[0].counts), _slot_reader(moving), firm=False)
     if moving:
         return _unclear(f"None of the numbers that it prints is clearly a count. {SETTLE}", outputs)
+    if len(set(outputs.values())) == 1:
+        same = "It prints the same whatever N it is given, and we see no right count in that."
+        return _unclear(f"{same} {TAKE_N}", outputs)
     return _unclear(f"No number that it prints follows N. {SETTLE}", outputs)
 
 

@@ -8,6 +8,7 @@ from recurlab.judge.counter import slots
 from recurlab.judge.counter.boards import BoardReader, is_valid
 from recurlab.judge.counter.bugs import right
 from recurlab.judge.counter.finding import (
+    TAKE_N,
     Finding,
     board_fault,
     by_experiment,
@@ -17,7 +18,6 @@ from recurlab.judge.counter.finding import (
 from recurlab.judge.verdict import Verdict, excerpt
 
 _MAX_TEXT = 10**6
-_HOW = "To have it judged in full, make it take N: as its argument (argv[1]), or on standard input."
 
 
 def as_table(
@@ -84,9 +84,9 @@ def as_one_size(output: str) -> Finding | None:
     elif valid[n]:
         message = f"It prints {len(valid[n]):,} of the {right(n):,} solutions for N = {n}"
         return Finding(
-            Verdict("unclear", f"{message}, whatever N it is given. {_HOW}", shown=shown)
+            Verdict("unclear", f"{message}, whatever N it is given. {TAKE_N}", shown=shown)
         )
     else:
         return None
-    message = f"It is right for N = {counted}, but gives that whatever N it is given. {_HOW}"
+    message = f"It is right for N = {counted}, but gives that whatever N it is given. {TAKE_N}"
     return Finding(Verdict("unclear", message, shown=shown), right_so_far=True)

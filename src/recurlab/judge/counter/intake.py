@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from pathlib import Path
 
 from recurlab._arguments import T
 from recurlab._text import in_words
@@ -12,6 +13,7 @@ from recurlab.judge.counter.bugs import UP_TO_SYMMETRY
 from recurlab.judge.counter.entries import WAYS, Entry, Sources
 from recurlab.judge.counter.experiment import Experiment
 from recurlab.judge.desk import Desk
+from recurlab.judge.outline import Definition
 from recurlab.judge.submission import Submission
 from recurlab.judge.verdict import VerdictError
 
@@ -93,12 +95,23 @@ def _rank(experiment: Experiment) -> int:
 
 
 def _program_or_function(sources: Sources, desk: Desk) -> Experiment:
-    mains = sources.mains()[:_MAX_MAINS]
-    programs = _those_that_build(
-        mains, lambda main: of_command(sources.command(main), desk, desk.setting, sources), desk
-    )
+    mains, files = sources.mains()[:_MAX_MAINS], dict[Experiment, Path]()
+
+    def run(main: Path) -> Experiment:
+        files[found := of_command(sources.command(main), desk, desk.setting, sources)] = main
+        return found
+
+    def call(one: Definition) -> Experiment:
+        files[found := Experiment(sources.function(one), desk, sources.has_key)] = one.file
+        return found
+
+    programs = _those_that_build(mains, run, desk)
+    sound = {files[each] for each in programs if each.verdict.status != "failed"}
+    broken = [main for main in mains if main not in sound and desk.left > 0]
     if decided := [each for each in programs if each.verdict.status in _DECIDED]:
-        return _agreed(decided, "It holds several programs, which disagree: give one file.")
+        told = in_words(f"{files[each].name} is {each.verdict.status}" for each in decided)
+        best = _agreed(decided, f"Its programs disagree: {told}. Give one file.")
+        return _not_hiding(broken, best, files[best])
     program = max(programs, key=_rank, default=None)
     speaks = (
         program
@@ -109,11 +122,7 @@ def _program_or_function(sources: Sources, desk: Desk) -> Experiment:
     undecided: list[Experiment] = []
     for is_inner, group in enumerate(sources.functions()):
         try:
-            called = _those_that_build(
-                group[:_MAX_FUNCTIONS],
-                lambda one: Experiment(sources.function(one), desk, sources.has_key),
-                desk,
-            )
+            called = _those_that_build(group[:_MAX_FUNCTIONS], call, desk)
         except VerdictError:
             if not program:
                 raise
@@ -122,14 +131,24 @@ def _program_or_function(sources: Sources, desk: Desk) -> Experiment:
             called = [each for each in called if len(set(each.outputs.values())) > 1]
         if decided := _to_be_trusted(called, speaks, bool(is_inner)):
             names = in_words(each.entry.function for each in decided)
-            return _agreed(
-                decided, f"Its functions {names} disagree: name one, as in FILE:FUNCTION."
-            )
+            disagree = f"Its functions {names} disagree: name one, as in FILE:FUNCTION."
+            best = _agreed(decided, disagree)
+            return _not_hiding(broken, best, files[best])
         undecided += [each for each in called if each.verdict.status != "wrong" and not is_inner]
     if speaks or undecided or program:
         return speaks or max([*undecided, *programs], key=_rank)
     sources.check()
     raise VerdictError("unclear", "It has no main, and no function that counts when it is given N.")
+
+
+def _not_hiding(broken: Sequence[Path], best: Experiment, its_file: Path) -> Experiment:
+    """A right file, such as the teacher's example, must not pass for a broken one beside it."""
+    if others := [file for file in broken if file != its_file]:
+        said = f"{its_file.name} is {best.verdict.status}, but {others[0].name} fails."
+        if "queen" in others[0].name.lower() and "queen" not in its_file.name.lower():
+            raise VerdictError("unclear", f"{said} Give one file.")
+        best.verdict.warnings.append(said)
+    return best
 
 
 def _those_that_build(

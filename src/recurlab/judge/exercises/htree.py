@@ -53,13 +53,13 @@ class Tree:
         missing, extra = list(wanted - got), list(got - wanted)
         if missing and extra:
             alike = {letter[2] for letter in missing} == {letter[2] for letter in extra}
-            cause = "each smaller H stands on a tip: half the width away, both across and down"
+            cause = "each smaller H must stand on a tip: half the width away, both across and down"
             message = f"it calls draw_h{_named(extra[0])}, and never draw_h{_named(missing[0])}."
-            return Fault(message, cause if alike else "each smaller H is exactly half as wide")
+            return Fault(message, cause if alike else "each smaller H must be just half as wide")
         if missing:
             cause = "it leaves out one of the four tips, or stops too soon"
             if {letter[2] for letter in missing} == {8} and 8 not in (letter[2] for letter in got):
-                cause = "an H that is exactly 8 wide is drawn too"
+                cause = "it stops at a width of exactly 8, which must still be drawn"
             return Fault(f"it never calls draw_h{_named(missing[0])}.", cause)
         if extra and extra[0] in wanted:
             return Fault(f"it calls draw_h{_named(extra[0])} more than once.")

@@ -90,7 +90,9 @@ class Call:
         runs = [(self._run(down, across), self._run(-down, -across)) for down, across in DIRECTIONS]
         way, (ahead, behind) = max(zip(_WAYS, runs, strict=True), key=lambda each: sum(each[1]))
         if ahead + behind >= self.number:
-            return "a line that is longer than asked for counts too"
+            return "it misses a line that is longer than asked for"
+        if self.number == 1:
+            return "it looks for a fixed length, or leaves out the piece on the square itself"
         if ahead and behind:
             return f"it misses a line that runs {way}, on both sides of the square"
         return f"it misses a line that runs {way}, or one that touches an edge"

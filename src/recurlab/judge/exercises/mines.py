@@ -115,8 +115,10 @@ class AddMines:
         if not before.mines <= after.mines:
             return Fault("it took away a mine that was there.", "it starts from an empty grid")
         if added != self.n:
-            cause = "a cell that has a mine already may be picked" if added < self.n else ""
-            return Fault(f"it added {added}.", cause or "the loop runs once too often")
+            cause = "the loop runs once too often" if added == self.n + 1 else ""
+            if added < self.n and after.mines:
+                cause = "it may pick a cell that has a mine already"
+            return Fault(f"it added {added}.", cause)
         if (after.visible, after.marked) != (before.visible, before.marked):
             return Fault("it changed which cells are visible or marked.")
         if miscounted := sorted(self._miscounted(answer)):

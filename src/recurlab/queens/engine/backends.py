@@ -4,6 +4,7 @@ from typing import Literal, NamedTuple, TypeAlias, get_args
 
 from recurlab._arguments import one_of, size_within
 from recurlab._cores import checked_threads
+from recurlab.errors import RecurlabError
 from recurlab.queens import _join, reference
 from recurlab.queens.engine import jobs
 from recurlab.queens.engine.choice import join_is_quicker
@@ -27,12 +28,21 @@ def checked_backend(backend: object) -> str:
     return one_of("backend", backend, get_args(Backend))
 
 
+def check_long_run(puzzle: Puzzle, backend: str) -> None:
+    if backend not in ("auto", "join") or not puzzle.is_plain:
+        raise RecurlabError(
+            "only the join, with no placed or blocked squares, can be checkpointed or shared out"
+        )
+
+
 def count(
     puzzle: Puzzle, backend: str, threads: object, progress: Progress, isa: str | None = None
 ) -> Counted:
     workers = checked_threads(threads)
     if backend == "reference":
         total = reference.count(puzzle.n, puzzle.closed_squares())
+    elif backend not in ("auto", *_THREADS_PAY_FROM):
+        raise NotImplementedError(f"{backend} has no branch in count")
     else:
         backend, job = (_plain_job if puzzle.is_plain else _puzzle_job)(puzzle, backend, isa)
         if backend == "join":

@@ -15,6 +15,10 @@ Stop: TypeAlias = "array[int]"
 Counter: TypeAlias = Callable[[int, int], int]
 """Adds up the units from the first number to just before the second. It serves one thread."""
 
+MAX_N, UNIT_SCHEME, COMPILER = _join.MAX_N, _join.UNIT_SCHEME, _join.COMPILER
+Join: TypeAlias = _join.Counter
+instruction_sets, unit_total = _join.instruction_sets, _join.unit_total
+
 FEW_ROWS = 9
 """A board with no more open rows than this is counted in microseconds."""
 

@@ -20,7 +20,6 @@ from typing import NamedTuple
 from recurlab._arguments import Real, Whole, positive_number, size_within
 from recurlab._cores import checked_threads, usable_cores
 from recurlab.errors import LimitError
-from recurlab.queens import _join
 from recurlab.queens.engine import jobs
 from recurlab.queens.engine.backends import MAX_N
 from recurlab.queens.engine.workers import Progress, checked_progress, in_batches, thread_pool
@@ -57,7 +56,7 @@ def forecast(
     n, isa = size_within("n", n, 0, MAX_N), jobs.instruction_set(isa)
     seconds, report = positive_number("seconds", seconds), checked_progress(progress)
     workers = min(checked_threads(threads, jobs.thread_bytes(n)), usable_cores())
-    units, started = _join.unit_total(n), time.perf_counter()
+    units, started = jobs.unit_total(n), time.perf_counter()
     if n < _SAMPLED_FROM:
         jobs.new_join(n, isa, jobs.new_stop()).count(0, units)
         hours = (time.perf_counter() - started) / 3600
@@ -104,7 +103,7 @@ def forecast(
     return Cost(n, hours, hours / doubt, hours * doubt, jobs.thread_bytes(n), isa, len(rates))
 
 
-def _surveyor(join: _join.Counter, n: int) -> Callable[[int, int], float]:
+def _surveyor(join: jobs.Join, n: int) -> Callable[[int, int], float]:
     def survey(number: int, in_full: int) -> float:
         """A unit's seconds, or else its work: listing both halves, and pairing them."""
         if in_full:

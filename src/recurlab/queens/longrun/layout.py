@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from recurlab.errors import RecurlabError
-from recurlab.queens import _join
+from recurlab.queens.engine import jobs
 from recurlab.queens.longrun.database import NOT_OURS
 from recurlab.queens.longrun.plan import MAX_SHARDS, Plan, Shard
 
@@ -118,7 +118,7 @@ def _plan(path: Path, database: sqlite3.Connection, version: int) -> Plan:
     match database.execute("SELECT * FROM plan").fetchall():
         case [(int(n), int(scheme), int(size), int(number), int(of), *checksum)] if (
             checksum == ([] if version == 1 else [_checksum(n, scheme, size, number, of)])
-            and 0 <= n <= _join.MAX_N
+            and 0 <= n <= jobs.MAX_N
             and 1 <= number <= of <= MAX_SHARDS
         ):
             plan = Plan(n, Shard(number, of), scheme)
@@ -126,10 +126,10 @@ def _plan(path: Path, database: sqlite3.Connection, version: int) -> Plan:
             raise RecurlabError(
                 f"{path} is damaged: its plan, which says what it counts, is spoilt"
             )
-    if scheme != _join.UNIT_SCHEME:
+    if scheme != jobs.UNIT_SCHEME:
         raise RecurlabError(
             f"{path} numbers its units by scheme {scheme}, and this recurlab by scheme "
-            f"{_join.UNIT_SCHEME}: use the release that started it"
+            f"{jobs.UNIT_SCHEME}: use the release that started it"
         )
     if size != plan.range_size:
         raise RecurlabError(f"{path} is damaged: its ranges are of the wrong size")

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from recurlab.queens import _join
+from recurlab.queens.engine import jobs
 
-_MOST_RANGES = 2**20
-MAX_SHARDS = _MOST_RANGES
+_MAX_RANGES = 2**20
+MAX_SHARDS = _MAX_RANGES
 
 
 class Shard(NamedTuple):
@@ -19,21 +19,21 @@ class Shard(NamedTuple):
 class Plan(NamedTuple):
     n: int
     shard: Shard = Shard()
-    scheme: int = _join.UNIT_SCHEME
+    scheme: int = jobs.UNIT_SCHEME
 
     def __str__(self) -> str:
         return f"N = {self.n}" if self.shard.of == 1 else f"shard {self.shard} of N = {self.n}"
 
     @property
     def range_size(self) -> int:
-        return -(-_join.unit_total(self.n) // _MOST_RANGES)
+        return -(-jobs.unit_total(self.n) // _MAX_RANGES)
 
     def ranges(self) -> range:
         """The numbers of this shard's ranges. Any run of units is a fair sample of them all."""
-        total = -(-_join.unit_total(self.n) // self.range_size)
+        total = -(-jobs.unit_total(self.n) // self.range_size)
         number, of = self.shard
         return range((number - 1) * total // of, number * total // of)
 
     def units(self, number: int) -> range:
         size = self.range_size
-        return range(number * size, min((number + 1) * size, _join.unit_total(self.n)))
+        return range(number * size, min((number + 1) * size, jobs.unit_total(self.n)))

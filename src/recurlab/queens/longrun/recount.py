@@ -18,7 +18,6 @@ from recurlab._arguments import (
 )
 from recurlab._cores import checked_threads
 from recurlab.errors import CheckError, LimitError, RecurlabError
-from recurlab.queens import _join
 from recurlab.queens.engine import jobs
 from recurlab.queens.engine.parts import Unit
 from recurlab.queens.engine.workers import Progress, checked_progress, in_batches, thread_pool
@@ -109,7 +108,7 @@ def audit(
 def _least_used(found: Contents) -> str:
     """Of the instruction sets here, the fastest of those that counted the fewest ranges."""
     uses = Counter(row.isa for row in found.rows.values())
-    return min(reversed(_join.instruction_sets()), key=uses.__getitem__)
+    return min(reversed(jobs.instruction_sets()), key=uses.__getitem__)
 
 
 def _compare(result: Audit, found: Contents, number: int, recounted: int) -> None:

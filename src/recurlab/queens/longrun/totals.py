@@ -3,7 +3,6 @@
 import os
 from collections import Counter
 from collections.abc import Iterable
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,7 +12,7 @@ from recurlab.queens.longrun import checkpoint
 from recurlab.queens.longrun.layout import Contents, Row
 from recurlab.queens.longrun.plan import Plan, Shard
 
-_MOST_NAMED = 20
+_MAX_NAMED = 20
 
 
 class Merged(NamedTuple):
@@ -49,13 +48,18 @@ def merge(checkpoints: Iterable[FileName]) -> Merged:
 
 def status(checkpoints: Iterable[FileName]) -> Status:
     """How much of the whole count these checkpoints hold. They may be in use."""
-    files = []
+    files, unread = [], list[RecurlabError]()
     for path in _paths(checkpoints):
-        with suppress(checkpoint.NotStartedError):
+        try:
             files.append((path, checkpoint.read(path)))
+        except checkpoint.NotStartedError:
+            pass
+        except RecurlabError as error:  # one bad file must not hide the progress of the rest
+            unread.append(error)
     if not files:
-        raise RecurlabError("every checkpoint is empty: the count has not started")
+        raise unread[0] if unread else RecurlabError("the count has not started: all are empty")
     n, rows, gaps = _gathered(files)
+    gaps = [*map(str, unread), *gaps]
     left = len(Plan(n).ranges()) - len(rows)
     hours = [row.microseconds / 3.6e9 for row in rows.values() if row.microseconds]
     to_go = sum(hours) / len(hours) * left if hours else None if left else 0.0
@@ -101,5 +105,5 @@ def _gathered(files: list[tuple[Path, Contents]]) -> tuple[int, dict[int, Row], 
             gaps.append(
                 f"shard {shard} is unfinished: {given[shard]} has {done} of {len(ranges)} ranges"
             )
-    more = [f"and {len(gaps) - _MOST_NAMED} more"] if len(gaps) > _MOST_NAMED else []
-    return n, rows, gaps[:_MOST_NAMED] + more
+    more = [f"and {len(gaps) - _MAX_NAMED} more"] if len(gaps) > _MAX_NAMED else []
+    return n, rows, gaps[:_MAX_NAMED] + more

@@ -11,6 +11,7 @@ from recurlab._arguments import Flag, Squares, Whole, flag, size_within, whole_n
 from recurlab.errors import RecurlabError
 from recurlab.queens import _bitboard, _complete, reference
 from recurlab.queens.formula import Solution, images
+from recurlab.queens.one_solution import solve
 from recurlab.queens.puzzle import (
     MAX_N,
     QUICK_ROWS,
@@ -20,7 +21,6 @@ from recurlab.queens.puzzle import (
     checked_puzzle,
     open_rows,
 )
-from recurlab.queens.solving import solve
 
 if TYPE_CHECKING:
     import numpy as np

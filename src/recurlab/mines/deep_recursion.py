@@ -9,7 +9,7 @@ from recurlab._arguments import Square
 from recurlab.errors import LimitError
 from recurlab.mines import reference
 
-MOST_CELLS = 500_000
+MAX_CELLS = 500_000
 
 
 class _RaisedLimit:
@@ -22,7 +22,7 @@ class _RaisedLimit:
     def __enter__(self) -> None:
         self._lock.acquire()
         self._usual = sys.getrecursionlimit()
-        sys.setrecursionlimit(min(self._usual + MOST_CELLS, 2**31 - 1))
+        sys.setrecursionlimit(min(self._usual + MAX_CELLS, 2**31 - 1))
 
     def __exit__(self, *error: object) -> None:
         self._put_back()
@@ -50,7 +50,7 @@ class _TooManyError(Exception):
 
 class _Bounded(dict[Square, None]):
     def __setitem__(self, square: Square, value: None) -> None:
-        if len(self) >= MOST_CELLS:
+        if len(self) >= MAX_CELLS:
             raise _TooManyError
         super().__setitem__(square, value)
 
@@ -63,6 +63,6 @@ def cells_in_order(field: reference.Field, square: Square) -> list[Square]:
         reference.uncover(field, square, revealed)
         return list(revealed)
     raise LimitError(
-        f"the region at {square} has over {MOST_CELLS:,} cells, the limit for the reference: "
+        f"the region at {square} has over {MAX_CELLS:,} cells, the limit for the reference: "
         'use uncover with backend="numba"'
     )

@@ -3,12 +3,11 @@
 from concurrent.futures import Executor
 
 from recurlab._arguments import FileName, Squares, Whole, size_within
-from recurlab.errors import RecurlabError
 from recurlab.queens import _symmetric
 from recurlab.queens.engine import backends
 from recurlab.queens.engine.backends import Backend
 from recurlab.queens.engine.workers import Progress, checked_progress
-from recurlab.queens.puzzle import Puzzle, checked_puzzle
+from recurlab.queens.puzzle import checked_puzzle
 
 MAX_N = backends.MAX_N
 
@@ -37,17 +36,10 @@ def count(
         return backends.count(puzzle, name, threads, report).total
     from recurlab.queens.longrun import count_shard  # SQLite is slow to import
 
-    check_long_run(puzzle, name)
+    backends.check_long_run(puzzle, name)
     return count_shard(
         n, checkpoint=checkpoint, executor=executor, threads=threads, progress=report
     )
-
-
-def check_long_run(puzzle: Puzzle, backend: str) -> None:
-    if backend not in ("auto", "join") or not puzzle.is_plain:
-        raise RecurlabError(
-            "only the join, with no placed or blocked squares, can be checkpointed or shared out"
-        )
 
 
 def count_unique(

@@ -16,8 +16,8 @@ from recurlab.mines import _no_guess
 from recurlab.mines.board import Board
 
 MAX_SIDE = 1024
-_MOST_PASSES = 50_000
-_MOST_CELLS_PLAYED = 50_000_000
+_MAX_PASSES = 50_000
+_MAX_CELLS_PLAYED = 50_000_000
 
 
 def no_guess(
@@ -44,7 +44,7 @@ def no_guess(
     if np.count_nonzero(free) < n:
         free[:] = True
         free[row, column] = False
-    passes = min(_MOST_PASSES, _MOST_CELLS_PLAYED // free.size)
+    passes = min(_MAX_PASSES, _MAX_CELLS_PLAYED // free.size)
     cells = np.flatnonzero(free).astype(np.uint32)
     mines = _no_guess.lay(rows, columns, n, row * columns + column, cells, seed, passes)
     if mines is None:

@@ -12,8 +12,8 @@ from recurlab.draw.page import Page
 from recurlab.draw.scene import Scene
 from recurlab.draw.svg import SvgPage
 
-_MOST_FRAMES = 500
-_MOST_FILM_PIXELS = 400_000_000
+_MAX_FRAMES = 500
+_MAX_FILM_PIXELS = 400_000_000
 P = TypeVar("P", bound=Page)
 
 
@@ -23,7 +23,7 @@ def save(scene: Scene, path: Path, width: int | None = None) -> int | None:
     if suffix != ".gif":
         write_whole(path, as_png(scene, width) if suffix == ".png" else as_svg(scene, width))
         return None
-    limit = min(_MOST_FRAMES, _MOST_FILM_PIXELS // math.prod(_size(scene, width)))
+    limit = min(_MAX_FRAMES, _MAX_FILM_PIXELS // math.prod(_size(scene, width)))
     film = scene.film(limit)
     frames = ((_drawn(scene, Page, width).image, seconds) for seconds in islice(film, limit))
     write_whole(path, gif(frames))
