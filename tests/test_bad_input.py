@@ -111,6 +111,6 @@ def test_mangled_files(tmp_path, read, name, clean, edits):
 def test_starting_loads_nothing_heavy(code):
     heavy = "{'numba', 'matplotlib', 'pygame', 'numpy'} & set(sys.modules)"
     assert (
-        subprocess.check_output([sys.executable, "-c", f"{code}, sys; print({heavy})"])
-        == b"set()\n"
+        subprocess.check_output([sys.executable, "-c", f"{code}, sys; print({heavy})"], text=True)
+        == "set()\n"
     )

@@ -42,7 +42,7 @@ def test_every_public_member_has_a_docstring_and_is_in_the_manual(module):
 
 def test_a_script_that_uses_every_name_runs_and_passes_strict_mypy(tmp_path):
     script = HERE / "uses_every_name.py"
-    subprocess.run([sys.executable, script], cwd=tmp_path, check=True)
+    subprocess.run([sys.executable, "-X", "utf8", script], cwd=tmp_path, check=True)
     pytest.importorskip("mypy")
     subprocess.run([sys.executable, "-m", "mypy", "--strict", script], cwd=tmp_path, check=True)
 

@@ -87,17 +87,21 @@ def _write_draft(draft: Path, data: bytes, mode: int | None) -> None:
 
 
 def _replace(draft: Path, target: Path) -> None:
-    try:
-        draft.replace(target)
-    except PermissionError:
-        if sys.platform != "win32":
-            raise
-        # Windows replaces no file that is open, but most readers let it be written over.
+    """Windows replaces no file that is open. Most readers soon go, or let it be written over."""
+    for _ in range(30):
         try:
-            shutil.copyfile(draft, target)
-        except PermissionError as error:
-            said = "it is read-only, or open in another program: close it, and try again"
-            raise PermissionError(error.errno, said) from None
+            draft.replace(target)
+        except PermissionError:
+            if sys.platform != "win32":
+                raise
+            time.sleep(0.01)
+        else:
+            return
+    try:
+        shutil.copyfile(draft, target)
+    except PermissionError as error:
+        said = "it is read-only, or open in another program: close it, and try again"
+        raise PermissionError(error.errno, said) from None
 
 
 def new_results_folder(home: Path = Path()) -> Path:

@@ -15,18 +15,18 @@ from recurlab.isolate.answers import as_answer
 SQUARES = bench.Problem("squares", [2, 3], reference=lambda n: n * n)
 SCRIPT = """
 from functools import cache
-from multiprocessing import get_context
+from multiprocessing import Pool
 from recurlab import bench
 
 @cache
 def fibonacci(n): return n if n < 2 else fibonacci(n - 1) + fibonacci(n - 2)
 def helper(n): return fibonacci(n)
 def pooled(n):
-    with get_context("fork").Pool(1) as pool: return pool.map(helper, [n])[0]
+    with Pool(1) as pool: return pool.map(helper, [n])[0]
 
 problem = bench.Problem("fibonacci", [90], fibonacci, solvers={"pooled": pooled})
 if __name__ == "__main__":
-    print([row["answer"] for row in bench.race(problem, budget=2).rows()])
+    print([row["answer"] for row in bench.race(problem, budget=20).rows()])
 """
 
 

@@ -69,12 +69,13 @@ def test_a_seeded_bug_is_caught_with_its_cause(race):
     buggy = compiled("buggy", "columns[above] + above == column + row", "0")
     [climb], shown = race("--command", buggy, status=1)
     assert list(climb.timed) == ["1"]
-    assert "WRONG: buggy at N-queens, N = 2." in shown
+    assert "WRONG: buggy at N-queens, N = 2." in shown.replace(".exe", "")
     assert "It gave 1, but OEIS gives 0." in shown
     assert "misses a diagonal" in shown
 
 
-def test_solvers_that_misbehave_are_stopped_and_the_others_carry_on(race):
+def test_solvers_that_misbehave_are_stopped_and_the_others_carry_on(race, monkeypatch):
+    monkeypatch.setattr("recurlab.isolate.child.MAX_OUTPUT", 2**20)
     Path("bad.py").write_text("def asks(n): return input()\ndef lists(n): return [n]\n")
     climbs, _ = race(
         *script("hangs", HANGS),
@@ -91,7 +92,7 @@ def test_solvers_that_misbehave_are_stopped_and_the_others_carry_on(race):
         ("idle", "stopped"),
         ("idle", "waiting for input"),
         ("crashed", "oops"),
-        ("flooded", "16 MB"),
+        ("flooded", "1 MB"),
         ("unreadable", "--count-pattern"),
         ("crashed", "waits for input"),
         ("unreadable", "returned"),

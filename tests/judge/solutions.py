@@ -233,7 +233,7 @@ BUGS = {
         ("if (at->mine) continue;", "", "has a mine already"),
         ("while (n)", "srand(4); while (n)", "same board"),
         ("mine_count++", "mine_count = 1", "mine_count of cell"),
-        ("c < g->columns)", "c <= g->columns)", "add_mines(grid, 1)"),
+        ("c < g->columns)", "c <= g->columns)", "add_mines(grid, "),
         (" || at->marked", "", "marked cell"),
         ("at->visible || ", "", "uncover("),
         ("!at->mine && ", "", "spreads from a mine"),

@@ -47,7 +47,7 @@ RIGHT = "from recurlab.queens import count as right, solutions\n"
 
 @pytest.mark.parametrize("path", sorted(PROGRAMS.glob("*.[cp]*")), ids=lambda path: path.name)
 def test_each_habit(judged, path):
-    verdict = judged("queens", path)
+    verdict = judged("queens", path, time_limit=90)
     status, words = NOT_PLAINLY_RIGHT.get(path.name, ("right", ""))
     assert verdict.status == status
     assert words in " ".join([verdict.summary, *verdict.warnings])

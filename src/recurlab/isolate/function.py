@@ -1,19 +1,16 @@
 """A Python function, called in a process of its own."""
 
-import functools
 import json
 import pickle
 import sys
 import time
 from collections.abc import Callable, Sequence
-from io import BytesIO
 from typing import Any
-
-import cloudpickle
 
 from recurlab.isolate.child import ANYWHERE, Child, Setting, as_text
 from recurlab.isolate.outcome import Outcome, StoppedError
-from recurlab.isolate.worker import Trial, cached_again
+from recurlab.isolate.parcel import packed
+from recurlab.isolate.worker import Trial
 
 _GRACE_SECONDS = 0.1
 _START = (
@@ -42,7 +39,7 @@ class Function:
         self._child: Child | None = None
 
     def run(self, arguments: Sequence[object], seconds: float) -> Outcome:
-        request = pickle.dumps((_packed(self._maker), _packed(arguments), self._repeat))
+        request = pickle.dumps((packed(self._maker), packed(arguments), self._repeat))
         command = [sys.executable, "-P", "-c", _START, *map(str, sys.path)]
         child = self._child = self._child or Child(command, self._setting)
         try:
@@ -78,23 +75,3 @@ def _reply(child: Child, seconds: float) -> dict[str, Any]:
     if "error" in reply:
         raise StoppedError("crashed", reply["error"])
     return reply
-
-
-class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
-    def reducer_override(self, thing: Any) -> Any:
-        """A memoised function is pickled by name, and the worker cannot look a notebook's up."""
-        if isinstance(thing, functools._lru_cache_wrapper):
-            inner: Any = thing.__wrapped__
-            named = getattr(sys.modules.get(inner.__module__), inner.__qualname__, None)
-            if inner.__module__ == "__main__" or named is not thing:
-                return cached_again, (inner, thing.cache_parameters())
-        return super().reducer_override(thing)
-
-
-def _packed(thing: object) -> bytes:
-    file = BytesIO()
-    try:
-        _Packer(file).dump(thing)
-    except Exception as error:  # pickling runs the object's own code
-        raise StoppedError("crashed", f"It cannot be sent to another process: {error}.") from None
-    return file.getvalue()

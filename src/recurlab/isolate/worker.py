@@ -52,10 +52,6 @@ def serve() -> None:
             reply(error=described(error))
 
 
-def cached_again(function: Callable[..., object], options: dict[str, Any]) -> object:
-    return functools.lru_cache(**options)(function)
-
-
 def described(error: BaseException) -> str:
     """The error, and the last line of the user's own code that it passed through."""
     import sysconfig
@@ -117,10 +113,11 @@ def _let_pools_find_a_scripts_functions() -> None:
 
 
 def _sent_whole(_pickler: object, thing: Any) -> Any:
-    import cloudpickle
+    from recurlab.isolate.parcel import packed
 
-    if isinstance(thing, FunctionType | type) and thing.__module__ == "__main__":
-        return pickle.loads, (cloudpickle.dumps(thing),)
+    kinds = FunctionType, type, functools._lru_cache_wrapper
+    if isinstance(thing, kinds) and thing.__module__ == "__main__":
+        return pickle.loads, (packed(thing),)
     return NotImplemented
 
 

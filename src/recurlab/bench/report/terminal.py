@@ -21,7 +21,8 @@ def print_run(run: Run) -> None:
 def as_text(shown: Iterable[tables.Table], alarms: Iterable[str]) -> str:
     file = StringIO()
     show(shown, alarms, console=Console(file=file, force_jupyter=False))
-    return "\n".join(line.rstrip() for line in file.getvalue().strip().splitlines())
+    text = file.getvalue().replace("─", "-")  # which a script can print in any code page
+    return "\n".join(line.rstrip() for line in text.strip().splitlines())
 
 
 def show(

@@ -241,6 +241,8 @@ class Experiment:
                 output, _ = self._output(n)
             except StoppedError as stop:
                 self.declined += TINY_SIZES[n - 1 :] if stop.status != "crashed" else [n]
+                if stop.status == "over budget" and self._desk.left <= 0:
+                    return [f"The time limit was reached before N = {n} could be checked."]
                 warnings.append(f"At N = {n} it fails. {stop.detail}")
                 if stop.status != "crashed":
                     break
