@@ -40,9 +40,11 @@ def test_every_public_member_has_a_docstring_and_is_in_the_manual(module):
         assert not member.__doc__.startswith(f"{name}("), name  # a named tuple's own
 
 
-def test_a_script_that_uses_every_name_runs_and_passes_strict_mypy(tmp_path):
+def test_a_script_that_uses_every_name_runs_and_passes_strict_mypy(tmp_path, is_wine):
     script = HERE / "uses_every_name.py"
     subprocess.run([sys.executable, "-X", "utf8", script], cwd=tmp_path, check=True)
+    if is_wine:
+        pytest.skip("the script ran, but Wine cannot load the DLL of mypy's parser")
     pytest.importorskip("mypy")
     subprocess.run([sys.executable, "-m", "mypy", "--strict", script], cwd=tmp_path, check=True)
 

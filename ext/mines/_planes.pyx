@@ -114,7 +114,9 @@ cdef int count_regions(const uint64_t[:, ::1] blank) noexcept nogil:
     return regions
 
 
-def three_bv(const uint64_t[:, ::1] mines, const uint64_t[::1] inside, const uint64_t[:, ::1] blank):
+def three_bv(
+    const uint64_t[:, ::1] mines, const uint64_t[::1] inside, const uint64_t[:, ::1] blank
+):
     cdef int clicks = count_regions(blank), row, word
     for row in range(1, mines.shape[0] - 1):
         for word in range(1, mines.shape[1] - 1):

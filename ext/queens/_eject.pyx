@@ -39,7 +39,8 @@ cdef class Search:
         for row, column in placed:
             self.column_of[row] = column
             self.in_rising[row + column] = self.in_falling[n + row - column] = GIVEN
-        self.blocked = array("q", sorted([<int64_t>n * r + c for r, c in blocked] + [<int64_t>n * n]))
+        places = sorted([<int64_t>n * r + c for r, c in blocked])
+        self.blocked = array("q", [*places, <int64_t>n * n])
         self.waiting, self.columns, self.empty = [array("i", x) for x in (rows, columns, columns)]
         self.waiting_count = self.empty_count = len(rows)
         for column in range(self.empty_count):
