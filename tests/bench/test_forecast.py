@@ -69,7 +69,7 @@ def test_a_sample_forecasts_the_whole(monkeypatch):
     assert seconds / doubt < 2100 < seconds * doubt
 
 
-def test_reasonable_forecasts_a_users_program(cli, examples, in_a_hurry):
+def test_reasonable_forecasts_a_users_program(cli, examples):
     told = cli("queens", "reasonable", "--solver", examples / "queens.c", "--budget", "1h").stdout
     assert "search tree" in told
     assert "N = 19  about" in told

@@ -3,6 +3,7 @@ import platform
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -136,7 +137,13 @@ def test_bad_options_are_refused_at_once(cli, tmp_path, options, message):
 @pytest.mark.parametrize("killed", [False, True])
 def test_a_stopped_run_keeps_what_it_measured(cli, spawn, ctrl_c, killed):
     child, path = spawn("-m", "recurlab", "bench", "--out", "."), Path("record.json")
-    while not (path.exists() and "3" in record.load(path).races[0].climbs[2].timed):
+
+    def has_timed_some():
+        with suppress(FileNotFoundError, PermissionError):  # Windows, while it is being replaced
+            return "3" in record.load(path).races[0].climbs[2].timed
+        return False
+
+    while not has_timed_some():
         assert child.poll() is None
         time.sleep(0.02)
     child.kill() if killed else ctrl_c(child)

@@ -20,7 +20,7 @@ from recurlab.errors import RecurlabError
 
 _MAX_POINTS = 6
 _DRIFT = 0.14  # of a machine's speed, as a standard deviation of the logarithm
-_NEARLY_AS_WELL = 4  # in chi-squared: two standard deviations
+_AS_WELL, _NEARLY_AS_WELL = 2, 4  # in chi-squared, where 4 is two standard deviations
 
 
 class Forecast(NamedTuple):
@@ -116,7 +116,9 @@ def extrapolated(climb: Climb, size: float, costs: Costs, budget: float) -> Fore
     ):
         times = [max(times[0], budget), max(times[1], budget / 1.3), max(times[2], 1.5 * budget)]
     seconds, low, high = times
-    return Forecast(seconds, low, high, "extrapolated", best.law.growth(best.slope))
+    rivals = [f for f in fits if costs and f is not best and f.misfit <= best.misfit + _AS_WELL]
+    growth = ", or ".join(fit.law.growth(fit.slope) for fit in (best, *rivals))
+    return Forecast(seconds, low, high, "extrapolated", growth)
 
 
 def _times(climb: Climb) -> dict[float, float]:

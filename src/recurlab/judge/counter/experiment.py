@@ -129,7 +129,7 @@ class Experiment:
                 self.stops[n] = stop
                 continue
             self.outputs[n] = output
-            if n == 5 and seconds > 0.5 and output == self.outputs.get(4):
+            if n == 5 and seconds > 0.5 and output == self.outputs.get(4) and self._without_n():
                 return  # a slow program that takes no N
         self._set_refusals_aside()
 
