@@ -32,6 +32,10 @@ def printable_lines(text: str) -> str:
     return "".join(each if each.isprintable() or each in "\n\u3000\xa0" else "�" for each in text)
 
 
+def cut(text: str, most: int) -> str:
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
 def spare_the_streams() -> None:
     """A pipe on Windows has a legacy code page, in which a sign that it lacks would be fatal."""
 

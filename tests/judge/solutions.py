@@ -1,5 +1,10 @@
 """Right solutions to the exercises, three styles in each language, and bugs to plant in the first."""
 
+import sys
+
+# Without the sanitizers, an overrun may only show in a later call.
+OVERRUN = "add_mines(grid, 1)" if sys.platform == "linux" else "add_mines(grid, "
+
 MINES_PY = """
 import random
 def around(g, cell):
@@ -233,7 +238,7 @@ BUGS = {
         ("if (at->mine) continue;", "", "has a mine already"),
         ("while (n)", "srand(4); while (n)", "same board"),
         ("mine_count++", "mine_count = 1", "mine_count of cell"),
-        ("c < g->columns)", "c <= g->columns)", "add_mines(grid, "),
+        ("c < g->columns)", "c <= g->columns)", OVERRUN),
         (" || at->marked", "", "marked cell"),
         ("at->visible || ", "", "uncover("),
         ("!at->mine && ", "", "spreads from a mine"),

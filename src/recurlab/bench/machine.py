@@ -10,14 +10,13 @@ from pathlib import Path
 from recurlab import __version__
 from recurlab._cores import usable_cores
 from recurlab.queens.engine import jobs
-from recurlab.queens.engine.jobs import instruction_set
 
 
 def describe_machine() -> dict[str, str]:
     return {
         "cpu": _cpu(),
         "cores": str(usable_cores()),
-        "instruction_set": instruction_set(),
+        "instruction_set": jobs.instruction_set(),
         "available_sets": ", ".join(jobs.instruction_sets()),
         "system": f"{platform.system()} {platform.machine()}",
         "compiler": jobs.COMPILER,

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from recurlab._text import printable
+from recurlab._text import cut, printable
 from recurlab.calls.snapshot import Freezer, text_of
 
 
@@ -53,7 +53,7 @@ class Call:
         """The call in brief, as in `fib(5)`."""
         pairs = zip(self._names, self._values, strict=True)
         shown = (text_of(value) for name, value in pairs if name not in ("self", "cls"))
-        return _cut(f"{printable(self.name)}({', '.join(shown)}", 64) + ")"
+        return cut(f"{printable(self.name)}({', '.join(shown)}", 64) + ")"
 
     @property
     def answer(self) -> str:
@@ -62,12 +62,8 @@ class Call:
             return f"raised {type(self.error).__name__}"
         if self._yields is not None:
             values = ", ".join(map(text_of, self._yields[:12]))
-            return _cut(f"yields {values or 'nothing'}", 44)
+            return cut(f"yields {values or 'nothing'}", 44)
         return f"→ {text_of(self._result)}" if self.finished else "…"
-
-
-def _cut(text: str, most: int) -> str:
-    return text if len(text) <= most else text[: most - 1] + "…"
 
 
 def walk(root: Call) -> Iterator[tuple[Call, int]]:

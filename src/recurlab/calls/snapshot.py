@@ -7,7 +7,7 @@ from contextlib import suppress
 from io import BytesIO
 from typing import Any, NamedTuple
 
-from recurlab._text import printable
+from recurlab._text import cut, printable
 
 _UNCHANGING = {type(None), bool, int, float, complex, str, bytes, range}
 _MAX_TEXT = 36
@@ -34,8 +34,7 @@ _BRIEF = _Brief()
 
 
 def brief(value: object) -> str:
-    text = printable(_BRIEF.repr(value))
-    return text if len(text) <= _MAX_TEXT else text[: _MAX_TEXT - 1] + "…"
+    return cut(printable(_BRIEF.repr(value)), _MAX_TEXT)
 
 
 class Frozen(NamedTuple):

@@ -113,10 +113,10 @@ def _let_pools_find_a_scripts_functions() -> None:
 
 
 def _sent_whole(_pickler: object, thing: Any) -> Any:
-    from recurlab.isolate.parcel import packed
-
     kinds = FunctionType, type, functools._lru_cache_wrapper
     if isinstance(thing, kinds) and thing.__module__ == "__main__":
+        from recurlab.isolate.parcel import packed
+
         return pickle.loads, (packed(thing),)
     return NotImplemented
 

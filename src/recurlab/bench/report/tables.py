@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from recurlab._durations import duration_text, rough_duration, three_figures
-from recurlab._text import plural
+from recurlab._text import cut, plural
 from recurlab.bench.forecast import number_in
 from recurlab.bench.record import NOISY_SPREAD, Case, Climb, Race
 from recurlab.errors import RecurlabError
@@ -186,7 +186,7 @@ def times(run: Run) -> Iterator[Table]:
 def _agreed(climbs: Sequence[Climb], size: str) -> str:
     found = next(climb.timed[size].answer for climb in climbs if size in climb.timed)
     text = f"{found:,}" if isinstance(found, int) else str(found).partition(", CRC")[0]
-    return text if len(text) <= 26 else f"{text[:25]}…"
+    return cut(text, 26)
 
 
 def _cell(climb: Climb, size: str) -> str:

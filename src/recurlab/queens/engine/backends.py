@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple, TypeAlias, get_args
 from recurlab._arguments import one_of, size_within
 from recurlab._cores import checked_threads
 from recurlab.errors import RecurlabError
-from recurlab.queens import _join, reference
+from recurlab.queens import reference
 from recurlab.queens.engine import jobs
 from recurlab.queens.engine.choice import join_is_quicker
 from recurlab.queens.engine.workers import Progress, count_on_threads
@@ -14,7 +14,7 @@ from recurlab.queens.puzzle import Puzzle, open_rows
 Backend: TypeAlias = Literal["auto", "reference", "bitboard", "join"]
 Backend.__doc__ = "The names of the ways to count."
 
-MAX_N = _join.MAX_N
+MAX_N = jobs.MAX_N
 _JOIN_WINS_FROM = 12
 _THREADS_PAY_FROM = {"bitboard": 12, "join": 14}
 
