@@ -18,6 +18,9 @@ FOLDERS = {
     "C++20": {"q.cpp": "#include <bit>\n" + C.replace("row == n", "row == n + std::popcount(0u)")},
     "capitals": {"QUEENS.C": "#include <conio.h>\n" + C.replace("n = atoi", "clrscr(); n = atoi")},
     "no conio": {"q.c": C.replace("n = atoi", "getch(); n = atoi")},
+    "scanf_s": {"q.c": C.replace("n = atoi(argv[1])", 'scanf_s("%d", &n)').replace("printf", "printf_s")},
+    "sizes in sscanf_s": {"q.cpp": C.replace("n = atoi(argv[1])", 'char a[9], b, t[30]; sprintf(t, "1 is = %% %s", argv[1]); sscanf_s(t, "%*d %8s %c %% %d", a, 9, &b, 1, &n)')},
+    "void main": {"q.cpp": C.replace("int main(", "void main(").replace("n = atoi", "if (!argv[1]) return; n = atoi")},
     "no include": {"q.c": C.replace("#include <stdlib.h>", "")},
     "no return": {"q.cpp": C.replace("int main(", 'int greet() { puts(""); }\nint main(').replace("n = atoi", "greet(); n = atoi")},
     "data": {"q.c": C.replace("n = atoi", 'if (!fopen("a.txt", "r")) return 1; n = atoi'), "a.txt": ""},
@@ -43,6 +46,22 @@ def test_it_is_built_and_right(marked, kind, has_cpp20):
 def test_clang_forgives_what_gcc_does(marked, monkeypatch):
     monkeypatch.setenv("CC", "clang")
     assert marked("queens", FOLDERS["no include"])[0].status == "right"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has these")
+@pytest.mark.parametrize("name", ["q.c", "q.cpp"])
+@pytest.mark.parametrize("line", ['char t[9]; sprintf_s(t, 9, "a");', "__int64 total;"])
+def test_what_only_windows_has_is_not_the_students_failure(judged, name, line):
+    mark = judged("queens", name, C.replace("n = atoi", f"{line} n = atoi"))
+    assert (mark.status, "only compilers for Windows" in mark.message) == ("unclear", True)
+
+
+def test_a_void_main_that_calls_itself_is_not_the_students_failure(judged):
+    code = C.replace("int main(", "void main(").replace(
+        "n = atoi", "if (!argc) main(0, 0); n = atoi"
+    )
+    mark = judged("queens", "q.cpp", code)
+    assert (mark.status, "void main" in mark.message) == ("unclear", True)
 
 
 def test_a_file_in_utf_16_is_named(marked):

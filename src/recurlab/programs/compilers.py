@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 
 from recurlab._text import excerpt
 from recurlab.isolate.system import split_command
+from recurlab.programs.dialects import only_on_windows
 from recurlab.programs.errors import BuildError, CannotTellError, ProgramError
 
 _LACKING = re.compile(
@@ -51,5 +52,7 @@ def error_from(said: str) -> ProgramError:
     shown = excerpt("\n".join(lines[max(0, start - 3) :]), first=40, last=3, width=400)
     if lacking := _LACKING.search(said):
         return CannotTellError(f"It needs {lacking[1] or lacking[2]}, which is not here.", shown)
+    if name := only_on_windows(said):
+        return CannotTellError(f"It uses {name}, which only compilers for Windows have.", shown)
     first = re.search(r"undefined reference to .*|(?<=error: ).*", said)
     return BuildError(f"It did not build: {first[0]}." if first else "It did not build.", shown)

@@ -6,7 +6,7 @@ from pathlib import Path
 import tree_sitter_c
 import tree_sitter_cpp
 
-from recurlab.programs import calling, compilers, syntax
+from recurlab.programs import calling, compilers, dialects, syntax
 from recurlab.programs.errors import CannotTellError
 from recurlab.programs.language import SUPPORT, Build, Caller, Function, Language, Outline, Source
 from recurlab.programs.workspace import Workspace
@@ -114,12 +114,7 @@ class Native(Language):
         is_parallel = any("omp" in each.outline.imports | each.outline.words for each in sources)
         if is_parallel and compilers.can_build((*compiler, "-fopenmp"), "#include <omp.h>"):
             flags.append("-fopenmp")
-        wants = {word for each in sources for word in each.outline.wants | each.outline.imports}
-        wants -= {each.name for source in sources for each in source.outline.functions}
-        if "clrscr" in wants:  # it is Turbo C's, and no other conio.h has it
-            flags.append("-Dclrscr()=((void)0)")
-        if "getch" in wants and not wants & {"curses", "ncurses", "conio"}:
-            flags += ["-include", str(SUPPORT / "conio.h")]  # Windows links these with no header
+        flags += dialects.flags_for(sources)
         headers = (file for file in workspace.home.rglob("*") if file.suffix.lower() in HEADERS)
         own = {folder for file in headers for folder in file.parents[:2]}
         own = {folder for folder in own if folder.is_relative_to(workspace.home)}

@@ -27,7 +27,7 @@ _WHOLE_NUMBER = re.compile(
 # An online judge's C functions have two more parameters, for the size of the list that they return.
 _LIST_SIZES = re.compile(r"int\s*\*\s*\w+,int\s*\*\*\s*\w+")
 _READING = {"scanf", "scanf_s", "cin", "stdin", "getchar", "gets", "Scanner", "readln", "readLine"}
-_READING |= {"StdIn", "console"}
+_READING |= {"StdIn", "console", "gets_s"}
 
 
 def parsed(file: Path, grammar: object) -> Node:
