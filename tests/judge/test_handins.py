@@ -138,11 +138,58 @@ def drawing_with(line):
     return code.replace("stddraw.line", line)
 
 
-@pytest.mark.parametrize("asked", ["depth, width", "width, depth"])
-def test_a_drawing_may_ask_for_two_numbers(judged, asked):
-    code = f"import stddraw\n{asked} = int(input()), int(input())\n{drawing_with('stddraw.line')}"
+@pytest.mark.parametrize(
+    "asking",
+    [
+        "depth, width = int(input()), int(input())",
+        "width, depth = int(input()), int(input())",
+        "x, y, width, depth = (int(input()) for _ in range(4))",
+        "import sys; depth, x, y, width = map(int, sys.argv[1:])",
+    ],
+    ids=range(4),
+)
+def test_a_drawing_may_ask_for_numbers(judged, asking):
+    code = f"import stddraw\n{asking}\n{drawing_with('stddraw.line')}"
     code += "\nassert depth < 10\ngrow(depth, 0, 0, width)"
     assert judged("htree", "a.py", code).status == "right"
+
+
+@pytest.mark.parametrize(("half", "status"), [("w // 2", "right"), ("w * 2 // 5", "wrong")])
+def test_a_rounded_width_may_be_halved(judged, half, status):
+    code = f"""import stddraw
+def grow(x, y, w):
+    stddraw.line(x - w / 2, y, x + w / 2, y)
+    for side in x - w / 2, x + w / 2:
+        stddraw.line(side, y - w / 2, side, y + w / 2)
+        for tip in (y - w // 2, y + w // 2) if w > 12 else ():
+            grow(side, tip, {half})
+grow(0, 0, 350)"""
+    assert judged("htree", "a.py", code).status == status
+
+
+def test_pygames_window_has_a_size_and_stays_open_while_the_drawing_grows(judged):
+    code = f"""import pygame
+window, clock = pygame.display.set_mode(), pygame.time.Clock()
+def line(a, b, c, d):
+    if any(event.type == pygame.QUIT for event in pygame.event.get()): raise SystemExit
+    pygame.draw.line(window, "red", (a, b), (c, d))
+{drawing_with("line")}
+while clock.get_fps() > 0:
+    grow(4, window.get_width() / 2, pygame.display.Info().current_h / 2, 200)"""
+    mark = judged("htree", "a.py", code)
+    assert (mark.status, "255 lines" in mark.message) == ("right", True), mark
+
+
+@pytest.mark.skipif(not shutil.which("javac"), reason="needs a Java compiler")
+def test_java_does_not_sleep_between_its_lines(judged):
+    nap = "try { Thread.sleep(9000); } catch (InterruptedException e) {} if (levels"
+    assert judged("htree", changed("TreeOfH.java", "if (levels", nap)).status == "right"
+
+
+def test_a_drawing_that_waits_part_way_has_not_failed(judged):
+    code = "import stddraw, threading\nstddraw.line(0, 0, 9, 9)\nthreading.Event().wait()"
+    mark = judged("htree", "a.py", code, time_limit=10)
+    assert (mark.status, "sleeps or waits" in mark.message) == ("unclear", True), mark
 
 
 def test_a_drawing_may_use_a_courses_own_library(marked):

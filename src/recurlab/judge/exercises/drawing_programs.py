@@ -1,5 +1,7 @@
 """Run a program that draws an H-tree, with a stand-in for its library, and judge its lines."""
 
+from collections.abc import Iterator
+
 from recurlab._text import in_words
 from recurlab.isolate import child
 from recurlab.isolate.outcome import StoppedError
@@ -15,7 +17,8 @@ from recurlab.programs.trouble import crash_in
 from recurlab.programs.workspace import Workspace
 
 _LIBRARIES = "MLV", "StdDraw", "turtle", "stddraw", "tkinter", "pygame", "matplotlib"
-_NUMBERS = "4", "256"  # a depth and a width, for a program that asks for them in either order
+_JAVAS_WINDOWS = {"swing", "javafx", "applet", "acm", "Graphics", "Graphics2D"}
+_DEPTH, _WIDTH = "4", "256"  # the width also serves for x and y
 
 
 def judge(program: Program) -> Verdict:
@@ -32,23 +35,43 @@ def judge(program: Program) -> Verdict:
             "unclear", f"{in_words(m.path.name for m in mains)} each draw: give one file."
         )
     if not mains:
-        used = {name for each in program.own for name in each.outline.wants & each.outline.imports}
-        if not used:
-            program.check()
-        known = in_words(_LIBRARIES, "or")
-        said = f"It has no htree(x, y, width, draw_h), and no main that uses {known}."
-        return Verdict("unclear", f"{said} It uses {in_words(sorted(used)[:5])}." if used else said)
+        return _with_no_library_that_we_know(program)
 
     [main], verdicts = mains, []
     command = _command(program, main)
-    for first, second in [_NUMBERS, _NUMBERS[::-1]] if main.outline.reads_input else [_NUMBERS]:
-        verdicts.append(_of_run([*command, first], f"{first}\n{second}\n", program.workspace))
+    for arguments, typed in _inputs(main):
+        stdin = "".join(f"{number}\n" for number in typed)
+        verdicts.append(_of_run([*command, *arguments], stdin, program.workspace))
         if verdicts[-1].status == "right":
             return verdicts[-1]
     if main.outline.reads_input and verdicts[0].status == "failed":
         verdicts[0].status = "unclear"
-        verdicts[0].message += f" We gave it {_NUMBERS[0]}, which may not be what it asks for."
+        verdicts[0].message += f" We gave it {_DEPTH}, which may not be what it asks for."
     return verdicts[0]
+
+
+def _with_no_library_that_we_know(program: Program) -> Verdict:
+    used = {name for each in program.own for name in each.outline.wants & each.outline.imports}
+    if not used:
+        program.check()
+    windows = {name for each in program.own for name in each.outline.imports & _JAVAS_WINDOWS}
+    said = (
+        f"It has no htree(x, y, width, draw_h), and no main that uses {in_words(_LIBRARIES, 'or')}."
+    )
+    if named := sorted(windows or used)[:5]:
+        said += f" It uses {in_words(named)}."
+    return Verdict("unclear", said)
+
+
+def _inputs(main: Source) -> Iterator[tuple[list[str], list[str]]]:
+    """The arguments, and the lines to type. The depth may come first or last."""
+    yield [_DEPTH], [_DEPTH, _WIDTH, _WIDTH, _WIDTH]
+    if main.outline.reads_arguments:
+        yield [_DEPTH, _WIDTH], []
+        yield [_DEPTH, _WIDTH, _WIDTH, _WIDTH], []
+    if main.outline.reads_input:
+        yield [_WIDTH], [_WIDTH, _DEPTH]
+        yield [_WIDTH, _WIDTH, _WIDTH, _DEPTH], [_WIDTH, _WIDTH, _WIDTH, _DEPTH]
 
 
 def _can_draw(source: Source) -> bool:
@@ -65,6 +88,8 @@ def _command(program: Program, main: Source) -> list[str]:
     if main.language.is_native:
         build = graphics.for_c([*sources, *program.headers], workspace)
         return main.language.command(sources, build, workspace)
+    for each in sources:  # these are our copies
+        each.path.write_bytes(each.path.read_bytes().replace(b"Thread.sleep(", b"StdDraw.noSleep("))
     try:
         return main.language.command(
             sources, Build(extra_files=(STAND_INS / "StdDraw.java",)), workspace
@@ -83,8 +108,12 @@ def _of_run(command: list[str], stdin: str, workspace: Workspace) -> Verdict:
             outcome = child.run(command, seconds, stdin, workspace.setting)
     except StoppedError as stop:
         so_far, stop.output = _of_lines(stop.output), ""
-        is_waiting = so_far.status == "right" and stop.status != "flooded"  # as for a click
-        return so_far if is_waiting else of_stop(stop, "As it draws")
+        if so_far.status == "right" and stop.status != "flooded":  # it waits, as for a click
+            return so_far
+        if stop.status == "idle":
+            said = "It sleeps or waits, and what it has drawn so far is no H-tree."
+            return Verdict("unclear", f"{said} Take out the waiting.", picture=so_far.picture)
+        return of_stop(stop, "As it draws")
     if not (crash := crash_in(outcome)):
         return _of_lines(outcome.stdout)
     if "Anything" in outcome.stderr or "run.py" in outcome.stderr.rpartition("File ")[2]:

@@ -50,7 +50,8 @@ class Drawing:
 
     def __init__(self, lines: Sequence[Line]) -> None:
         size = max(math.dist(line[:2], line[2:]) for line in lines) or 1
-        is_in_pixels = size >= 16 and all(number.is_integer() for line in lines for number in line)
+        # A program may round its widths to whole pixels, and then take a half or a quarter of one.
+        is_in_pixels = size >= 16 and all((4 * n).is_integer() for line in lines for n in line)
         self.slack, grain = _PIXEL_SLACK if is_in_pixels else size / 2000, size / 10**6
         self.slanted, spans = list[Line](), defaultdict(list)
         for x1, y1, x2, y2 in lines:

@@ -26,4 +26,7 @@ public class StdDraw {
     public static void show(int... milliseconds) {}
     public static void pause(int milliseconds) {}
     public static void save(String name) {}
+
+    /** Takes the place of Thread.sleep, in our copy of the program. */
+    public static void noSleep(long... time) throws InterruptedException {}
 }

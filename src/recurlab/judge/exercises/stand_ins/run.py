@@ -13,6 +13,8 @@ from types import ModuleType
 
 import turtle_stand_in
 
+SCREEN = 1920, 1080
+
 
 def draw(points):
     for start, end in pairwise(points):
@@ -66,19 +68,72 @@ def stand_in(name, **members):
     return module
 
 
+class Surface(Anything):
+    """Something that pygame draws on. With no size, it fills the screen."""
+
+    def __init__(self, size=(0, 0), *more, **options):
+        self.size = tuple(size) if isinstance(size, tuple | list) and any(size) else SCREEN
+
+    def get_size(self):
+        return self.size
+
+    def get_width(self):
+        return self.size[0]
+
+    def get_height(self):
+        return self.size[1]
+
+
+class Pygame:
+    """Its user closes the window once the program has drawn nothing new for a while."""
+
+    def __init__(self):
+        self.window, self.drawn, self.waits = Surface(), set(), 0
+
+    def set_mode(self, *arguments, **options):
+        self.window = Surface(*arguments, **options)
+        return self.window
+
+    def line(self, surface, colour, start, end, *more, **options):
+        self.lines(surface, colour, False, [start, end])
+
+    def lines(self, surface, colour, closed, points, *more, **options):
+        if (key := tuple(map(tuple, points))) not in self.drawn:
+            self.drawn.add(key)
+            self.waits = 0
+            draw(points)
+
+    def events(self, *kinds):
+        self.waits += 1
+        return [having(type="quit")] if self.waits > 20 else []
+
+
+def having(**members):
+    thing = Anything()
+    vars(thing).update(members)
+    return thing
+
+
 def stand_in_for_pygame():
-    """Its user closes the window, but only once the program has had time to draw."""
-    close, turns = Anything(), iter(range(3))
-    close.type = "quit"
-    drawing = stand_in(
-        "pygame.draw",
-        line=lambda surface, colour, start, end, *more, **options: draw([start, end]),
-        lines=lambda surface, colour, closed, points, *more, **options: draw(points),
+    game = Pygame()
+    display = stand_in(
+        "pygame.display",
+        set_mode=game.set_mode,
+        get_surface=lambda: game.window,
+        get_window_size=lambda: game.window.size,
+        get_num_displays=lambda: 1,
+        Info=lambda: having(current_w=game.window.size[0], current_h=game.window.size[1]),
     )
-    drawing.aaline = drawing.line
-    events = stand_in("pygame.event", get=lambda: [close] if next(turns, None) is None else [])
     stand_in("pygame.locals", QUIT="quit")
-    stand_in("pygame", draw=drawing, event=events, QUIT="quit")
+    stand_in(
+        "pygame",
+        display=display,
+        draw=stand_in("pygame.draw", line=game.line, aaline=game.line, lines=game.lines),
+        event=stand_in("pygame.event", get=game.events),
+        time=stand_in("pygame.time", Clock=lambda: having(get_fps=lambda: 60.0)),
+        Surface=Surface,
+        QUIT="quit",
+    )
 
 
 def draw_matplotlibs_lines():
