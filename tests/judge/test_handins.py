@@ -118,9 +118,10 @@ def test_the_stand_in_for_mlv_agrees_with_the_real_headers():
         ("import stddraw", "stddraw.line(a, b, c, d)", "stddraw.show()"),
         ("from tkinter import *; can = Canvas(Tk(), width=9); can.pack(fill=BOTH)", "can.create_line(a, b, c, d, fill='red')", "mainloop()"),
         ("import pygame; s = pygame.display.set_mode((9, 9))", "pygame.draw.line(s, 'red', (a, b), (c, d))", "while all(e.type != pygame.QUIT for e in pygame.event.get()): pass"),
+        ("from drawingpanel import *; can = DrawingPanel(9, 9).canvas", "can.create_line(a, b, c, d)", ""),
         ("import matplotlib.pyplot as plt", "plt.plot([a, c], [b, d], 'k')", "plt.show()"),
     ],
-    ids=range(4),
+    ids=range(5),
 )  # fmt: skip
 def test_other_libraries_in_python(judged, start, line, end):
     code = (

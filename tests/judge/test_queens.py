@@ -63,6 +63,8 @@ def test_a_planted_bug_is_named(judged, old, new, cause):
         ("leet.cpp", f"class Solution {{ {SEARCH} public: int totalNQueens(int n) {{ vector<int> v; return go(n, 0, 0, 0); }} }};"),
         ("made.cpp", f"struct B {{ int n; B(int side) {{ n = side; }} {SEARCH} long all() {{ return go(n, 0, 0, 0); }} }};"),
         ("leet.java", f"class Solution {{ {SEARCH} long total(int n) {{ List<Long> v; return go(n, 0, 0, 0); }} }}"),
+        ("inner.java", f"class Q {{ class Solution {{ {SEARCH} long total(int n) {{ return go(n, 0, 0, 0); }} }} }}"),
+        ("overloaded.java", f"class Q {{ {SEARCH} long total(String s) {{ return 0; }} long total(int n) {{ return go(n, 0, 0, 0); }} long total(int[] a) {{ return 0; }} }}"),
         ("renamed.java", f"package a.b;\npublic class Q {{ static {SEARCH} public static void main(String[] a) {{"
          "System.out.println(go(new java.util.Scanner(System.in).nextInt(), 0, 0, 0)); } }"),
         ("cases.py", RIGHT + "for _ in range(int(input())): print(right(int(input())))"),
@@ -79,6 +81,12 @@ def test_other_ways_in(judged, name, text):
         pytest.skip("needs a Java compiler")
     verdict = judged("queens", name, text, time_limit=3 if "endless" in name else 90)
     assert verdict.status == "right", verdict
+
+
+@pytest.mark.skipif(not shutil.which("javac"), reason="needs a Java compiler")
+def test_a_class_that_we_cannot_make_has_not_failed(judged):
+    text = f"class Q {{ Q(String s) {{}} {SEARCH} long total(int n) {{ return go(n, 0, 0, 0); }} }}"
+    assert judged("queens", "Q.java", text).status == "unclear"
 
 
 @pytest.mark.parametrize(

@@ -12,10 +12,11 @@ from recurlab.isolate.child import Setting
 from recurlab.isolate.function import Worker
 from recurlab.isolate.outcome import Outcome
 from recurlab.programs.called import NEXT_CALL, Many, called
+from recurlab.programs.errors import CannotTellError
 from recurlab.programs.language import Caller
 
 LOADING_SECONDS = 10
-_RETURNED = "\freturned "
+_RETURNED, _CANNOT_CALL = "\freturned ", "\fcannot call"
 
 
 def through(driver: Sequence[str], setting: Setting) -> Caller:
@@ -23,6 +24,8 @@ def through(driver: Sequence[str], setting: Setting) -> Caller:
 
     def call(numbers: Sequence[int], seconds: float) -> Outcome:
         outcome = child.run([*driver, *map(str, numbers)], seconds, "", setting)
+        if outcome.stdout.endswith(_CANNOT_CALL):
+            raise CannotTellError("The function cannot be called with a whole number alone.")
         stdout, _, result = outcome.stdout.rpartition(NEXT_CALL)[2].partition(_RETURNED)
         try:
             value = json.loads(result, strict=False, object_hook=lambda found: Many(**found))

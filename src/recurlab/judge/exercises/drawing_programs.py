@@ -16,7 +16,16 @@ from recurlab.programs.python import PYTHON
 from recurlab.programs.trouble import crash_in
 from recurlab.programs.workspace import Workspace
 
-_LIBRARIES = "MLV", "StdDraw", "turtle", "stddraw", "tkinter", "pygame", "matplotlib"
+_LIBRARIES = (
+    "MLV",
+    "StdDraw",
+    "turtle",
+    "stddraw",
+    "drawingpanel",
+    "tkinter",
+    "pygame",
+    "matplotlib",
+)
 _JAVAS_WINDOWS = {"swing", "javafx", "applet", "acm", "Graphics", "Graphics2D"}
 _DEPTH, _WIDTH = "4", "256"  # the width also serves for x and y
 

@@ -7,6 +7,7 @@ import sys
 import time
 from contextlib import suppress
 from functools import cache
+from importlib.util import find_spec
 from itertools import pairwise
 from pathlib import Path
 from types import ModuleType
@@ -154,6 +155,8 @@ stand_in("tkinter", mainloop=Anything)
 stand_in_for_pygame()
 del sys.argv[0]
 sys.path[0] = str(Path(sys.argv[0]).parent)
+if not find_spec("drawingpanel"):  # a course's module, which hands out tkinter's canvas
+    stand_in("drawingpanel")
 with suppress(SystemExit):
     runpy.run_path(sys.argv[0], run_name="__main__")
 draw_matplotlibs_lines()
