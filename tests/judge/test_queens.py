@@ -72,7 +72,7 @@ def test_a_planted_bug_is_named(judged, old, new, cause):
         ("script.py", RIGHT + "def ways(n): return right(n)\nprint(ways(8))\ninput('Press Enter')"),
         ("made.py", RIGHT + "class B:\n def __init__(self, n): self.n = n\n def all(self): return right(self.n)"),
         ("from six.py", RIGHT + "n = int(input())\nprint(right(n) if n > 5 else 'From 6 up')"),
-        ("slow from six.py", RIGHT + "import time; n = int(input()); time.sleep(0.6 * (n == 5))\nprint(right(n) if n > 5 else 'No')"),
+        ("slow from six.py", RIGHT + "import time; n = int(input()); time.sleep(0.6 * (n < 6))\nprint(right(n) if n > 5 else 'No')"),
         ("endless.c", C.replace("n = atoi(argv[1]); printf(\"%ld\\n\"", 'for (n = 1; ; n++) printf("%d %ld\\n", n')),
     ],
 )  # fmt: skip

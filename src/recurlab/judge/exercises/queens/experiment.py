@@ -145,8 +145,17 @@ class Experiment:
                 self.stops[n] = stop
 
     def _is_slow_and_ignores_n(self) -> bool:
-        are_slow = all(outcome.wall > 0.5 for outcome in self.outcomes.values())
-        return len(self.outcomes) == 2 and are_slow and len(set(self.outputs.values())) == 1
+        """Whether to stop after two sizes. Some programs decline both, so we try the last too."""
+        seconds = [outcome.wall for outcome in self.outcomes.values()]
+        outputs = set(self.outputs.values())
+        if len(seconds) != 2 or min(seconds) <= 0.5 or len(outputs) != 1:
+            return False
+        if max(seconds) > self.workspace.seconds_left / 4:
+            return True
+        try:
+            return self.run(SIZES[-1]).stdout in outputs
+        except StoppedError as stop:
+            return stop.status != "crashed"
 
     def _set_refusals_aside(self) -> None:
         """The first sizes are declined if they get one and the same answer, unlike the rest."""
