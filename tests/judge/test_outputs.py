@@ -8,7 +8,7 @@ import pytest
 from recurlab import queens
 from recurlab.judge.exercises.queens import slots
 from recurlab.judge.exercises.queens.bugs import likely_cause
-from recurlab.judge.exercises.queens.finding import by_rules
+from recurlab.judge.exercises.queens.finding import always_0_or_1, by_rules
 from recurlab.judge.exercises.queens.tables import as_bare_counts, as_one_size, as_table
 
 SIZES = range(4, 9)
@@ -58,6 +58,7 @@ BOARDS = {
     "letters": grid("Q", ".", " "),
     "bits": grid("1", "0", " "),
     "packed bits": grid("1", "0"),
+    "a cell to a line": grid("1", "0", "\n"),
     "words": grid("True", "False", ", ", "[{cells}]"),
     "blanks between bars": grid("Q", " ", "|", "|{cells}|\n---------"),
     "numbered rows": grid("X", "-", " ", "{i} | {cells}"),
@@ -160,6 +161,29 @@ def test_a_number_that_is_said_to_be_expected_is_not_its_count(error, status):
         return f"found {0 if error is None else true + error}, expected {true}"
 
     assert read(printing).verdict.status == status
+
+
+@pytest.mark.parametrize(
+    ("style", "is_a_count"),
+    [
+        ("N? First queen (1~{n}): ", False),
+        ("Row, from 0 to {last}? No solution", False),
+        ("N? Solutions: 1", True),
+        ("N: 0 solutions for {n} queens", True),
+    ],
+)
+def test_a_number_in_a_prompt_is_not_its_count(style, is_a_count):
+    found = always_0_or_1({n: style.format(n=n, last=n - 1) for n in SIZES}, {})
+    assert (found and found.verdict.status) == ("wrong" if is_a_count else None)
+
+
+def test_a_growing_number_in_a_prompt_is_not_its_count():
+    assert read(lambda n: f"Which of the {2 * n - 1} diagonals? ").verdict.status == "unclear"
+
+
+def test_one_solution_may_be_printed_twice():
+    found = read(listing(BOARDS["letters"], spoilt(lambda boards: boards[:1] * 2)))
+    assert (found.right_so_far, "one for each N" in found.verdict.message) == (True, True)
 
 
 def test_a_row_of_bare_counts_is_read():

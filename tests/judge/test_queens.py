@@ -232,3 +232,20 @@ print(solve(n, placed=[(row, column)]))
 def test_one_solution(judged, text, status, words):
     verdict = judged("queens", "one.py", text, one=True)
     assert (verdict.status, words in verdict.message) == (status, True), verdict
+
+
+LAST_ROW_IS_3 = """
+N = 4
+def solve(q):
+    if len(q) == N: return q
+    for row in range(N):
+        if all(r != row and (r > 3 or abs(r - row) != len(q) - c) for c, r in enumerate(q)):
+            if found := solve([*q, row]): return found
+print(solve([]))
+"""
+
+
+@pytest.mark.parametrize(("one", "status"), [(True, "right"), (False, "unclear")])
+def test_half_a_change_of_n_is_not_held_against_it(judged, one, status):
+    verdict = judged("queens", "four.py", LAST_ROW_IS_3, one=one)
+    assert (verdict.status, "lines 2 and 6" in verdict.message) == (status, True), verdict

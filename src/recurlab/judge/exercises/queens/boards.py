@@ -54,6 +54,7 @@ class BoardReader:
 
 def _styles(lines: Sequence[str]) -> Iterator[Style]:
     yield _two_symbols
+    yield _a_cell_to_a_line
     yield _chess_names
     for first in 0, 1:
         yield partial(_columns, first)
@@ -99,6 +100,13 @@ def _two_symbols(lines: Sequence[str], n: int) -> Iterator[Board]:
         [(empty, _)] = kinds.most_common(1)
         rows = [row for row in rows if empty in row and kinds.keys() >= set(row)]
         yield from _in_groups([[i for i in range(n) if row[i] != empty] for row in rows], n)
+
+
+def _a_cell_to_a_line(lines: Sequence[str], n: int) -> Iterator[Board]:
+    """A grid that was printed with a line end after every cell."""
+    cells = [line.strip() for line in lines if len(line.strip()) == 1]
+    if len(cells) % (n * n) == 0:
+        yield from _two_symbols(["".join(cells[i : i + n]) for i in range(0, len(cells), n)], n)
 
 
 def _cells(line: str, n: int) -> list[str] | None:

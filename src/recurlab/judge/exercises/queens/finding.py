@@ -58,6 +58,12 @@ class Evidence:
             )
         ]
 
+    def is_in_a_prompt(self, column: Column) -> bool:
+        """Like the 1 in "Which row (1 to 8)?". A prompt ends in a colon, ? or >."""
+        n = max(self.outputs)
+        answers = re.sub(r"(?m)^.*[:?>]", "", self.outputs[n])
+        return all(each.value != column.counts[n] for each in slots.numbers(answers).values())
+
     def reader(self, columns: Sequence[Column]) -> Reader:
         """With no column, the boards are counted."""
 
@@ -109,9 +115,9 @@ def wrong_boards(seen: Evidence) -> Finding | None:
 def only_some_boards(seen: Evidence) -> Finding | None:
     if not seen.boards.has_valid or seen.rivals:
         return None
-    if not seen.boards.is_clean:
+    if not seen.boards.are_valid:
         return unclear(f"Some boards are no solutions, and may be steps. {USE_ONE}", seen.outputs)
-    some = "one for each N" if max(seen.boards.counts.values()) == 1 else "only some of them"
+    some = "one for each N" if seen.boards.most_valid == 1 else "only some of them"
     message = f"Its boards are valid, but it prints {some}, and gives no count. {USE_ONE}"
     return unclear(message, seen.outputs)._replace(right_so_far=True)
 
@@ -128,7 +134,7 @@ def the_only_number(seen: Evidence) -> Finding | None:
     is_brief = all(len(output.strip().splitlines()) <= 3 for output in seen.outputs.values())
     if len(seen.moving) == len(seen.numbers) == 1 and is_brief:
         [only] = seen.moving
-        if not only.in_a_list and only.counts != seen.truth:
+        if not only.in_a_list and only.counts != seen.truth and not seen.is_in_a_prompt(only):
             return Finding(of_counts(only.counts), seen.reader([only]), firm=False)
     return None
 
@@ -169,8 +175,10 @@ def always_0_or_1(outputs: Outputs, again: Outputs) -> Finding | None:
     """Only for a program that is known to take N."""
     seen = Evidence(outputs, again)
     is_brief = all(len(output.strip().splitlines()) <= 2 for output in outputs.values())
-    if is_brief and len(seen.numbers) == 1 and set(seen.numbers[0].counts.values()) in ({0}, {1}):
-        return Finding(of_counts(seen.numbers[0].counts), seen.reader(seen.numbers), firm=False)
+    if is_brief and len(seen.numbers) == 1:
+        [only] = seen.numbers
+        if set(only.counts.values()) in ({0}, {1}) and not seen.is_in_a_prompt(only):
+            return Finding(of_counts(only.counts), seen.reader([only]), firm=False)
     return None
 
 

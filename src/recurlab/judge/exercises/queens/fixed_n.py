@@ -25,8 +25,10 @@ _FORMULAS: Sequence[Formula] = (
 def changes(sources: Sequence[Source]) -> Iterator[tuple[Change, str]]:
     """Those worth trying, the likeliest first, each with words for the verdict."""
     places = [(source.path, number) for source in sources for number in source.outline.numbers]
-    places = sorted((place for place in places if 4 <= place[1].value <= 1000), key=_unlikeliness)
-    for place in [place for place in places if place[1].given_to][:_MAX_CONSTANTS]:
+    # A size is 4 or more. A 3 is kept too, as it may be the last row of a board of 4.
+    places = sorted((place for place in places if 3 <= place[1].value <= 1000), key=_unlikeliness)
+    sizes = [place for place in places if place[1].value >= 4]
+    for place in [place for place in sizes if place[1].given_to][:_MAX_CONSTANTS]:
         own = place[1].value
         related = {own, *(formula(own) for formula in _FORMULAS)}
         is_complete = all(other == place or other[1].value not in related for other in places)
@@ -34,18 +36,21 @@ def changes(sources: Sequence[Source]) -> Iterator[tuple[Change, str]]:
         line = file.read_bytes().splitlines()[number.line - 1].decode(errors="replace").strip()
         said = f"To set N, line {number.line} of {file.name} was changed: {cut(line, 60)}"
         yield Change(own, partial(_edited, own, {place: int}, False), is_complete), said
-    for own in list({number.value: None for _, number in places})[:_MAX_SIZES]:
+    for own in list({number.value: None for _, number in sizes})[:_MAX_SIZES]:
         for formulas in [int], [int, *_FORMULAS]:
             by_value = {formula(own): formula for formula in reversed(formulas)}
             chosen = {
                 place: by_value[place[1].value] for place in places if place[1].value in by_value
             }
-            lines = sorted({number.line for _, number in chosen})
-            where = (
-                in_words(lines) if len(lines) <= _MAX_LINES_NAMED else f"{lines[0]} to {lines[-1]}"
-            )
-            said = f"To set N, the size {own} was changed wherever it is written out: line {where}."
+            where = _lines_in_words(sorted({number.line for _, number in chosen}))
+            said = f"To set N, the size {own} was changed wherever it is written out: {where}."
             yield Change(own, partial(_edited, own, chosen, True), False), said
+
+
+def _lines_in_words(lines: Sequence[int]) -> str:
+    if len(lines) > _MAX_LINES_NAMED:
+        return f"lines {lines[0]} to {lines[-1]}"
+    return f"lines {in_words(lines)}" if len(lines) > 1 else f"line {lines[0]}"
 
 
 def _unlikeliness(place: Place) -> tuple[bool, bool, bool]:

@@ -23,6 +23,9 @@ class Listing:
         )
         self.is_cut = any(len(output) > MAX_TEXT for output in outputs.values())
         self.has_valid = any(self._valid.values())
+        self.most_valid = max(map(len, self._valid.values()))
+        """The most different solutions that it shows for one N."""
+        self.are_valid = all(valid >= set(self.boards[n]) for n, valid in self._valid.items())
         self.is_complete = all(len(valid) == known_count(n) for n, valid in self._valid.items())
         self.is_clean = all(len(valid) == self.counts[n] for n, valid in self._valid.items())
         """Whether each board is valid, and is there once."""
@@ -37,7 +40,7 @@ class Listing:
         """If the program prints the same number of boards that we read, we read them rightly."""
         if not any(self.counts.values()) or not self._is_steady:
             return False
-        most = max(map(len, self._valid.values()))
+        most = self.most_valid
         is_first_few = all(len(v) == min(most, known_count(n)) for n, v in self._valid.items())
         if is_first_few and 0 < most <= 10 and (self.is_clean or not is_counted):
             return False

@@ -189,9 +189,8 @@ def _is_its_own_doing(found: Experiment, change: Change) -> bool:
     if found.verdict.status != "wrong":
         return found.verdict.status == "unclear" and found.finding.right_so_far
     n = change.own_n
-    is_wrong_as_written = n in found.outcomes and found.read(found.outputs[n], n) != found.expected(
-        n
-    )
+    may_be_meant = found.expected(n), 1  # all the solutions, or one
+    is_wrong_as_written = n in found.outputs and found.read(found.outputs[n], n) not in may_be_meant
     return found.finding.firm and (is_wrong_as_written or change.is_complete)
 
 

@@ -8,7 +8,7 @@ from recurlab._text import excerpt
 from recurlab.judge.exercises.queens import slots
 from recurlab.judge.exercises.queens.boards import MAX_TEXT, BoardReader, is_valid
 from recurlab.judge.exercises.queens.bugs import known_count
-from recurlab.judge.exercises.queens.finding import TAKE_N, USE_ONE, Finding, Outputs, of_counts
+from recurlab.judge.exercises.queens.finding import TAKE_N, Finding, Outputs, of_counts
 from recurlab.judge.exercises.queens.listing import board_fault, listing_fault
 from recurlab.judge.verdict import Verdict
 
@@ -92,7 +92,6 @@ def as_one_size(output: str, written: Collection[int], one: bool) -> Finding | N
         )
     if valid[n] and len(valid[n]) == len(boards):
         message = f"Its boards are valid for N = {n}, but no other N could be set. {TAKE_N}"
-        return said(
-            message if one else f"{message} It prints {len(boards):,} of them. {USE_ONE}", one
-        )
+        then = f"It prints {len(boards):,} of them, so add --one if the task is to find one."
+        return said(message if one else f"{message} {then}", one)
     return None
