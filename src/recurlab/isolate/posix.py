@@ -12,14 +12,17 @@ so none can slip away. It imports little, since it starts for every run.
 import os
 import resource
 import select
-import signal
 import sys
 import time
 
 assert sys.platform != "win32"
 TYPE_CHECKING = False  # typing is slow to import
 if TYPE_CHECKING:
+    import signal
+
     import psutil
+else:
+    import _signal as signal  # `signal` only adds enums to this, which are slow to import too
 
 _PR_SET_CHILD_SUBREAPER = 36
 _RUSAGE_BYTES = 1 if sys.platform == "darwin" else 1024
@@ -175,3 +178,4 @@ if __name__ == "__main__":
         _keep(int(sys.argv[1]), sys.argv[3:])
     except BrokenPipeError:  # the harness has died
         pass
+    os._exit(0)  # the harness is waiting, and Python has nothing to tidy
