@@ -7,6 +7,7 @@ from recurlab import queens
 from recurlab.bench.forecast import extrapolated
 from recurlab.bench.problems.queens import COSTS
 from recurlab.bench.record import Case, Climb
+from recurlab.cli.queens.reasonable import LONGEST_RUN
 from recurlab.errors import RecurlabError
 from recurlab.queens.engine import sampling, tree
 from recurlab.queens.engine.jobs import Job
@@ -114,7 +115,8 @@ def test_a_sample_forecasts_the_whole(monkeypatch):
 
 
 @pytest.mark.slow
-def test_reasonable_forecasts_a_users_program(cli, examples):
+def test_reasonable_forecasts_a_users_program(cli, examples, monkeypatch):
+    monkeypatch.setitem(LONGEST_RUN, "yours", 1.0)
     told = cli("queens", "reasonable", "--solver", examples / "queens.c", "--budget", "1h").stdout
     assert "search tree" in told
     assert "N = 19  about" in told

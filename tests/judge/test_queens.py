@@ -184,7 +184,7 @@ NO_FALSE_VERDICT = [
     ids=[each[0] for each in NO_FALSE_VERDICT],
 )
 def test_no_false_verdict(judged, name, text, status, words):
-    limit = 3 if name in ("hangs.c", "menu.c") else 60
+    limit = 3 if name in ("hangs.c", "menu.c", "menu.py") else 60
     must_climb = name in ("lookup.py", "floods_at_9.py", "up_to_8.py")
     verdict = judged("queens", name, text, time_limit=limit, budget=5 if must_climb else 0.02)
     assert verdict.status == status, verdict

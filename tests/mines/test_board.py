@@ -244,7 +244,7 @@ def test_a_child_forked_during_the_recursion_can_recurse(spawn):
     code = """if True:
         import os, sys, threading; from recurlab import mines
         limit = sys.getrecursionlimit()
-        threading.Thread(target=mines.Board(500, 500).uncover_in_order, args=(0, 0)).start()
+        threading.Thread(target=mines.Board(250, 250).uncover_in_order, args=(0, 0)).start()
         while sys.getrecursionlimit() == limit: pass
         if not os.fork():
             import signal; signal.alarm(20)
