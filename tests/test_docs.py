@@ -33,7 +33,7 @@ def test_the_commands_run(cli, monkeypatch, in_a_hurry, page):
             continue
         with monkeypatch.context() as patch:
             if arguments[0] == "bench":
-                patch.setattr("recurlab.queens.counts.MAX_N", 5)
+                patch.setattr("recurlab.queens.engine.engines.MAX_N", 5)
             cli(*arguments, stdin="", status=int("examples/handins" in " ".join(arguments)))
 
 

@@ -34,7 +34,7 @@ def test_the_step_in_c_counts_rightly(lanes, tmp_path):
 def test_the_code_on_the_page_is_that_of_the_files():
     sources = "".join(file.read_text("utf-8") for file in FOLDER.glob("step*.*"))
     blocks = re.findall(r"```(?:python|c)\n(?!>>>)(.*?)```", PAGE.read_text("utf-8"), re.DOTALL)
-    assert len(blocks) == 8
+    assert len(blocks) == 9
     assert [block for block in blocks if block not in sources] == []
 
 

@@ -1,11 +1,20 @@
+import time
+
+from benchmarks.figures.measuring import checked_count
 from recurlab._durations import three_figures
 from recurlab.queens import longrun
 
-SECONDS = {23: 12, 24: 15, 25: 25, 26: 50, 27: 150, 28: 560}
+SECONDS = {21: 8, 22: 15, 23: 20, 24: 30, 25: 60, 26: 90, 27: 240, 28: 600, 29: 900}
 
 
 def rows():
     for n, seconds in SECONDS.items():
         cost = longrun.forecast(n, seconds=seconds)
         hours = f"{three_figures(cost.core_hours)} ± {cost.high / cost.core_hours - 1:.0%}"
-        yield f"N = {n}, from {cost.units_timed:,} units", f"{hours} core-hours"
+        if n <= 22:
+            started = time.process_time()
+            checked_count(n)
+            hours += (
+                f". The full count took {three_figures((time.process_time() - started) / 3600)}."
+            )
+        yield f"N = {n}, from {cost.units_timed:,} units", hours

@@ -3,33 +3,41 @@ from functools import partial
 
 from benchmarks.figures.measuring import bitboard, call, checked_count, side_by_side, speed
 from recurlab import queens
+from recurlab._durations import three_figures
 from recurlab.bench.problems.queens import built_textbook
 from recurlab.queens import longrun
-from recurlab.queens.engine import jobs
+from recurlab.queens.engine import instructions
 
 PUZZLES = {
     "N = 16, 3 blocked": (16, {"blocked": [(0, 3), (7, 7), (12, 1)]}),
-    "N = 17, 3 blocked": (17, {"blocked": [(0, 3), (7, 7), (12, 1)]}),
     "N = 18, 1 placed": (18, {"placed": [(5, 7)]}),
 }
+FORECAST_SECONDS = {24: 30, 28: 300}
 
 
-def join(n, isa):
-    assert longrun.count_shard(n, threads=1, isa=isa) == queens.known_count(n)
+def on(isa, backend):
+    assert longrun.count_shard(16, backend=backend, threads=1, isa=isa) == queens.known_count(16)
 
 
 def rows():
     textbook = call(subprocess.check_output, [built_textbook(), "16"])
-    joins = {f"`join` on {isa}": call(join, 16, isa) for isa in jobs.instruction_sets()}
-    ours = {"`bitboard`": bitboard(16), **joins}
+    ours = {"`bitboard`": bitboard(16)}
+    for backend in "join", "colours":
+        ours |= {f"`{backend}` on {isa}": call(on, isa, backend) for isa in instructions.AVAILABLE}
     theirs, *times = side_by_side(textbook, *ours.values(), rounds=3)
     for name, seconds in zip(ours, times, strict=True):
         yield speed(f"{name} against `textbook.c`, N = 16", seconds, theirs)
-    threads = (call(checked_count, 19, threads=count) for count in (2, 1))
-    yield speed("Two threads against one, N = 19", *side_by_side(*threads, rounds=3))
+    for n in 17, 18, 19, 20:
+        both = (call(checked_count, n, backend=name, threads=1) for name in ("colours", "join"))
+        yield speed(f"`colours` against `join`, N = {n}", *side_by_side(*both, rounds=3))
+    for n, seconds in FORECAST_SECONDS.items():
+        ours, join = (longrun.forecast(n, backend=b, seconds=seconds) for b in ("colours", "join"))
+        hours = " against ".join(three_figures(cost.core_hours) for cost in (ours, join))
+        ratio = three_figures(join.core_hours / ours.core_hours)
+        yield f"The same by forecast, N = {n}", f"{ratio}× as fast ({hours} core-hours)"
+    threads = (call(checked_count, 20, threads=count) for count in (2, 1))
+    yield speed("Two threads against one, N = 20", *side_by_side(*threads))
     for what, (n, given) in PUZZLES.items():
         count = partial(queens.count, n, threads=1, **given)
-        times = side_by_side(
-            call(count), call(count, backend="bitboard"), rounds=3 if n == 16 else 1
-        )
+        times = side_by_side(call(count), call(count, backend="bitboard"), rounds=3)
         yield speed(f"{what}: `auto` against `bitboard`", *times)

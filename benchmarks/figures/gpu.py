@@ -20,7 +20,9 @@ def rows():
         def count(n=n, shards=shards, counts=counts, **options):
             counts.add(longrun.count_shard(n, 1, shards, **options))
 
-        times = side_by_side(call(count, backend="gpu"), call(count, threads=1), rounds=1)
+        times = side_by_side(
+            call(count, backend="gpu"), call(count, backend="join", threads=1), rounds=1
+        )
         assert len(counts) == 1
         yield speed(f"Shard 1/{shards} of N = {n}, against one thread", *times)
     for n in range(16, 24):

@@ -14,7 +14,8 @@ from benchmarks.figures.measuring import call, side_by_side
 from recurlab import queens
 from recurlab._durations import duration_text
 from recurlab.programs.native import C
-from recurlab.queens.engine import jobs
+from recurlab.queens.engine import instructions
+from recurlab.queens.engine import join as engine
 
 STEPS = Path(__file__).parents[2] / "examples" / "tutorial"
 JOIN = Path(__file__).parents[2] / "ext" / "queens" / "join"
@@ -34,8 +35,9 @@ def rows():
             runs[f"Step 8, {lanes} at a time"] = call(subprocess.check_output, [program, str(N)])
         if shutil.which("clang") and platform.machine() == "x86_64":
             runs["Step 9, with no vector instructions"] = call(without_vectors(folder))
-        for isa in "portable", jobs.instruction_set():
+        for isa in "portable", instructions.instruction_set():
             runs[f"Step 9, on `{isa}`"] = call(joined, isa)
+        runs["Step 10, in C"] = call(queens.count, N, backend="colours", threads=1)
         for name, seconds in zip(runs, side_by_side(*runs.values()), strict=True):
             yield f"{name}, N = {N}", duration_text(seconds)
 
@@ -49,7 +51,7 @@ def without_vectors(folder):
     library.join_new.restype, library.join_count_unit.restype = ctypes.c_void_p, ctypes.c_uint64
 
     def count():
-        room = ctypes.c_size_t(jobs.room(N))
+        room = ctypes.c_size_t(engine.room(N))
         join = ctypes.c_void_p(library.join_new(N, None, 0, room, ctypes.byref(stop)))
         units = range(library.join_unit_total(N, None))
         assert sum(library.join_count_unit(join, unit) for unit in units) == queens.known_count(N)

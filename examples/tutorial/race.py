@@ -21,12 +21,14 @@ def built(source, folder):
 
 
 def steps(folder):
-    for file in sorted(Path(__file__).parent.glob("step*.*")):
+    files = Path(__file__).parent.glob("step*.*")
+    for file in sorted(files, key=lambda file: int(file.stem[4:].partition("_")[0])):
         name = file.stem.partition("_")[2]
         if file.suffix == ".py":
             yield name, import_module(file.stem).count
         elif shutil.which("cc"):
             yield name, built(file, folder)
+    yield "colours, in C", lambda n: queens.count(n, backend="colours", threads=1)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Backtracking on three masks. It checks the join, so it shares no code with it.
+"""Backtracking on three masks. It checks the other engines, so it shares no code with them.
 
     . Q . . . .
     . . . . Q .       the masks say what the queens so far attack in the next row:
@@ -89,6 +89,34 @@ def count_allowed(allowed, int[::1] stop):
     cdef uint64_t total
     with nogil:
         total = count_from(&search, row, &stop[0])
+    return finished(total, stop)
+
+
+# ---- Some of the rows, for one colour's queens. ----
+
+cdef uint64_t fill_rows(
+    const Row *row, uint64_t columns, uint64_t left, uint64_t right, const volatile int *stop
+) noexcept nogil:
+    if row.number == MAX_N:
+        return 1
+    cdef uint64_t total = 0, queen, gap = min(row[1].number - row.number, 63)
+    cdef uint64_t safe = row.open & ~(columns | left | right)
+    while safe and not stop[0]:
+        queen = lowest_bit(safe)
+        safe ^= queen
+        total += fill_rows(
+            row + 1, columns | queen, (left | queen) >> gap, (right | queen) << gap, stop
+        )
+    return total
+
+
+def count_rows(allowed, int[::1] stop):
+    cdef Row rows[MAX_N + 1]
+    cdef uint64_t total
+    for place, (number, squares) in enumerate([*allowed.items(), (MAX_N, 0)]):
+        rows[place] = Row(squares, 0, 0, 0, number)
+    with nogil:
+        total = fill_rows(rows, 0, 0, 0, &stop[0])
     return finished(total, stop)
 
 

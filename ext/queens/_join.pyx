@@ -20,7 +20,6 @@ cdef extern from "join.h" nogil:
     ctypedef struct JoinPuzzle:
         uint32_t columns
         uint32_t open[JOIN_MAX_N]
-    const char *join_isa_name(int isa)
     Join *join_new(int n, const JoinPuzzle *puzzle, int isa, size_t room, const int *stop)
     void join_free(Join *join)
     JoinStatus join_status(const Join *join)
@@ -29,6 +28,10 @@ cdef extern from "join.h" nogil:
     uint64_t join_count_unit(Join *join, uint32_t number)
     void join_unit_columns(int n, uint32_t number, uint32_t *top, uint32_t *bottom)
     uint64_t join_count_part(Join *join, uint32_t number, int top_word, int bottom_word)
+
+
+cdef extern from "../cpu.h":
+    const char *isa_name(int isa)
 
 
 cdef extern from "units.h" nogil:
@@ -56,8 +59,8 @@ COMPILER = " ".join(COMPILER_NAME.decode().split()[:2])
 
 # Asked once, since a virtual machine is slow to answer.
 cdef list names = []
-while join_isa_name(len(names)):
-    names.append(join_isa_name(len(names)).decode())
+while isa_name(len(names)):
+    names.append(isa_name(len(names)).decode())
 
 
 def instruction_sets():
@@ -67,7 +70,7 @@ def instruction_sets():
 cdef const JoinPuzzle *filled_in(JoinPuzzle *out, puzzle) except? NULL:
     if puzzle is None:
         return NULL
-    out.columns, rows = puzzle
+    out.columns, rows, _ = puzzle
     for row in range(JOIN_MAX_N):
         out.open[row] = rows[row] if row < len(rows) else 0
     return out
@@ -134,12 +137,12 @@ cdef class Counter:
         return self.finished(total)
 
     def count_ranges(self, uint32_t size, uint32_t first, uint32_t end):
-        sums = array("Q", bytes(8 * (end - first)))
+        sums = array("Q", bytes(8 * ((end - first + size - 1) // size)))
         cdef unsigned long long[::1] sum_of = sums
-        cdef uint32_t number = first * size, stop = min(end * size, join_unit_total(self.n, NULL))
+        cdef uint32_t number = first
         with nogil:
-            while number < stop and join_status(self.join) == JOIN_OK:
-                sum_of[number // size - first] += join_count_unit(self.join, number)
+            while number < end and join_status(self.join) == JOIN_OK:
+                sum_of[(number - first) // size] += join_count_unit(self.join, number)
                 number += 1
         return self.finished(sums.tolist())
 

@@ -9,8 +9,7 @@ from recurlab.bench.problems.queens import COSTS
 from recurlab.bench.record import Case, Climb
 from recurlab.cli.queens.reasonable import LONGEST_RUN
 from recurlab.errors import RecurlabError
-from recurlab.queens.engine import sampling, tree
-from recurlab.queens.engine.jobs import Job
+from recurlab.queens.engine import tree
 from tests.judge.counters import PY, C
 
 
@@ -99,19 +98,6 @@ def test_one_time_names_no_growth():
 def test_start_up_alone_gives_no_forecast():
     with pytest.raises(RecurlabError, match="start-up"):
         extrapolated(climb(lambda n: 0.03, range(1, 9), 0.03), 14, COSTS, budget=1)
-
-
-def test_a_sample_forecasts_the_whole(monkeypatch):
-    clock = [0.0]
-    monkeypatch.setattr(sampling.time, "perf_counter", lambda: clock[0])
-
-    def count(first, end):
-        clock[0] += sum(unit % 7 for unit in range(first, end)) / 1000
-        return 0
-
-    seconds, doubt = sampling.sampled(Job(700_000, lambda stop: count), 20, 1, seconds=30)
-    assert seconds == pytest.approx(2100, rel=0.03)
-    assert seconds / doubt < 2100 < seconds * doubt
 
 
 @pytest.mark.slow

@@ -14,12 +14,12 @@ from recurlab import queens
 from recurlab.bench.problems import Settings
 from recurlab.bench.problems.queens import problems
 from recurlab.errors import CheckError, RecurlabError, RecurlabWarning
-from recurlab.queens import longrun
-from recurlab.queens.engine import jobs, sampling
+from recurlab.queens import _join, longrun
+from recurlab.queens.engine import sampling
 from recurlab.queens.engine.engines import ENGINES
 from recurlab.queens.engine.gpu import device, startup
 from recurlab.queens.engine.gpu.join import CardJoin
-from recurlab.queens.longrun import cost
+from recurlab.queens.puzzle import Puzzle
 from tests.gpu.fake_cupy import CudaError, Emulator, FakeCard
 
 pytestmark = pytest.mark.slow
@@ -32,7 +32,7 @@ def test_a_whole_count_is_the_references(card, n):
     steps = []
     found = queens.count(n, backend="gpu", progress=lambda *step: steps.append(step))
     assert found == queens.count(n, backend="reference" if n < 9 else "bitboard")
-    assert steps[-1] == (jobs.unit_total(n),) * 2
+    assert steps[-1] == (_join.unit_total(n),) * 2
 
 
 def test_the_list_of_engines_is_the_public_type():
@@ -65,7 +65,7 @@ def test_a_card_that_miscounts_is_refused_before_a_checkpoint_is_made(cupy, monk
 def test_every_usable_card_works_and_the_others_are_named(cupy):
     cupy.cards = [FakeCard("Old", (7, 5)), FakeCard(), FakeCard("Full", free=10**7), FakeCard()]
     with pytest.warns(RecurlabWarning) as warned:
-        ENGINES["gpu"].workers(8, None)
+        ENGINES["gpu"].workers(Puzzle(8), None)
     assert [str(each.message) for each in warned] == [
         "card 0 (Old) has compute capability 7.5, and the kernels need 8.0 or later. "
         "It is left out.",
@@ -82,8 +82,8 @@ def test_every_usable_card_works_and_the_others_are_named(cupy):
 @pytest.mark.parametrize("free", [2 * 10**8, 8 * 10**9, 80 * 10**9])
 def test_the_workers_keep_within_the_free_memory_at_every_n(cupy, free):
     cupy.cards[0].free = free
-    for n in range(jobs.MAX_N + 1):
-        workers = ENGINES["gpu"].workers(n, None)
+    for n in range(_join.MAX_N + 1):
+        workers = ENGINES["gpu"].workers(Puzzle(n), None)
         assert sum(worker.most_bytes for worker in workers) <= 0.82 * free
         assert sum(worker.share for worker in workers) == 1
 
@@ -120,13 +120,14 @@ def test_with_no_cupy_the_command_says_what_to_install(cli, monkeypatch):
     assert "gpu" not in next(problems(Settings(1))).solvers
 
 
-def test_what_it_cannot_do_is_refused(cupy):
+def test_what_it_cannot_do_is_refused(cupy, tmp_path):
+    longrun.count_shard(10, checkpoint=tmp_path / "q.db")
     with pytest.raises(RecurlabError, match="no placed or blocked"):
         queens.count(8, backend="gpu", blocked=[(0, 0)])
     with pytest.raises(RecurlabError, match="give none with a GPU"):
         longrun.count_shard(8, backend="gpu", isa="portable")
-    with pytest.raises(RecurlabError, match="only the join"):
-        longrun.forecast(8, backend="bitboard")
+    with pytest.raises(RecurlabError, match=r"begun by the colours backend.*other units"):
+        longrun.count_shard(10, checkpoint=tmp_path / "q.db", backend="gpu")
 
 
 def interrupt_after(ranges):
@@ -154,7 +155,7 @@ def test_either_engine_carries_on_from_the_other(card, tmp_path, order):
     assert queens.count(10, backend=order[1], checkpoint=path) == longrun.merge(path).total == 724
 
     found = pickle.loads(pickle.dumps(longrun.status(path)))
-    _, _, left, core_hours, _, counted_by, _ = found
+    left, core_hours, counted_by = found.left, found.core_hours_spent, found.counted_by
     assert (left, len(counted_by)) == (0, 2)
     assert min(core_hours, found.gpu_hours_spent) > 0
     assert (core_hours == begun.core_hours_spent) == (order[0] == "join")
@@ -183,20 +184,20 @@ def test_an_executors_task_uses_its_own_cards(cupy):
 def test_a_forecast_is_in_gpu_hours(cupy, cli, monkeypatch):
     """On a pretend clock, on which each unit takes 3.6 ms of a worker that has half a card."""
     cupy.cards[0].free = 10**11
-    ENGINES["gpu"].workers(0, None)
+    ENGINES["gpu"].workers(Puzzle(0), None)
     monkeypatch.setattr(startup, "_LEAST_KEY_BYTES", 2**20)
-    monkeypatch.setattr(cost, "_MAX_SAMPLE", 50)
+    monkeypatch.setattr(sampling, "_MAX_SAMPLE", 50)
     monkeypatch.setattr(CardJoin, "measure", lambda *given: (10, 10))
     clocks = Counter()  # one for each thread
-    monkeypatch.setattr(cost, "time", SimpleNamespace(perf_counter=lambda: clocks[get_ident()]))
+    monkeypatch.setattr(startup, "time", SimpleNamespace(perf_counter=lambda: clocks[get_ident()]))
 
     def count(join, first, end):
         clocks[get_ident()] += 0.0036 * (end - first)
 
     monkeypatch.setattr(CardJoin, "count", count)
     found = longrun.forecast(20, backend="gpu")
-    assert (len(found), found.core_hours, found.isa) == (7, 0, "gpu Emulated")
-    assert found.gpu_hours == pytest.approx(jobs.unit_total(20) * 1e-6 / 2)
+    assert (found.core_hours, found.isa) == (0, "gpu Emulated")
+    assert found.gpu_hours == pytest.approx(_join.unit_total(20) * 1e-6 / 2)
     assert found.low < found.gpu_hours < found.high
     assert "of one GPU" in cli("queens", "forecast", 20, "--backend", "gpu").stdout
 
@@ -205,5 +206,5 @@ def test_the_benchmark_and_info_have_a_line_for_it(cupy, cli):
     about = "the half-board join in CUDA, on Emulated"
     assert f"engine gpu        {about}" in cli("info").stdout
     assert next(problems(Settings(1))).solvers["gpu"].about == about
-    sampling.whole_from_sample(ENGINES["gpu"], 12, 1, 0.3)
-    assert cupy.launched["count_tiles"] > 2
+    next(problems(Settings(1))).solvers["gpu"].sample(9, 0.3)
+    assert cupy.launched["count_tiles"] > 0

@@ -8,16 +8,17 @@ import numpy as np
 import pytest
 
 from recurlab.errors import LimitError
-from recurlab.queens.engine import jobs
+from recurlab.queens import _join
+from recurlab.queens.engine.base import new_stop
 from recurlab.queens.engine.gpu import device, listing, pairing
 from recurlab.queens.engine.gpu.join import CardJoin
 from recurlab.queens.engine.gpu.pairing import Tuning
 from recurlab.queens.engine.gpu.shapes import TASK
-from recurlab.queens.engine.parts import Unit
+from recurlab.queens.engine.join_parts import Unit
 
 pytestmark = pytest.mark.slow
 
-STOP = jobs.new_stop()
+STOP = new_stop()
 TIED = 1 << 31
 TINY_TILES = Tuning(tile_aim=4, tile_most=10)
 
@@ -27,7 +28,7 @@ def on_card(n, card, key_bytes=2**24, tuning=TINY_TILES):
 
 
 def on_cpu(n):
-    return jobs.core_worker(n).start(STOP)
+    return _join.Counter(n, _join.instruction_sets()[-1], 10**8, STOP)
 
 
 @pytest.fixture
@@ -57,7 +58,7 @@ def calls(monkeypatch):
 
 @pytest.mark.parametrize("n", range(16))
 def test_each_unit_has_the_cpus_count(card, n):
-    end = min(jobs.unit_total(n), 130 if n < 10 else 16)
+    end = min(_join.unit_total(n), 130 if n < 10 else 16)
     assert on_card(n, card).count_ranges(1, 0, end) == on_cpu(n).count_ranges(1, 0, end)
 
 

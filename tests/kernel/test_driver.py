@@ -1,18 +1,20 @@
-"""The C kernel alone: under the sanitizers, out of memory, and on CPUs that this one is not."""
+"""The C kernels alone: under the sanitizers, out of memory, and on CPUs that this one is not."""
 
 import platform
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
-from recurlab.queens import _join
-from recurlab.queens.engine import jobs
+from recurlab.queens import _colours, _join
+from recurlab.queens.engine import instructions, join
+from recurlab.queens.engine.base import new_stop
+from recurlab.queens.puzzle import Puzzle, remainder
 
 HERE = Path(__file__).parent
-KERNEL = HERE.parents[1] / "ext" / "queens" / "join"
-SAMPLES = [(0, 1), (1, 1), (2, 1), (5, 7), (8, 35), (13, 200), (16, 40), (19, 8), (20, 4), (22, 1)]
+PUZZLE = Puzzle(13, frozenset({(4, 6)}), frozenset((row, row * 5 % 13) for row in range(13)))
 
 pytestmark = [
     pytest.mark.slow,
@@ -25,61 +27,96 @@ def needs(*programs):
     return pytest.mark.skipif(bool(missing), reason=f"needs {' and '.join(missing)}")
 
 
-def build(folder, *flags, compiler="cc"):
-    wrap = "-Wl,--wrap=calloc,--wrap=realloc,--wrap=malloc"
-    sources = [HERE / "driver.c", *KERNEL.glob("*.c")]
-    common = ["-std=c11", "-O1", "-Wall", "-Wextra", "-Werror", f"-I{KERNEL}", wrap]
-    subprocess.run([compiler, *common, *flags, *sources, "-o", folder / "driver"], check=True)
-    return folder / "driver"
+def build(kernel, folder, *flags, compiler="cc"):
+    source = HERE.parents[1] / "ext" / "queens" / kernel
+    wrap = ["-Wl,--wrap=calloc,--wrap=realloc,--wrap=malloc"] * (kernel == "join")
+    sources = [HERE / f"{kernel}_driver.c", *source.glob("*.c")]
+    common = ["-std=c11", "-O1", "-Wall", "-Wextra", "-Werror", f"-I{source}", *wrap]
+    subprocess.run([compiler, *common, *flags, *sources, "-o", folder / kernel], check=True)
+    return folder / kernel
 
 
-def checked_sets(*command):
+def runs_of_join():
+    samples = (
+        (0, 1),
+        (1, 1),
+        (2, 1),
+        (5, 7),
+        (8, 35),
+        (13, 200),
+        (16, 40),
+        (19, 8),
+        (20, 4),
+        (22, 1),
+    )
+    runs = [(n, units, join.room(n), None) for n, units in samples]
+    runs += [(20, 4, 300_000, None), (13, 900, 10**6, remainder(PUZZLE))]  # the first in pieces
+    for n, units, room, left in runs:
+        count = _join.Counter(n, "portable", 10**9, new_stop(), left).count
+        words = [n, units, room, *([left.columns, *left.open_squares] if left else [])]
+        yield words, [count(unit, unit + 1) for unit in range(units)]
+
+
+def runs_of_colours():
+    runs = [(n, 2, 10**7, None) for n in (0, 1, 5, 8, 13, 14, 16, 19)]
+    runs += [(20, 3, 2_800_000, None), (26, 5, 10**8, None), (13, 9, 10**7, remainder(PUZZLE))]
+    for n, units, room, left in runs:
+        counter = _colours.Counter(n, 0, 10**8, new_stop(), left)
+        side, units = 9999 if n < 17 else 60 if n < 24 else 4, min(units, counter.units)
+        part = [range(side), range(9999), range(side), range(side)]
+        words = [n, units, room, *([left.white, left.columns, *left.open_squares] if left else [])]
+        yield words, [counter.count_part(unit, part) for unit in range(units)]
+
+
+def checked_sets(kernel, *command):
     """Hold the driver's counts against the module's, and return the instruction sets it ran."""
-    runs = [(n, units, jobs.room(n), None) for n, units in SAMPLES]
-    runs.append((20, 4, 300_000, None))  # in pieces
-    runs.append((12, 900, 10**6, (0xFFF, [0xFFF ^ 1 << row * 5 % 12 for row in range(12)])))
-    for n, units, room, puzzle in runs:
-        count = _join.Counter(n, "portable", 10**9, jobs.new_stop(), puzzle).count
-        expected = [str(count(unit, unit + 1)) for unit in range(units)]
-        words = [n, units, room, *([puzzle[0], *puzzle[1]] if puzzle else [])]
+    for words, expected in {"join": runs_of_join, "colours": runs_of_colours}[kernel]():
         output = subprocess.check_output([*command, *map(str, words)], text=True)
         lines = [line.split() for line in output.splitlines()]
-        assert [line[1:] for line in lines] == [expected] * len(lines)
+        assert [list(map(int, line[1:])) for line in lines] == [expected] * len(lines)
     return [line[0] for line in lines]
 
 
-@pytest.fixture(scope="module")
-def sanitized(tmp_path_factory):
+each_kernel = pytest.mark.parametrize("kernel", ["join", "colours"])
+
+
+@each_kernel
+def test_the_sanitizers_find_nothing(kernel, tmp_path):
     flags = "-fsanitize=address,undefined", "-fno-sanitize-recover=all"
-    return build(tmp_path_factory.mktemp("sanitized"), *flags)
+    driver = build(kernel, tmp_path, *flags)
+    assert checked_sets(kernel, driver) == instructions.AVAILABLE
+    for n in (9, 15, 16) if kernel == "join" else ():  # the colour split allocates only once
+        assert int(subprocess.check_output([driver, str(n), "starve", "2000000"])) > 5
 
 
-def test_the_sanitizers_find_nothing(sanitized):
-    assert checked_sets(sanitized) == _join.instruction_sets()
-
-
-@pytest.mark.parametrize("n", [9, 15, 16])
-def test_every_failed_allocation_is_reported_and_leaks_nothing(sanitized, n):
-    assert int(subprocess.check_output([sanitized, str(n), "starve", "2000000"])) > 5
+def test_full_counters_are_counted_again(tmp_path):
+    driver = build("colours", tmp_path, "-DFULL_BYTE=3", "-DFULL_COUNT=40")
+    assert checked_sets("colours", driver) == instructions.AVAILABLE
 
 
 @needs("clang")
-def test_clang_gives_the_same_counts(tmp_path):
-    assert checked_sets(build(tmp_path, "-O3", compiler="clang")) == _join.instruction_sets()
+@each_kernel
+def test_clang_gives_the_same_counts(kernel, tmp_path):
+    assert checked_sets(kernel, build(kernel, tmp_path, compiler="clang")) == instructions.AVAILABLE
 
 
 @needs("aarch64-linux-gnu-gcc", "qemu-aarch64")
-def test_neon_gives_the_same_counts(tmp_path):
-    driver = build(tmp_path, "-static", compiler="aarch64-linux-gnu-gcc")
-    assert checked_sets("qemu-aarch64", driver) == ["portable", "neon"]
+@each_kernel
+def test_neon_gives_the_same_counts(kernel, tmp_path):
+    driver = build(kernel, tmp_path, "-static", compiler="aarch64-linux-gnu-gcc")
+    assert checked_sets(kernel, "qemu-aarch64", driver) == ["portable", "neon"]
 
 
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="needs x86")
 class TestOtherX86:
     @pytest.mark.skipif(not Path("/usr/include/simde").exists(), reason="needs SIMDe")
-    def test_emulated_avx512_gives_the_same_counts(self, tmp_path):
-        assert "avx512vbmi" in checked_sets(build(tmp_path, "-DEMULATE_AVX512", "-Wno-psabi"))
+    @each_kernel
+    def test_emulated_avx512_gives_the_same_counts(self, kernel, tmp_path):
+        driver = build(kernel, tmp_path, "-DEMULATE_AVX512", "-Wno-psabi")
+        assert "avx512vbmi" in checked_sets(kernel, driver)
 
     @needs("qemu-x86_64")
-    def test_a_cpu_without_avx2_gets_the_portable_kernel(self, tmp_path):
-        assert checked_sets("qemu-x86_64", "-cpu", "qemu64", build(tmp_path)) == ["portable"]
+    def test_a_cpu_without_avx2_gets_the_portable_kernels(self):
+        code = "from recurlab import queens as q; print(q.count(13), q.count(13, backend='join'))"
+        command = ["qemu-x86_64", "-cpu", "Nehalem", sys.executable, "-c", code]
+        assert subprocess.check_output(command, text=True) == "73712 73712\n"

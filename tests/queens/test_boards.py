@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from recurlab import queens
 from recurlab.errors import RecurlabError
 from recurlab.queens import _complete, reference
-from recurlab.queens.engine import jobs
+from recurlab.queens.engine.base import new_stop
 from recurlab.queens.puzzle import Puzzle
 
 
@@ -31,7 +31,7 @@ def test_every_solver_agrees_with_the_reference_under_constraints(puzzle, seed):
     for backend in ("auto", "reference", "bitboard", "join"):
         assert queens.count(n, backend=backend, **given) == len(expected)
     allowed = Puzzle(n, frozenset(placed), frozenset(blocked)).allowed()
-    assert _complete.count_allowed(allowed, jobs.new_stop()) == len(expected)
+    assert _complete.count_allowed(allowed, new_stop()) == len(expected)
     assert queens.solve(n, seed=seed, **given) in (expected or [None])
 
 
@@ -82,8 +82,8 @@ def test_solutions_are_lazy_but_their_arguments_are_checked_at_once():
         queens.solutions(8, unique=True, blocked=[(0, 0)])
     with pytest.raises(RecurlabError, match="with placed or blocked squares, n must be"):
         queens.solve(100_001, placed=[(0, 0)])
-    with pytest.raises(RecurlabError, match="from 0 to 28, got 29"):
-        queens.count(29, placed=iter([]))
+    with pytest.raises(RecurlabError, match="from 0 to 29, got 30"):
+        queens.count(30, placed=iter([]))
 
 
 def test_arrays_come_in_full_batches():

@@ -88,8 +88,10 @@ def test_another_release_gets_one_line(start, tmp_path, who, source, said):
 def test_a_worker_holds_no_memory_between_tasks(spawn):
     code = (
         "import psutil, recurlab; from recurlab.queens.longrun import plan, shard\n"
+        "from recurlab.queens.puzzle import Puzzle\n"
         "before = psutil.Process().memory_info().rss\n"
-        "shard._count_elsewhere(plan.Plan(25), recurlab.__version__, 'join', None, range(2))\n"
+        "shard._count_elsewhere(plan.Plan(Puzzle(24), 2), recurlab.__version__, 'colours', None, "
+        "range(1))\n"
         "print(psutil.Process().memory_info().rss - before)"
     )
     assert int(spawn("-c", code).communicate()[0]) < 20e6

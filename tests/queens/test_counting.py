@@ -21,11 +21,11 @@ def test_native_counts_agree_with_oeis(backend, n):
 
 
 @pytest.mark.parametrize("isa", _join.instruction_sets())
-@pytest.mark.slow
-def test_the_join_agrees_with_oeis_on_each_instruction_set(isa, monkeypatch):
+@pytest.mark.parametrize("backend", ["join", "colours"])
+def test_each_instruction_set_agrees_with_oeis(backend, isa, monkeypatch):
     monkeypatch.setenv("RECURLAB_ISA", isa)
     for n in range(18):
-        assert queens.count(n, backend="join") == queens.known_count(n)
+        assert queens.count(n, backend=backend) == queens.known_count(n)
 
 
 def test_an_instruction_set_that_the_cpu_lacks_is_refused(monkeypatch):
@@ -35,7 +35,7 @@ def test_an_instruction_set_that_the_cpu_lacks_is_refused(monkeypatch):
 
 
 @pytest.mark.parametrize("threads", [1, 3, 7, 100])
-@pytest.mark.parametrize(("backend", "n"), [("bitboard", 13), ("join", 15)])
+@pytest.mark.parametrize(("backend", "n"), [("bitboard", 13), ("join", 15), ("colours", 16)])
 def test_threads_need_not_divide_the_work(backend, n, threads):
     assert queens.count(n, backend=backend, threads=threads) == queens.known_count(n)
 
@@ -46,7 +46,9 @@ def test_counts_can_run_side_by_side():
         assert list(pool.map(queens.count, sizes)) == list(map(queens.known_count, sizes))
 
 
-@pytest.mark.parametrize(("backend", "n"), [("reference", 6), ("bitboard", 13), ("join", 16)])
+@pytest.mark.parametrize(
+    ("backend", "n"), [("reference", 6), ("bitboard", 13), ("join", 16), ("colours", 16)]
+)
 def test_progress_rises_to_the_total(backend, n):
     reports = []
     queens.count(n, backend=backend, progress=lambda *report: reports.append(report))
@@ -62,7 +64,7 @@ def test_an_error_in_progress_stops_the_count():
 @pytest.mark.parametrize(
     "call",
     [
-        "count(25)",
+        "count(28)",
         "count(25, backend='bitboard', threads=1)",
         "count(26, placed=[(3, 3)])",
         "count(24, blocked=[(3, 3)], backend='join')",
@@ -82,9 +84,9 @@ def test_ctrl_c_stops_a_long_search(call, spawn, ctrl_c, until_busy):
     assert "KeyboardInterrupt" in process.communicate(timeout=60)[1]
 
 
-@pytest.mark.parametrize("n", [-1, 29, 10**5000, 2.5, 8.0, True, np.True_, "8", None], ids=type)
+@pytest.mark.parametrize("n", [-1, 30, 10**5000, 2.5, 8.0, True, np.True_, "8", None], ids=type)
 def test_a_bad_n_is_named(n):
-    with pytest.raises(RecurlabError, match=r"^n must be (from 0 to 28|a whole number), got"):
+    with pytest.raises(RecurlabError, match=r"^n must be (from 0 to 29|a whole number), got"):
         queens.count(n)
 
 
@@ -97,8 +99,7 @@ def test_a_bad_n_is_named(n):
         ({"placed": [(8, 0)]}, r"square \(8, 0\) is off the 8×8 board"),
         ({"blocked": [(0, -1)]}, r"square \(0, -1\) is off"),
         ({"placed": (1, 2)}, r"1 is not a \(row, column\) pair"),
-        ({"placed": [(1, 2)], "checkpoint": "q.db"}, "no placed or blocked"),
-        ({"checkpoint": "q.db", "backend": "bitboard"}, "only the join"),
+        ({"checkpoint": "q.db", "backend": "reference"}, "counts in one piece"),
         ({"executor": 4}, "executor must be"),
     ],
 )

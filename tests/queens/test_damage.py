@@ -18,17 +18,19 @@ from recurlab.queens import longrun
 from recurlab.queens.longrun import checkpoint
 from recurlab.queens.longrun.layout import Row
 from recurlab.queens.longrun.plan import Plan
+from recurlab.queens.puzzle import Puzzle
 
 N = 11
+PLAN = Plan(Puzzle(N), scheme=1)  # the join, whose small units fill many pages
 RIGHT = queens.known_count(N)
 
 
 @pytest.fixture
 def path(tmp_path):
     """A real count stores its times, and saves ranges as they finish. This file never varies."""
-    queens.count(N, checkpoint=tmp_path / "real.db")
+    queens.count(N, backend="join", checkpoint=tmp_path / "real.db")
     rows = sorted(checkpoint.read(tmp_path / "real.db").rows.items())
-    with checkpoint.resumed(tmp_path / "q.db", Plan(N)) as file:
+    with checkpoint.resumed(tmp_path / "q.db", PLAN) as file:
         file.save({number: Row(row.solutions, "1.1.0", "avx2", 300) for number, row in rows})
     return tmp_path / "q.db"
 
@@ -82,7 +84,7 @@ def test_a_broken_page_costs_only_its_own_rows(path):
     spoilt = bytearray(path.read_bytes())
     spoilt[-4096:-4000] = bytes(96)
     path.write_bytes(spoilt)
-    assert len(Plan(N).ranges()) / 2 < len(checkpoint.read(path).rows) < len(Plan(N).ranges())
+    assert len(PLAN.ranges()) / 2 < len(checkpoint.read(path).rows) < len(PLAN.ranges())
     with pytest.warns(RecurlabWarning, match="damaged"):
         assert queens.count(N, checkpoint=path) == RIGHT
 
@@ -94,8 +96,9 @@ def test_a_kill_cannot_spoil_the_migration(tmp_path, samples, spawn):
     rows, versions = checkpoint.read(sample).rows, set()
     code = (
         "from recurlab.queens.longrun.checkpoint import *; print(flush=True)\n"
+        "from recurlab.queens.puzzle import Puzzle\n"
         "for number in range(100):\n"
-        "    with resumed(Path(f'{number}.db'), Plan(13)): print(flush=True)"
+        "    with resumed(Path(f'{number}.db'), Plan(Puzzle(13), 1)): print(flush=True)"
     )
     for _ in range(8):
         paths = [shutil.copy(sample, tmp_path / f"{number}.db") for number in range(100)]
@@ -107,7 +110,7 @@ def test_a_kill_cannot_spoil_the_migration(tmp_path, samples, spawn):
             found = checkpoint.read(each)
             assert found.rows == rows
             versions.add(found.version)
-    assert versions == {1, 2}
+    assert versions == {1, 3}
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs LD_PRELOAD")

@@ -14,9 +14,12 @@ import pytest
 from recurlab import __version__, queens
 from recurlab.errors import CheckError, LimitError, RecurlabError
 from recurlab.queens import _join, longrun
-from recurlab.queens.engine import jobs
+from recurlab.queens.engine import sampling
+from recurlab.queens.engine.base import Worker
+from recurlab.queens.engine.engines import ENGINES
 from recurlab.queens.longrun import checkpoint
 from recurlab.queens.longrun.plan import Plan, Shard
+from recurlab.queens.puzzle import Puzzle
 
 COUNT = ("-m", "recurlab", "queens", "count")
 
@@ -61,7 +64,7 @@ def test_twenty_kills_at_random_moments_lose_nothing(tmp_path, spawn):
     code = (
         "from recurlab import queens; from recurlab.queens.longrun import shard;"
         "shard._SAVE_SECONDS = 0.001; print(flush=True);"
-        "queens.count(19, checkpoint='q.db', threads=1)"
+        "queens.count(19, checkpoint='q.db', threads=1, backend='join')"
     )
     chance = random.Random(9)
     for kill in range(20):
@@ -81,7 +84,7 @@ def test_a_full_disk_is_reported_and_survived(tmp_path, spawn):
     def limit():
         resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000))
 
-    process = spawn(*COUNT, 16, "--checkpoint", "q.db", preexec_fn=limit)
+    process = spawn(*COUNT, 16, "--checkpoint", "q.db", "--backend", "join", preexec_fn=limit)
     assert "disk full?" in process.communicate()[1]
     assert process.returncode == 2
     assert queens.count(16, checkpoint=tmp_path / "q.db") == queens.known_count(16)
@@ -95,7 +98,7 @@ def test_a_file_in_use_is_refused_until_its_process_dies(tmp_path, spawn):
         queens.count(23, checkpoint=path)
     process.kill()
     process.wait()
-    with checkpoint.resumed(path, Plan(23)) as file:
+    with checkpoint.resumed(path, Plan(Puzzle(23), 2)) as file:
         assert len(file.rows) == longrun.status(path).done
 
 
@@ -132,7 +135,7 @@ def foreign(path):
         (version_1("INSERT INTO ranges VALUES (999999, 1)"), "damaged"),
         ("UPDATE plan SET n = 'x'", "damaged"),
         ("DROP TABLE ranges", "damaged"),
-        ("PRAGMA user_version = 3", "format version 3"),
+        ("PRAGMA user_version = 4", "format version 4"),
         (cut_short, "damaged"),
         (foreign, "not a recurlab checkpoint"),
         (lambda path: path.write_text("my notes\n" * 50), "not a recurlab checkpoint"),
@@ -141,7 +144,7 @@ def foreign(path):
 )
 def test_a_wrong_file_is_refused_and_left_untouched(tmp_path, spoil, message):
     path = tmp_path / "q.db"
-    queens.count(13, checkpoint=path)
+    queens.count(13, checkpoint=path, backend="join")
     spoil(path) if callable(spoil) else change(path, spoil)
     before = path.read_bytes()
     with pytest.raises(RecurlabError, match=message):
@@ -150,29 +153,32 @@ def test_a_wrong_file_is_refused_and_left_untouched(tmp_path, spoil, message):
     assert list(tmp_path.iterdir()) == [path]
 
 
-@pytest.mark.parametrize(("version", "n"), [(1, 12), (1, 13), (2, 12)])
+@pytest.mark.parametrize(("version", "n"), [(1, 12), (1, 13), (2, 12), (3, 14)])
 @pytest.mark.slow
 def test_a_half_done_checkpoint_of_each_version_finishes(cli, tmp_path, samples, version, n):
     path = shutil.copy(samples / f"checkpoint-v{version}-n{n}.db", tmp_path / "q.db")
     before = checkpoint.read(path)
     assert (before.version, before.damaged) == (version, {})
-    assert 0 < len(before.rows) < len(Plan(n).ranges())
+    assert 0 < len(before.rows) < len(before.plan.ranges())
     assert queens.count(n, checkpoint=path) == queens.known_count(n)
     assert checkpoint.read(path).rows.items() > before.rows.items()
-    assert "(100.00%)" in cli("queens", "audit", path).stdout
+    assert "(100.00%)" in cli("queens", "audit", path, "--budget", 30).stdout
 
 
-@pytest.mark.parametrize(("n", "of"), [(4, 9), (15, 7), (27, 100)])
-def test_shards_cover_every_unit_once(n, of):
-    shards = [Plan(n, Shard(number, of)).ranges() for number in range(1, of + 1)]
-    assert [number for shard in shards for number in shard] == list(Plan(n).ranges())
-    assert Plan(n).units(Plan(n).ranges()[-1]).stop == _join.unit_total(n)
+@pytest.mark.parametrize(("n", "of"), [(2, 3), (4, 9), (15, 7), (28, 100)])
+@pytest.mark.parametrize("backend", ["bitboard", "join", "colours"])
+def test_shards_cover_every_unit_once(backend, n, of):
+    plan = Plan(Puzzle(n), ENGINES[backend].scheme)
+    shards = [plan.units(plan._replace(shard=Shard(k, of)).ranges()) for k in range(1, of + 1)]
+    ends = [0, *(shard.stop for shard in shards)]
+    assert [shard.start for shard in shards] == ends[:-1]
+    assert ends[-1] == ENGINES[backend].unit_total(Puzzle(n))
 
 
 def test_merge_needs_every_part_finished_and_agreed(cli):
     for part in (1, 2, 3):
-        cli("queens", "count", 13, "--shard", f"{part}/3", "--checkpoint", f"{part}.db")
-    assert "73,712" in cli("queens", "merge", "1.db", "2.db", "3.db", "2.db").stdout
+        cli("queens", "count", 17, "--shard", f"{part}/3", "--checkpoint", f"{part}.db")
+    assert "95,815,104" in cli("queens", "merge", "1.db", "2.db", "3.db", "2.db").stdout
 
     missing = cli("queens", "merge", "1.db", "3.db", status=1)
     assert (missing.stdout, "shard 2/3 is missing" in missing.stderr) == ("", True)
@@ -185,16 +191,90 @@ def test_merge_needs_every_part_finished_and_agreed(cli):
     assert "disagree" in cli("queens", "merge", "1.db", "other.db", status=2).stderr
 
 
-@pytest.mark.parametrize("method", ["backtracker", "join"])
-def test_an_audit_finds_one_changed_count(cli, monkeypatch, method):
-    if method == "join":
-        monkeypatch.setattr("recurlab.queens.longrun.recount._UNIT_SECONDS", 1e12)
-    cli("queens", "count", 12, "--checkpoint", "q.db")
-    assert "All of them agree" in cli("queens", "audit", "q.db").stdout
-    miscount(Path("q.db"), 77)
-    found = json.loads(cli("queens", "audit", "q.db", "--json", status=1).stdout)
-    assert (found["method"], [wrong["range"] for wrong in found["wrong"]]) == (method, [77])
+@pytest.mark.parametrize("backtracks", [True, False])
+@pytest.mark.parametrize("backend", ["join", "colours"])
+def test_an_audit_finds_one_changed_count(cli, backend, backtracks):
+    cli("queens", "count", 11, "--checkpoint", "q.db", "--backend", backend)
+    audit = ["queens", "audit", "q.db", "--backend", "auto" if backtracks else backend]
+    assert "All of them agree" in cli(*audit).stdout
+    miscount(Path("q.db"), 2)
+    found = json.loads(cli(*audit, "--json", status=1).stdout)
+    assert found["method"] == ("backtracker" if backtracks else backend)
+    assert [wrong["range"] for wrong in found["wrong"]] == [2]
     assert found["wrong"][0]["isa"] == _join.instruction_sets()[-1] != found["isa"]
+
+
+def test_an_audit_finds_an_engine_that_is_always_wrong_alike(tmp_path, monkeypatch):
+    queens.count(16, checkpoint=tmp_path / "q.db")
+    monkeypatch.setattr("recurlab.queens._bitboard.count_rows", lambda rows, stop: 99)
+    with pytest.raises(CheckError, match="colours backend and the backtracker disagree"):
+        longrun.audit(tmp_path / "q.db")
+
+
+def test_a_checkpoint_resumes_on_the_engine_that_began_it(cli, samples):
+    shutil.copy(samples / "checkpoint-v2-n12.db", "q.db")
+    refused = cli("queens", "count", 12, "--checkpoint", "q.db", "--backend", "colours", status=2)
+    assert "give --backend join" in refused.stderr
+    assert "give --backend join" in cli("queens", "status", "q.db").stdout
+    assert "14,200 solutions" in (said := cli("queens", "count", 12, "--checkpoint", "q.db").stdout)
+    assert "(join)" in said
+
+
+def test_units_of_two_schemes_are_never_added(cli):
+    for part, backend in (1, "join"), (2, "join"), (3, "auto"):
+        words = "--shard", f"{part}/3", "--checkpoint", f"{part}.db", "--backend", backend
+        cli("queens", "count", 15, *words)
+    merged = cli("queens", "merge", "3.db", "1.db", "2.db", status=1)
+    assert "3.db has the units of the colours backend" in merged.stderr
+    assert "give --backend join" in merged.stderr
+    found = longrun.status(["3.db", "1.db", "2.db"])
+    assert (found.backend, found.array) == ("join", "3")
+    assert "cannot be added" in cli("queens", "audit", "1.db", "3.db", status=2).stderr
+
+
+@pytest.mark.parametrize("backend", ["auto", "bitboard", "join"])
+def test_a_puzzles_checkpoint_serves_that_puzzle_alone(cli, backend):
+    board = "queens", "count", 13, "--placed", "c5", "--backend", backend
+    for part in 1, 2:
+        cli(*board, "--blocked", "a1", "--shard", f"{part}/2", "--checkpoint", f"{part}.db")
+    expected = queens.count(13, placed=[(8, 2)], blocked=[(12, 0)], backend="bitboard")
+    assert cli("queens", "merge", "1.db", "2.db").stdout == f"N = 13: {expected:,} solutions.\n"
+    assert longrun.audit(["1.db", "2.db"], seconds=5).checked_solutions == expected
+    for other in ["--blocked", "a2"], []:
+        refused = cli(*board, *other, "--shard", "2/2", "--checkpoint", "2.db", status=2)
+        assert "2.db holds shard 2/2 of N = 13 with 1 placed and 1 blocked, not" in refused.stderr
+    cli(*board, "--blocked", "a2", "--shard", "2/2", "--checkpoint", "3.db")
+    assert "on other squares" in cli("queens", "merge", "1.db", "3.db", status=2).stderr
+
+
+def test_a_puzzles_stored_checkpoint_finishes(tmp_path, samples):
+    path = shutil.copy(samples / "checkpoint-v3-puzzle.db", tmp_path / "q.db")
+    assert 0 < len(checkpoint.read(path).rows) < len(checkpoint.read(path).plan.ranges())
+    board = {"placed": [(3, 4)], "blocked": [(0, 0), (9, 2)]}
+    assert queens.count(15, checkpoint=path, **board) == queens.count(15, backend="join", **board)
+
+
+def test_a_long_count_keeps_a_checkpoint_unasked(cli, tmp_path, monkeypatch):
+    def interrupted(*arguments, **options):
+        yield next(filter(None, in_batches(*arguments, **options)))
+        raise KeyboardInterrupt
+
+    in_batches, words = longrun.shard.in_batches, ("queens", "count", 18)
+    monkeypatch.setattr("platformdirs.user_data_path", lambda *name, **_: tmp_path / "data")
+    assert not cli(*words).stderr
+    assert not (tmp_path / "data").exists()
+    monkeypatch.setattr(longrun.shard, "LONG_SECONDS", 0)
+    monkeypatch.setattr(longrun.shard, "_SAVE_SECONDS", 0)
+    with monkeypatch.context() as patch:
+        patch.setattr(longrun.shard, "in_batches", interrupted)
+        said = cli(*words, status=130).stderr
+    [path] = tmp_path.glob("data/*/*.db")
+    assert f"keeps a checkpoint: {path}" in said
+    assert longrun.status(path).done
+    assert f"Carrying on from the checkpoint {path}" in cli(*words).stderr
+    miscount(path, 0)
+    assert "OEIS agrees" in cli(*words).stdout
+    assert not longrun.audit(path, seconds=30).ok
 
 
 def test_an_executor_never_has_more_than_two_tasks_a_worker():
@@ -232,13 +312,13 @@ def test_status_reads_a_file_in_use(tmp_path, spawn, cli):
     first = longrun.status([path])
     wait_until(lambda: longrun.status(path).done > first.done)
     assert process.poll() is None
-    assert first.done + first.left == len(Plan(22).ranges())
+    assert first.done + first.left == len(Plan(Puzzle(22), 2).ranges())
     assert first.core_hours_left > first.core_hours_spent > 0
     assert "shard 1/3 is missing" in cli("queens", "status", path).stdout
 
 
 def test_status_goes_on_past_a_file_that_it_cannot_read(tmp_path):
-    longrun.count_shard(10, 1, 2, checkpoint=tmp_path / "good.db")
+    longrun.count_shard(12, 1, 2, checkpoint=tmp_path / "good.db")
     (tmp_path / "bad.db").write_text("no checkpoint")
     found = longrun.status([tmp_path / "bad.db", tmp_path / "good.db"])
     assert found.done > 0
@@ -246,14 +326,14 @@ def test_status_goes_on_past_a_file_that_it_cannot_read(tmp_path):
 
 
 def test_a_reader_in_the_same_process_leaves_the_lock_alone(tmp_path, spawn):
-    with checkpoint.resumed(tmp_path / "q.db", Plan(12)):
+    with checkpoint.resumed(tmp_path / "q.db", Plan(Puzzle(12), 2)):
         assert longrun.status(tmp_path / "q.db").done == 0
         assert "in use" in spawn(*COUNT, 12, "--checkpoint", "q.db").communicate()[1]
 
 
 def test_versions_merge_with_each_other(tmp_path, samples):
     old = shutil.copy(samples / "checkpoint-v1-n12.db", tmp_path)
-    longrun.count_shard(12, checkpoint=tmp_path / "new.db", isa="portable")
+    longrun.count_shard(12, checkpoint=tmp_path / "new.db", backend="join", isa="portable")
     change(
         tmp_path / "new.db",
         f"DELETE FROM ranges WHERE number = {min(checkpoint.read(Path(old)).rows)}",
@@ -284,17 +364,36 @@ def test_a_thread_that_cannot_start_loses_nothing(tmp_path, monkeypatch):
 
 @pytest.mark.slow
 def test_a_forecast_samples_a_large_board_and_counts_a_small_one(cli):
-    cost = longrun.forecast(21, seconds=1.5)
+    cost = longrun.forecast(21, seconds=3)
     assert 0 < cost.low < cost.core_hours < cost.high
-    assert cost.units_timed < _join.unit_total(21)
-    assert longrun.forecast(12).units_timed == _join.unit_total(12)
+    assert cost.units_timed < ENGINES["colours"].unit_total(Puzzle(21))
+    assert longrun.forecast(12, backend="join").units_timed == _join.unit_total(12)
     assert "should do" in cli("queens", "forecast", 27, "--budget", "0.1s", status=2).stderr
-    assert jobs.thread_bytes(28) < 1e9
+    assert ENGINES["join"].workers(Puzzle(28), 1)[0].most_bytes < 1e9
+
+
+@pytest.mark.parametrize("knows_work", [True, False])
+def test_a_sample_forecasts_the_whole(monkeypatch, knows_work):
+    """On a pretend clock. A unit's work says only roughly how long it takes."""
+
+    class Pretend:
+        now = 0.0
+
+        def count(self, first, end):
+            self.now += sum(unit % 7 * (1 + unit % 3) for unit in range(first, end)) / 1e5
+
+    engine, counter = ENGINES["bitboard"], Pretend()
+    monkeypatch.setattr(engine, "unit_total", lambda puzzle: 210_000)
+    monkeypatch.setattr(engine, "work", lambda _, n, unit: unit % 7 if knows_work else None)
+    worker = Worker("pretend", lambda stop: counter, clock=lambda: counter.now)
+    seconds, doubt, _ = sampling.estimate(engine, Puzzle(20), [worker], 30)
+    assert seconds == pytest.approx(12.6, rel=0.03)
+    assert 1 < doubt < 1.15
 
 
 def shard(tmp_path, number, shards):
     path = tmp_path / f"{number}-of-{shards}.db"
-    longrun.count_shard(13, number, shards, checkpoint=path)
+    longrun.count_shard(13, number, shards, checkpoint=path, backend="join")
     return path
 
 

@@ -8,6 +8,7 @@
 #define LANES 4
 #define KERNEL static inline TARGET
 typedef uint32_t Cell;
+#include "../positions.h"
 #include "vector.h"
 
 KERNEL Key *append_clear(Key *out, Vector keys, Vector clashes) {
@@ -24,21 +25,12 @@ KERNEL Key *append_clear(Key *out, Vector keys, Vector clashes) {
     return out + __builtin_popcount(clear);
 }
 
-/* For each set of 8 lanes, their numbers, a byte each and with no gaps: 00100110 gives 5 2 1. */
-#define PUSH(set, lane, rest) ((rest) << 8 * ((set) >> lane & 1) | lane * ((set) >> lane & 1))
-#define PUSH_2(set, lane, rest) PUSH(set, lane, PUSH(set, (lane + 1), rest))
-#define LANES_OF(s) PUSH_2(s, 0, PUSH_2(s, 2, PUSH_2(s, 4, PUSH_2(s, 6, 0ull))))
-#define SETS_4(s) LANES_OF(s), LANES_OF(s + 1), LANES_OF(s + 2), LANES_OF(s + 3)
-#define SETS_16(s) SETS_4(s), SETS_4(s + 4), SETS_4(s + 8), SETS_4(s + 12)
-#define SETS_64(s) SETS_16(s), SETS_16(s + 16), SETS_16(s + 32), SETS_16(s + 48)
-
 KERNEL CellSet clear_cells(Vector cells) {
     return (unsigned)_mm256_movemask_ps((__m256)((CellVector)cells == 0));
 }
 
 KERNEL void store_chosen(Cell *out, Vector cells, CellSet chosen) {
-    static const uint64_t lanes_of[256] = {SETS_64(0), SETS_64(64), SETS_64(128), SETS_64(192)};
-    __m256i order = _mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)&lanes_of[chosen]));
+    __m256i order = _mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)&POSITIONS[chosen]));
     store(out, (Vector)_mm256_permutevar8x32_epi32((__m256i)cells, order));
 }
 

@@ -32,15 +32,12 @@ typedef enum { JOIN_OK, JOIN_STOPPED, JOIN_NO_MEMORY } JoinStatus;
 /* The tables and buffers of one thread. */
 typedef struct Join Join;
 
-/* The instruction sets that this CPU runs, slowest first; NULL past the last. */
-const char *join_isa_name(int isa);
-
 /* A board with placed or blocked squares. `columns` are those that still need a queen. `open` has
  * the squares that each row's queen may take: none for a placed queen's row, and for it alone. */
 typedef struct { uint32_t columns, open[JOIN_MAX_N]; } JoinPuzzle;
 
-/* NULL when memory runs out. `puzzle` is NULL for the empty board. Lists get `room` bytes, and a
- * unit that needs more is counted in pieces; give 200,000 or more.
+/* NULL when memory runs out. `puzzle` is NULL for the empty board, and cpu.h numbers `isa`. Lists
+ * get `room` bytes, and a unit that needs more is counted in pieces; give 200,000 or more.
  * Counting gives up soon after `*stop` is set. */
 Join *join_new(int n, const JoinPuzzle *puzzle, int isa, size_t room, const int *stop);
 void join_free(Join *join);

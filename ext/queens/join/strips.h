@@ -12,7 +12,7 @@
 #ifndef STRIPS_H
 #define STRIPS_H
 
-#include "bits.h"
+#include "../bits.h"
 #include "join.h"
 #include "keys.h"
 #include "units.h"

@@ -1,6 +1,6 @@
 #include "units.h"
 
-#include "bits.h"
+#include "../bits.h"
 
 static uint32_t choose(int from, int count) {
     uint64_t ways = count >= 0 && count <= from;

@@ -9,17 +9,17 @@ from pathlib import Path
 
 from recurlab import __version__
 from recurlab._cores import usable_cores
-from recurlab.queens.engine import jobs
+from recurlab.queens.engine import instructions
 
 
 def describe_machine() -> dict[str, str]:
     return {
         "cpu": _cpu(),
         "cores": str(usable_cores()),
-        "instruction_set": jobs.instruction_set(),
-        "available_sets": ", ".join(jobs.instruction_sets()),
+        "instruction_set": instructions.instruction_set(),
+        "available_sets": ", ".join(instructions.AVAILABLE),
         "system": f"{platform.system()} {platform.machine()}",
-        "compiler": jobs.COMPILER,
+        "compiler": instructions.COMPILER,
         "python": platform.python_version(),
         "recurlab": __version__,
         "numpy": metadata.version("numpy"),

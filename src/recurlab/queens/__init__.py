@@ -3,7 +3,7 @@
 from recurlab.queens.all_solutions import solution_arrays, solutions, trace
 from recurlab.queens.clashes import is_solution
 from recurlab.queens.counts import count, count_unique
-from recurlab.queens.engine.engines import Backend
+from recurlab.queens.engine.base import Backend
 from recurlab.queens.formula import Solution
 from recurlab.queens.oeis import known_count
 from recurlab.queens.one_solution import solve

@@ -4,6 +4,9 @@ from collections.abc import Sequence
 def count_allowed(allowed: Sequence[int], stop: array[int]) -> int:
     """Count the solutions that keep to a mask of squares in each row."""
 
+def count_rows(allowed: dict[int, int], stop: array[int]) -> int:
+    """Count the ways to put a queen in each of some rows, given in order with their masks."""
+
 def unit_total(n: int) -> int: ...
 
 class Counter:

@@ -3,13 +3,13 @@
 from concurrent.futures import Executor
 
 from recurlab._arguments import FileName, Squares, Whole, size_within
+from recurlab._cores import checked_threads
 from recurlab.queens import _symmetric
-from recurlab.queens.engine import backends
-from recurlab.queens.engine.engines import Backend
-from recurlab.queens.engine.workers import Progress, checked_progress
+from recurlab.queens.engine.base import Backend
+from recurlab.queens.engine.choice import engine_for
+from recurlab.queens.engine.engines import MAX_N, named
+from recurlab.queens.engine.workers import Progress, checked_progress, count_whole
 from recurlab.queens.puzzle import checked_puzzle
-
-MAX_N = backends.MAX_N
 
 
 def count(
@@ -25,9 +25,9 @@ def count(
 ) -> int:
     """Count the ways to put n queens on an n×n board so that none attacks another.
 
-    n is from 0 to 28, or to 64 with queens already `placed` or squares `blocked`. The native
+    n is from 0 to 29, or to 64 with queens already `placed` or squares `blocked`. The native
     backends use every core unless `threads` says otherwise, and call `progress(done, total)`
-    as they go. The join can keep its work in a `checkpoint` file, carry on from one, and run
+    as they go. They can keep their work in a `checkpoint` file, carry on from one, and run
     on a concurrent.futures `executor`; `threads` is then how many workers to keep busy.
     The backend "gpu" is the join on every NVIDIA card, whatever `threads` says.
 
@@ -35,15 +35,17 @@ def count(
     (92, 4)
     """
     puzzle = checked_puzzle(n, placed, blocked, plain_limit=MAX_N)
-    name, report = backends.checked_backend(backend), checked_progress(progress)
+    engine, report = named(backend), checked_progress(progress)
+    checked_threads(threads)
     if checkpoint is None and executor is None:
-        return backends.count(puzzle, name, threads, report).total
+        return count_whole(engine_for(puzzle, engine), puzzle, threads, report)
     from recurlab.queens.longrun import count_shard  # SQLite is slow to import
 
-    backends.long_run_engine(name, puzzle.is_plain)
     return count_shard(
         n,
         backend=backend,
+        placed=puzzle.placed,
+        blocked=puzzle.blocked,
         checkpoint=checkpoint,
         executor=executor,
         threads=threads,

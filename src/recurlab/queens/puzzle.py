@@ -1,6 +1,7 @@
 """A board with queens already placed and squares blocked, and the masks that kernels take."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any, NamedTuple, TypeAlias
 
 from recurlab._arguments import Square, is_array, items, size_within, squares_on, whole_number
@@ -17,12 +18,21 @@ Allowed: TypeAlias = tuple[int, ...]
 
 class Puzzle(NamedTuple):
     n: int
-    placed: frozenset[Square]
-    blocked: frozenset[Square]
+    placed: frozenset[Square] = frozenset()
+    blocked: frozenset[Square] = frozenset()
+
+    def __str__(self) -> str:
+        squares = f" with {len(self.placed)} placed and {len(self.blocked)} blocked"
+        return f"N = {self.n}{'' if self.is_plain else squares}"
 
     @property
     def is_plain(self) -> bool:
         return not self.placed and not self.blocked
+
+    @property
+    def like_n(self) -> int:
+        """About how large an empty board is as much work. A puzzle has no symmetry to use."""
+        return self.n if self.is_plain else len(open_rows(self.allowed())) + 2
 
     def closed_squares(self) -> frozenset[Square]:
         """To place a queen is to block the rest of its row."""
@@ -33,6 +43,7 @@ class Puzzle(NamedTuple):
             if other != column
         }
 
+    @lru_cache(maxsize=1)  # noqa: B019  # it keeps one small tuple alive
     def allowed(self) -> Allowed:
         masks = [(1 << self.n) - 1] * self.n
         for row, column in self.blocked:
@@ -41,6 +52,31 @@ class Puzzle(NamedTuple):
         for row, column in self.placed:
             allowed = with_queen(allowed, row, column)
         return allowed
+
+
+class Remainder(NamedTuple):
+    """What is left to do, once every queen that has only one square is on it."""
+
+    columns: int
+    """A mask of those that lack a queen."""
+    open_squares: Allowed
+    """None in a row that has its queen."""
+    white: int
+    """How many of those queens are on white squares."""
+
+
+@lru_cache(maxsize=1)
+def remainder(puzzle: Puzzle) -> Remainder | None:
+    """None if that leaves a row with no square."""
+    allowed, waiting = puzzle.allowed(), set(range(puzzle.n))
+    columns, white = (1 << puzzle.n) - 1, 0
+    while all(allowed) and (forced := [row for row in waiting if allowed[row].bit_count() == 1]):
+        row, column = forced[0], allowed[forced[0]].bit_length() - 1
+        waiting.remove(row)
+        columns, white = columns ^ 1 << column, white + (row + column + 1) % 2
+        allowed = with_queen(allowed, row, column)
+    open_squares = tuple(mask if row in waiting else 0 for row, mask in enumerate(allowed))
+    return Remainder(columns, open_squares, white) if all(allowed) else None
 
 
 def checked_puzzle(

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from functools import cache, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from recurlab import queens
 from recurlab.bench.entrant import Entrant
@@ -17,9 +18,9 @@ from recurlab.bench.problems.counters import CounterRunner
 from recurlab.bench.runners import Lane, ProgramRunner, Runner
 from recurlab.errors import RecurlabWarning
 from recurlab.programs.native import C
-from recurlab.queens import counts
-from recurlab.queens.engine import sampling, tree
-from recurlab.queens.engine.engines import ENGINES, Engine, JoinEngine
+from recurlab.queens.engine import engines, sampling, tree
+from recurlab.queens.engine.base import Engine
+from recurlab.queens.puzzle import Puzzle
 
 COSTS = {
     "backtracking through the search tree": tree.size,
@@ -27,15 +28,14 @@ COSTS = {
     "trying every column in every row": lambda n: n**n,
     "trying every set of N squares": lambda n: math.comb(int(n * n), int(n)),
 }
-_JOIN_COSTS = {"joining half boards": tree.half_boards}
 
 
 def problems(settings: Settings) -> Iterator[Problem]:
-    usable = [engine for engine in ENGINES.values() if not engine.obstacle()]
+    usable = [engine for engine in engines.ENGINES.values() if not engine.obstacle()]
     solvers: dict[str, Solver] = {engine.name: _ours(engine, settings.threads) for engine in usable}
     yield Problem(
         "queens",
-        starting_at(settings.start, range(1, counts.MAX_N + 1)),
+        starting_at(settings.start, range(1, engines.MAX_N + 1)),
         solvers.pop("reference"),
         solvers=solvers,
         known=queens.known_count,
@@ -48,16 +48,19 @@ def problems(settings: Settings) -> Iterator[Problem]:
     )
 
 
-def _ours(engine: Engine, threads: int) -> Solver:
+def _ours(engine: Engine[Any], threads: int) -> Solver:
     def sample(n: int, seconds: float) -> tuple[float, float] | None:
-        return sampling.whole_from_sample(engine, n, threads, seconds)
+        workers = engine.workers(Puzzle(n), threads)
+        found = sampling.estimate(engine, Puzzle(n), workers, seconds)
+        return found and (found.seconds / sum(worker.share for worker in workers), found.doubt)
 
     return Solver(
         partial(queens.count, backend=engine.name, threads=threads),
         about=engine.about(threads),
         timing="warm",
-        sample=sample if engine.can_be_sampled else None,
-        costs=_JOIN_COSTS if isinstance(engine, JoinEngine) else None,
+        sample=sample if engine.scheme else None,
+        max_size=engine.max_n,
+        costs={engine.growth: tree.half_boards} if engine.growth else None,
     )
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import time
+import warnings
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -15,10 +16,13 @@ from recurlab._text import plural
 from recurlab.cli.options import FILE, json_flag, threads_option
 from recurlab.cli.output import print_result, progress_bar
 from recurlab.cli.queens.puzzles import board_arguments, typed_puzzle
-from recurlab.errors import CheckError
+from recurlab.errors import CheckError, RecurlabWarning
 
 if TYPE_CHECKING:
     from recurlab.queens.longrun.plan import Shard
+    from recurlab.queens.puzzle import Puzzle
+
+_MAY_BE_LONG_FROM = 18
 
 
 def _shard(_context: object, _option: object, text: str | None) -> Shard | None:
@@ -36,7 +40,7 @@ def _shard(_context: object, _option: object, text: str | None) -> Shard | None:
 
 @click.command()
 @board_arguments
-@click.option("--backend", default="auto", help="auto, reference, bitboard, join or gpu.")
+@click.option("--backend", default="auto", help="auto, reference, bitboard, join, colours or gpu.")
 @threads_option
 @click.option("--unique", is_flag=True, help="Count up to rotation and reflection.")
 @click.option("--checkpoint", type=FILE, help="Keep finished work here, and carry on from it.")
@@ -58,12 +62,14 @@ def count(
     """Count the solutions, and check the count against OEIS.
 
     FILE holds rows of Q (a queen), x (blocked) and dots. Give - to read standard input.
+
+    A count that will take over ten minutes keeps a checkpoint even if you name none.
     """
     from recurlab.queens import counts
-    from recurlab.queens.engine import backends
+    from recurlab.queens.engine import choice, engines, workers
     from recurlab.queens.puzzle import checked_puzzle
 
-    puzzle = checked_puzzle(*typed_puzzle(board, placed, blocked), plain_limit=counts.MAX_N)
+    puzzle = checked_puzzle(*typed_puzzle(board, placed, blocked), plain_limit=engines.MAX_N)
     if unique and (shard or not puzzle.is_plain):
         raise click.UsageError("--unique needs a whole board, with nothing placed or blocked")
     if shard and not checkpoint:
@@ -72,47 +78,66 @@ def count(
         raise click.UsageError("with --scheduler, the workers set the threads: drop --threads")
     if str(checkpoint) == "-":
         raise click.UsageError("--checkpoint must name a file")
-    n, backend = puzzle.n, backends.checked_backend(backend)
+    n, named = puzzle.n, engines.named(backend)
+    may_be_long = puzzle.like_n >= _MAY_BE_LONG_FROM and (not named or named.scheme)
 
     started = time.perf_counter()
     with progress_bar(f"N = {n}") as progress:
-        if checkpoint or scheduler:
-            from recurlab.queens.longrun import count_shard
+        if checkpoint or scheduler or may_be_long:
+            from recurlab.queens.longrun import keeping, plan
+            from recurlab.queens.longrun.shard import LongCount
 
-            engine = backends.long_run_engine(backend, puzzle.is_plain)
-            backend = engine.name
-            total = count_shard(
-                n,
-                *shard or (1, 1),
-                backend=engine.name,
-                checkpoint=checkpoint,
-                threads=threads,
-                scheduler=scheduler,
-                progress=progress,
-            )
+            named = plan.long_engine(backend)
+            if not checkpoint and (checkpoint := keeping.unfinished(puzzle, named)):
+                click.echo(f"Carrying on from the checkpoint {checkpoint}", err=True)
+            long = LongCount(puzzle, shard or plan.Shard(), named, threads, scheduler=scheduler)
+            total, engine = long.run(checkpoint, progress, lambda: _new_checkpoint(puzzle))
         else:
-            total, backend = backends.count(puzzle, backend, threads, progress)
+            engine = choice.engine_for(puzzle, named)
+            total = workers.count_whole(engine, puzzle, threads, progress)
     if unique:
         total = counts.unique_among(n, total)
     seconds = time.perf_counter() - started
 
-    data: dict[str, object] = {"backend": backend, "seconds": seconds, "unique": unique}
+    data: dict[str, object] = {"backend": engine.name, "seconds": seconds, "unique": unique}
     text = f"{plural(total, 'unique solution' if unique else 'solution')} "
-    text += f"in {duration_text(seconds)} ({backend})."
+    text += f"in {duration_text(seconds)} ({engine.name})."
     if shard and shard.of > 1:
         data |= {"n": n, "shard": str(shard), "shard_count": total}
         print_result(as_json, data, f"N = {n}, shard {shard} only: {text}")
-    elif puzzle.is_plain:
-        print_checked(as_json, n, total, data, text, unique=unique)
     else:
-        print_result(as_json, {"n": n, "count": total, **data}, f"N = {n}: {text}")
+        print_checked(as_json, puzzle, total, data, text, unique=unique)
+
+
+def _new_checkpoint(puzzle: Puzzle) -> Path | None:
+    from recurlab.queens.longrun import keeping
+
+    try:
+        path = keeping.new_path(puzzle)
+    except OSError as error:
+        said = f"no checkpoint is kept ({error.filename}: {error.strerror}): give --checkpoint"
+        warnings.warn(said, RecurlabWarning, stacklevel=1)
+        return None
+    click.echo(f"This will take long, so it keeps a checkpoint: {path}", err=True)
+    click.echo("If it is stopped, the same command carries on from there.", err=True)
+    return path
 
 
 def print_checked(
-    as_json: bool, n: int, total: int, data: dict[str, object], text: str, *, unique: bool = False
+    as_json: bool,
+    puzzle: Puzzle,
+    total: int,
+    data: dict[str, object],
+    text: str,
+    *,
+    unique: bool = False,
 ) -> None:
     from recurlab.queens import known_count
 
+    n = puzzle.n
+    if not puzzle.is_plain:
+        print_result(as_json, {"n": n, "count": total, **data}, f"N = {n}: {text}")
+        return
     known = known_count(n, unique=unique)
     agrees = None if known is None else known == total
     verdict = {None: "OEIS has no value yet.", True: "OEIS agrees.", False: "OEIS DISAGREES."}

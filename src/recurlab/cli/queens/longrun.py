@@ -19,7 +19,9 @@ from recurlab.errors import CheckError
 if TYPE_CHECKING:
     from recurlab.queens import Backend
 
-backend_option = click.option("--backend", default="auto", help="auto, join or gpu.")
+backend_option = click.option(
+    "--backend", default="auto", help="auto, colours, join, gpu or bitboard."
+)
 budget_option = click.option("--budget", type=TIME, default="1m", help="How long to spend.")
 files_argument = click.argument("files", nargs=-1, required=True, type=FILE)
 
@@ -50,7 +52,7 @@ def forecast(n: int, backend: Backend, budget: float, threads: int | None, as_js
         f"and up to {cost.bytes_per_thread / 1e6:,.0f} MB a thread "
         f"({cost.isa}, {plural(cost.units_timed, 'unit')} timed)."
     )
-    print_result(as_json, {**cost._asdict(), "gpu_hours": cost.gpu_hours}, text)
+    print_result(as_json, dataclasses.asdict(cost), text)
 
 
 @click.command()
@@ -63,7 +65,7 @@ def status(files: Sequence[Path], as_json: bool) -> None:
 
     found = longrun.status(files)
     ranges = found.done + found.left
-    share = found.done * 10_000 // ranges / 100  # never rounded up to 100
+    share = found.done * 10_000 // ranges / 100 if ranges else 100  # never rounded up to 100
     lines = [f"N = {found.n}: {share:.2f}% done, {found.done:,} of {ranges:,} ranges."]
     for device, spent, left in [
         ("core", found.core_hours_spent, found.core_hours_left),
@@ -78,9 +80,11 @@ def status(files: Sequence[Path], as_json: bool) -> None:
     lines += [f"  {gap}" for gap in found.gaps[:MAX_NAMED]]
     if len(found.gaps) > MAX_NAMED:
         lines.append(f"  --json lists all {len(found.gaps):,} gaps.")
+    if found.left:
+        lines.append(f"To finish the count, give --backend {found.backend}.")
     if found.array and found.shards > 1:
         lines.append(f"The unfinished shards of {found.shards:,}, for Slurm: --array={found.array}")
-    print_result(as_json, found._asdict() | vars(found), "\n".join(lines))
+    print_result(as_json, dataclasses.asdict(found), "\n".join(lines))
 
 
 @click.command()
@@ -88,10 +92,10 @@ def status(files: Sequence[Path], as_json: bool) -> None:
 @json_flag
 def merge(files: Sequence[Path], as_json: bool) -> None:
     """Add up the checkpoints of a count's shards."""
-    from recurlab.queens import longrun
+    from recurlab.queens.longrun.totals import merged
 
-    n, total = longrun.merge(files)
-    print_checked(as_json, n, total, {}, f"{plural(total, 'solution')}.")
+    puzzle, total = merged(files)
+    print_checked(as_json, puzzle, total, {}, f"{plural(total, 'solution')}.")
 
 
 @click.command()
@@ -116,10 +120,9 @@ def audit(
         found = longrun.audit(
             files, backend=backend, seconds=budget, threads=threads, seed=seed, progress=progress
         )
-    method = {
-        "backtracker": "the independent backtracker",
-        "join": f"the join on {found.isa}; the backtracker checked a random part of each unit",
-    }[found.method]
+    method = f"the {found.method} backend on {found.isa}" if found.isa else "the backtracker"
+    if found.checks_parts:
+        method += "; the backtracker checked a random part of each unit"
     lines = [
         f"N = {found.n}: recounted {found.checked_ranges:,} of {found.stored_ranges:,} stored "
         f"ranges ({found.checked_ranges / found.stored_ranges:.2%}), with {method}. "

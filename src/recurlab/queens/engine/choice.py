@@ -1,40 +1,57 @@
-"""Whether the join or the bitboard will count a puzzle sooner.
+"""Which engine will count a board soonest. Never the GPU, whose speed is not known.
 
-The join lists every half, even those that the other half's blocked squares rule out. So it wins on
-an open board, and loses on a crowded one. Between the two, each gets a short trial.
+The colour split goes through every state, even on a board where most can have no solution. So it
+wins on an open board, and the bitboard wins on a crowded one. Between the two, each is estimated.
 """
 
 import random
-from contextlib import suppress
-from threading import Timer
 from time import perf_counter
+from typing import Any
 
 from recurlab.queens import _bitboard
-from recurlab.queens.engine import jobs
-from recurlab.queens.engine.workers import threads_explained
-from recurlab.queens.puzzle import Allowed, open_rows, with_queen
+from recurlab.queens.engine.backtracking import FEW_ROWS, puzzle_boards, tightest_row
+from recurlab.queens.engine.base import Engine, new_stop
+from recurlab.queens.engine.engines import ENGINES, checked_for, limit
+from recurlab.queens.puzzle import Allowed, Puzzle, open_rows, with_queen
 
-_CROWDED = 0.45  # of the squares left open
+_COLOURS_WIN_FROM, _WORTH_ESTIMATES_FROM = 10, 14  # open rows
+_CROWDED, _OPEN = 0.45, 0.65  # of the squares in those rows and as many columns
 _NODE_SECONDS = 4e-8
-_WORTH_A_TRIAL = 0.01  # seconds of the bitboard
-_TRIAL_SHARE = 0.05  # of the bitboard's time, for each trial
-_MAX_TRIAL_SECONDS = 0.3
+_STATE_SECONDS = 1.3e-9  # on a board that is crowded enough for the choice to be close
+_PROBING_SHARE = 0.05  # of the bitboard's time
 _MAX_PROBES = 60
-_MARGIN = 1.3
 
 
-def join_is_quicker(allowed: Allowed) -> bool:
+def engine_for(
+    puzzle: Puzzle, named: Engine[Any] | None, *, repeatably: bool = False
+) -> Engine[Any]:
+    """The shards of a count must all choose alike, so for them nothing is timed."""
+    if named:
+        return checked_for(named, puzzle)
+    return ENGINES["colours" if _colours_win(puzzle, repeatably) else "bitboard"]
+
+
+def _colours_win(puzzle: Puzzle, repeatably: bool) -> bool:
+    if puzzle.is_plain:
+        return puzzle.n >= _COLOURS_WIN_FROM
+    allowed = puzzle.allowed()
     rows = open_rows(allowed)
-    if len(rows) <= jobs.FEW_ROWS + 2:
+    if len(rows) < _COLOURS_WIN_FROM or puzzle.n > limit(ENGINES["colours"], puzzle):
         return False
-    if sum(allowed[row].bit_count() for row in rows) < _CROWDED * len(rows) ** 2:
-        return False
-    boards = jobs.puzzle_boards(allowed)
-    bitboard = _bitboard_seconds(boards) if boards else 0
-    if bitboard < _WORTH_A_TRIAL:
-        return False
-    trial = min(bitboard * _TRIAL_SHARE, _MAX_TRIAL_SECONDS)
-    return _MARGIN * _join_seconds(jobs.join_puzzle_job(allowed), trial) < bitboard
+    share = sum(allowed[row].bit_count() for row in rows) / len(rows) ** 2
+    if repeatably or not _CROWDED <= share < _OPEN:
+        return share >= _CROWDED
+    boards = puzzle_boards(puzzle) if len(rows) >= _WORTH_ESTIMATES_FROM else []
+    return bool(boards) and _colours_seconds(puzzle) < _bitboard_seconds(boards)
+
+
+def _colours_seconds(puzzle: Puzzle) -> float:
+    colours = ENGINES["colours"]
+    if not (units := colours.unit_total(puzzle)):
+        return 0
+    counter = colours.workers(puzzle, 1)[0].start(new_stop())
+    works: list[float] = [counter.work(number) for number in range(min(units, 16))]
+    return _STATE_SECONDS * units * sum(works) / len(works)
 
 
 def _bitboard_seconds(boards: list[Allowed]) -> float:
@@ -43,7 +60,10 @@ def _bitboard_seconds(boards: list[Allowed]) -> float:
         total += len(boards) * _probe(chance.choice(boards), chance)
         probes += 1
         # A probe costs about as much as the making of ten boards, which is paid already.
-        if probes > len(boards) // 40 and perf_counter() - started > _TRIAL_SHARE * total / probes:
+        if (
+            probes > len(boards) // 40
+            and perf_counter() - started > _PROBING_SHARE * total / probes
+        ):
             break
     return total / probes
 
@@ -51,8 +71,8 @@ def _bitboard_seconds(boards: list[Allowed]) -> float:
 def _probe(board: Allowed, chance: random.Random) -> float:
     """Knuth's estimate: follow one random path, as if each branch were like the one taken."""
     alike, seconds = 1, 0.0
-    while all(board) and len(open_rows(board)) > jobs.FEW_ROWS:
-        row = jobs.tightest_row(board)
+    while all(board) and len(open_rows(board)) > FEW_ROWS:
+        row = tightest_row(board)
         columns = [column for column in range(len(board)) if board[row] >> column & 1]
         alike *= len(columns)
         seconds += alike * _NODE_SECONDS
@@ -62,26 +82,8 @@ def _probe(board: Allowed, chance: random.Random) -> float:
 
 def _last_rows_seconds(board: Allowed) -> float:
     """Less the cost of the call itself, which a board with no first square shows."""
-    stop, barren, started = jobs.new_stop(), (0, *board[1:]), perf_counter()
+    stop, barren, started = new_stop(), (0, *board[1:]), perf_counter()
     _bitboard.count_allowed(barren, stop)
     middle = perf_counter()
     _bitboard.count_allowed(board, stop)
     return max(0.0, perf_counter() - middle - (middle - started))
-
-
-def _join_seconds(job: jobs.Job[int], trial: float) -> float:
-    """The time of its first units, scaled up: any run of them is a fair sample."""
-    stop, started, done = jobs.new_stop(), perf_counter(), 0
-    alarm = Timer(trial, stop.__setitem__, (0, 1))
-    with threads_explained():
-        alarm.start()
-    try:
-        with suppress(InterruptedError):
-            count = job.new_counter(stop)
-            while done < job.units // 30 + 1 and perf_counter() < started + trial:
-                end = min(done + done // 4 + 1, job.units)
-                count(done, end)
-                done = end
-    finally:
-        alarm.cancel()
-    return (perf_counter() - started) * job.units / (done or 0.1)

@@ -1,59 +1,146 @@
-"""How long a count will take, from a sample of its units."""
+"""How long a whole count will take, from a few of its units.
+
+Units differ a hundredfold, so their plain mean would need thousands of them. But an engine can tell
+quickly about how much work a unit is. So measure many units, and time a few, chosen in proportion
+to their work:
+
+    seconds = units × (mean work of the many) × (mean seconds per work of the few)
+"""
 
 import math
 import random
+import statistics
 import time
+from bisect import bisect
 from collections.abc import Callable
-from concurrent.futures import wait
+from contextlib import closing
+from itertools import accumulate
+from typing import Any, NamedTuple
 
-from recurlab.errors import LimitError
-from recurlab.queens.engine import jobs
-from recurlab.queens.engine.engines import Engine
-from recurlab.queens.engine.workers import thread_pool
-from recurlab.queens.puzzle import checked_puzzle
+from recurlab.queens.engine.base import Engine, Worker
+from recurlab.queens.engine.workers import Progress, Team, in_batches, team_of
+from recurlab.queens.puzzle import Puzzle
 
-_DRIFT = 1.25  # how far a machine's speed may stray from that of the sample
-_FEWEST_BATCHES = 12
-
-
-def whole_from_sample(
-    engine: Engine, n: int, threads: int, seconds: float
-) -> tuple[float, float] | None:
-    job, threads = engine.prepare(checked_puzzle(n, (), (), plain_limit=jobs.MAX_N), threads)
-    return sampled(job, n, threads, seconds)
+FEWEST_TIMED = 4
+_MEASURING_SHARE = 0.25
+_MAX_SAMPLE = 20_000
+_SHORTEST_RUN = 0.002  # seconds
+_LEAST_SPREAD = 0.1  # of seconds per work: a few units may agree by chance
+_DRIFT = 0.05  # how far a shared machine's speed strays from that of the sample, as an error
+_GOLDEN = (math.sqrt(5) - 1) / 2
 
 
-def sampled(job: jobs.Job[int], n: int, threads: int, seconds: float) -> tuple[float, float] | None:
-    """Time units for that long, on all threads at once. Return the seconds for the whole job, and
-    the factor by which they may be out, or None if too few units finish.
+class Estimate(NamedTuple):
+    seconds: float
+    """Of one core, or one card."""
+    doubt: float
+    """The factor by which that may be out: two standard errors."""
+    units_timed: int
 
-    Any run of a job's units is a fair sample, so each thread starts at a random one.
-    """
-    started, batches = time.perf_counter(), list[tuple[int, float]]()
 
-    def sample(count: Callable[[int, int], int]) -> None:
-        unit, size = random.randrange(job.units), 1
-        while (began := time.perf_counter()) < started + seconds:
-            end = min(unit + size, job.units)
-            count(unit, end)
-            taken = time.perf_counter() - began
-            if began > started + seconds / 6:  # by then the tables are built
-                batches.append((end - unit, taken))
-            elif taken < seconds / 400:
-                size = min(2 * size, max(1, job.units // 100))
-            unit = end % job.units
+def estimate(
+    engine: Engine[Any],
+    puzzle: Puzzle,
+    workers: list[Worker[Any]],
+    seconds: float,
+    progress: Progress = lambda done, total: None,
+) -> Estimate | None:
+    """Spend about so many seconds. None if too few units finish in that time."""
+    with team_of(workers) as team:
+        sampler = _Sampler(engine, puzzle, team, seconds, progress)
+        if puzzle.n < engine.sampled_from:
+            whole = team.pool.submit(sampler.timed, 0, sampler.units).result()
+            return Estimate(whole, 1, sampler.units)
+        return sampler.estimate()
 
-    with thread_pool(job, threads) as (pool, count):
-        finished = wait([pool.submit(sample, count) for _ in range(threads)], 1.3 * seconds)
-    try:
-        for task in finished.done:
-            task.result()
-    except MemoryError:
-        raise LimitError(f"N = {n} does not fit in memory on {threads} threads") from None
-    if finished.not_done:
-        return None
-    if sum(taken > seconds / 2000 for _, taken in batches) < _FEWEST_BATCHES:
-        return None
-    units, total = (sum(column) for column in zip(*batches, strict=True))
-    error = math.hypot(*(taken - size * total / units for size, taken in batches)) / total
-    return total / units * job.units / threads, _DRIFT * math.exp(2 * error)
+
+class _Sampler:
+    def __init__(
+        self, engine: Engine[Any], puzzle: Puzzle, team: Team[Any], seconds: float, report: Progress
+    ) -> None:
+        self._engine, self._n, self._team, self._report = engine, puzzle.n, team, report
+        self._started, self._seconds = time.perf_counter(), seconds
+        self.units = engine.unit_total(puzzle)
+
+    def timed(self, first: int, units: int) -> float:
+        worker, counter = self._team.mine()
+        started = worker.clock()
+        counter.count(first, first + units)
+        return (worker.clock() - started) * worker.share
+
+    def estimate(self) -> Estimate | None:
+        size = min(self.units, _MAX_SAMPLE)
+        first = random.randint(0, self.units - size)
+
+        def work(place: int) -> float | None:
+            return self._engine.work(self._team.mine()[1], self._n, first + place)
+
+        works = self._gathered(work, size, _MEASURING_SHARE)
+        return self._from_runs() if None in works else self._by_work(first, works)
+
+    def _by_work(self, first: int, works: list[float]) -> Estimate | None:
+        ranked = sorted((work, place) for place, work in enumerate(works) if work)
+        ends, offset = list(accumulate(work for work, _ in ranked)), random.random()
+        together = min(self._engine.units_together(self._n), len(works))
+
+        def rate(turn: int) -> float:
+            """Steps of the golden ratio spread the few evenly from light units to heavy ones."""
+            _, chosen = ranked[bisect(ends, (offset + turn * _GOLDEN) % 1 * ends[-1])]
+            start = min(chosen, len(works) - together)
+            return self.timed(first + start, together) / sum(works[start : start + together])
+
+        rates = self._gathered(rate, len(ranked), 1)
+        if len(rates) < FEWEST_TIMED:
+            return None
+        unmeasured = _error(works) * math.sqrt(1 - len(works) / self.units)
+        whole = self.units * statistics.fmean(works) * statistics.fmean(rates)
+        return Estimate(whole, _doubt(unmeasured, _error(rates)), len(rates) * together)
+
+    def _from_runs(self) -> Estimate | None:
+        """With no measure of work, time runs of units from random places."""
+        size = 1
+
+        def run(_turn: int) -> float:
+            return self.timed(random.randint(0, self.units - size), size)
+
+        while 2 * size <= self.units // 100:
+            trial = self._gathered(run, FEWEST_TIMED, _MEASURING_SHARE)
+            if len(trial) < FEWEST_TIMED or min(trial) > _SHORTEST_RUN:
+                break
+            size *= 2
+        runs = self._gathered(run, min(self.units // size, _MAX_SAMPLE), 1)
+        if len(runs) < FEWEST_TIMED or not any(runs):
+            return None
+        whole = statistics.fmean(runs) * self.units / size
+        return Estimate(whole, _doubt(_error(runs)), len(runs) * size)
+
+    def _gathered(self, task: Callable[[int], Any], most: int, share: float) -> list[Any]:
+        """task(0), task(1) and so on, until that share of the time is spent. A gap ends the list,
+        lest slow units be left out."""
+        found: dict[int, Any] = {}
+        batches = in_batches(
+            self._team.pool,
+            lambda batch: list(map(task, batch)),
+            [range(most)],
+            in_flight=lambda: self._team.size + 1,
+            batch_seconds=0.02,
+        )
+        with closing(batches):
+            for finished in batches:
+                for batch, results in finished:
+                    found.update(zip(batch, results, strict=True))
+                spent = (time.perf_counter() - self._started) / self._seconds
+                self._report(min(int(1000 * spent), 1000), 1000)
+                if spent > share or None in found.values():
+                    break
+        return [found[i] for i in range(min(set(range(len(found) + 1)) - set(found)))]
+
+
+def _error(values: list[float]) -> float:
+    """The standard error of their mean, as a share of it."""
+    spread = statistics.stdev(values) / statistics.fmean(values)
+    return max(spread, _LEAST_SPREAD) / math.sqrt(len(values))
+
+
+def _doubt(*errors: float) -> float:
+    return math.exp(2 * math.hypot(_DRIFT, *errors))

@@ -1,16 +1,17 @@
-"""Share a job's units out among workers, in batches, and collect the results as they come."""
+"""Share an engine's units out among workers, in batches, and collect the results as they come."""
 
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
 from contextlib import closing, contextmanager
-from typing import TypeAlias, TypeVar
+from typing import Any, Generic, TypeAlias, TypeVar
 
 from recurlab._arguments import function
 from recurlab.errors import LimitError
-from recurlab.queens.engine.jobs import Job, new_stop
+from recurlab.queens.engine.base import C, Engine, Worker, new_stop
+from recurlab.queens.puzzle import Puzzle
 
 Progress: TypeAlias = Callable[[int, int], object]
 """Called in the caller's thread with the work done so far, and the work in all."""
@@ -36,22 +37,31 @@ def threads_explained() -> Iterator[None]:
         ) from None
 
 
+class Team(Generic[C]):
+    """A pool of threads, each with a worker of its own."""
+
+    def __init__(self, workers: Sequence[Worker[C]], pool: Executor) -> None:
+        self.pool, self.size, self.stop = pool, len(workers), new_stop()
+        self._idle, self._own = list(reversed(workers)), threading.local()
+
+    def mine(self) -> tuple[Worker[C], C]:
+        """The calling thread's worker, and its counter."""
+        if not hasattr(self._own, "worker"):
+            self._own.worker = self._idle.pop()
+        if not hasattr(self._own, "counter"):
+            self._own.counter = self._own.worker.start(self.stop)
+        return self._own.worker, self._own.counter
+
+
 @contextmanager
-def thread_pool(job: Job[T], threads: int) -> Iterator[tuple[Executor, Callable[[int, int], T]]]:
-    """A pool, and a counter that any of its threads may call. Leaving stops the kernels."""
-    stop, own = new_stop(), threading.local()
-
-    def count(first: int, end: int) -> T:
-        if not hasattr(own, "counter"):
-            own.counter = job.new_counter(stop)
-        counted: T = own.counter(first, end)
-        return counted
-
-    with threads_explained(), ThreadPoolExecutor(threads, "recurlab") as pool:
+def team_of(workers: Sequence[Worker[C]]) -> Iterator[Team[C]]:
+    """Leaving stops the kernels."""
+    with threads_explained(), ThreadPoolExecutor(len(workers), "recurlab") as pool:
+        team = Team(workers, pool)
         try:
-            yield pool, count
+            yield team
         finally:
-            stop[0] = 1
+            team.stop[0] = 1
 
 
 def _timed(task: Callable[[range], T], batch: range) -> tuple[T, float]:
@@ -97,19 +107,24 @@ def in_batches(
             future.cancel()
 
 
-def count_on_threads(job: Job[int], threads: int, batch_seconds: float, progress: Progress) -> int:
+def count_whole(engine: Engine[Any], puzzle: Puzzle, threads: object, progress: Progress) -> int:
+    workers, units = engine.workers(puzzle, threads), engine.unit_total(puzzle)
+    if puzzle.n < engine.threads_pay_from or not units:
+        total: int = workers[0].start(new_stop()).count(0, units)
+        progress(1, 1)
+        return total
     total = done = 0
-    with thread_pool(job, threads) as (pool, count):
+    with team_of(workers) as team:
         batches = in_batches(
-            pool,
-            lambda batch: count(batch.start, batch.stop),
-            [range(job.units)],
-            in_flight=lambda: 2 * threads,
-            batch_seconds=batch_seconds,
+            team.pool,
+            lambda batch: team.mine()[1].count(batch.start, batch.stop),
+            [range(units)],
+            in_flight=lambda: 2 * team.size,
+            batch_seconds=engine.batch_seconds,
         )
         with closing(batches):
             for finished in batches:
                 total += sum(found for _, found in finished)
                 done += sum(len(batch) for batch, _ in finished)
-                progress(done, job.units)
+                progress(done, units)
     return total

@@ -9,9 +9,11 @@ import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from recurlab._text import plural
 from recurlab.errors import RecurlabError, RecurlabWarning
+from recurlab.queens.engine.base import Engine
 from recurlab.queens.longrun import layout
 from recurlab.queens.longrun.database import NOT_OURS, connected, explained, in_memory
 from recurlab.queens.longrun.layout import Contents, Row
@@ -22,8 +24,10 @@ _WRITER_WAITS = 600  # for a reader to take its copy
 
 
 class Checkpoint:
-    def __init__(self, path: Path, database: sqlite3.Connection, plan: Plan) -> None:
-        self._path, self._database, self._plan = path, database, plan
+    def __init__(
+        self, path: Path, database: sqlite3.Connection, plan: Plan, named: Engine[Any] | None
+    ) -> None:
+        self._path, self._database = path, database
         # SQLite would take any file of one byte for an empty one, and overwrite it.
         if path.stat().st_size == 1 and not _is_empty(path):
             raise RecurlabError(f"{path} {NOT_OURS}")
@@ -33,18 +37,21 @@ class Checkpoint:
             layout.create(database, plan)
             self._commit()
         found = layout.read(path, database)
-        if found.plan != plan:
-            raise RecurlabError(f"{path} holds {found.plan}, not {plan}")
+        self.plan = found.plan
+        if (found.plan.puzzle, found.plan.shard) != (plan.puzzle, plan.shard):
+            other = "other placed or blocked squares" if str(found.plan) == str(plan) else plan
+            raise RecurlabError(f"{path} holds {found.plan}, not {other}")
+        self.engine = found.plan.engine_to_go_on(named, path)
         self.rows = found.rows
         if trouble := damage(path, found):
             warnings.warn(f"{trouble}. That work is counted again", RecurlabWarning, stacklevel=2)
-        if trouble or found.version < layout.FORMAT_VERSION:
+        if trouble or found.version == 1:
             self._rewrite()
 
     def save(self, rows: Mapping[int, Row]) -> None:
         """All of them or none."""
         with explained(self._path):
-            layout.insert(self._database, self._plan, rows)
+            layout.insert(self._database, self.plan, rows)
             self._commit()
 
     def _commit(self) -> None:
@@ -55,8 +62,8 @@ class Checkpoint:
         """A backup replaces every page in one transaction, so a kill leaves the old or the new."""
         with in_memory() as fresh:
             fresh.execute("BEGIN")
-            layout.create(fresh, self._plan)
-            layout.insert(fresh, self._plan, self.rows)
+            layout.create(fresh, self.plan)
+            layout.insert(fresh, self.plan, self.rows)
             fresh.execute("COMMIT")
             self._database.rollback()
             fresh.backup(self._database)
@@ -64,11 +71,12 @@ class Checkpoint:
 
 
 @contextmanager
-def resumed(path: Path, plan: Plan) -> Iterator[Checkpoint]:
-    """Open or start the checkpoint of a plan."""
+def resumed(path: Path, plan: Plan, named: Engine[Any] | None = None) -> Iterator[Checkpoint]:
+    """Start the checkpoint of a plan, or open it. An old one keeps its own scheme, which must be
+    that of the engine, if one is named."""
     with connected(path, "rwc", wait=0) as database:
         with explained(path):
-            checkpoint = Checkpoint(path, database, plan)
+            checkpoint = Checkpoint(path, database, plan, named)
         yield checkpoint
 
 

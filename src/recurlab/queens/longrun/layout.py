@@ -1,5 +1,6 @@
 """What a checkpoint holds, in each version. docs/formats.md gives the tables."""
 
+import json
 import sqlite3
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -8,17 +9,19 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from recurlab.errors import RecurlabError
-from recurlab.queens.engine import jobs
+from recurlab.queens.engine import engines
 from recurlab.queens.engine.gpu.cards import ISA_PREFIX
 from recurlab.queens.longrun.database import NOT_OURS
 from recurlab.queens.longrun.plan import MAX_SHARDS, Plan, Shard
+from recurlab.queens.puzzle import Puzzle
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 _APPLICATION_ID = int.from_bytes(b"RcLb")
-_TABLES = [
-    "CREATE TABLE plan (n, scheme, range_size, shard, shards, checksum)",
-    "CREATE TABLE ranges (number INTEGER PRIMARY KEY, count, release, isa, microseconds, checksum)",
-]
+_PLAN_2 = "CREATE TABLE plan (n, scheme, range_size, shard, shards, checksum)"
+_PLAN = "CREATE TABLE plan (n, scheme, range_size, shard, shards, squares, checksum)"
+_RANGES = (
+    "CREATE TABLE ranges (number INTEGER PRIMARY KEY, count, release, isa, microseconds, checksum)"
+)
 
 
 class Row(NamedTuple):
@@ -45,10 +48,11 @@ class Contents(NamedTuple):
 def create(database: sqlite3.Connection, plan: Plan) -> None:
     database.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
     database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
-    for table in _TABLES:
-        database.execute(table)
+    database.execute(_PLAN)
+    database.execute(_RANGES)
     fields = _fields(plan)
-    database.execute("INSERT INTO plan VALUES (?, ?, ?, ?, ?, ?)", (*fields, _checksum(*fields)))
+    row = *fields[:5], squares_text(plan.puzzle), _checksum(*fields)
+    database.execute("INSERT INTO plan VALUES (?, ?, ?, ?, ?, ?, ?)", row)
 
 
 def insert(database: sqlite3.Connection, plan: Plan, rows: Mapping[int, Row]) -> None:
@@ -59,8 +63,15 @@ def insert(database: sqlite3.Connection, plan: Plan, rows: Mapping[int, Row]) ->
     )
 
 
-def _fields(plan: Plan) -> tuple[int, ...]:
-    return plan.n, plan.scheme, plan.range_size, *plan.shard
+def squares_text(puzzle: Puzzle) -> str:
+    squares = {"placed": sorted(puzzle.placed), "blocked": sorted(puzzle.blocked)}
+    return "" if puzzle.is_plain else json.dumps(squares)
+
+
+def _fields(plan: Plan) -> tuple[object, ...]:
+    """What each checksum begins with. For an empty board that is as in version 2."""
+    numbers = plan.puzzle.n, plan.scheme, plan.range_size, *plan.shard
+    return numbers if plan.puzzle.is_plain else (*numbers, squares_text(plan.puzzle))
 
 
 def _checksum(*fields: object) -> bytes:
@@ -95,7 +106,10 @@ def read(path: Path, database: sqlite3.Connection) -> Contents:
                 rows[number] = row
             case _:
                 damaged[number] = values[1] if len(values) > 1 else None
-    is_sound = is_sound and tables[:2] == [table.encode() for table in _TABLES]
+    is_sound = is_sound and tables[:2] == [
+        (_PLAN_2 if version == 2 else _PLAN).encode(),
+        _RANGES.encode(),
+    ]
     return Contents(plan, rows, damaged, is_sound, version)
 
 
@@ -120,22 +134,25 @@ def _version(path: Path, database: sqlite3.Connection) -> int:
 
 
 def _plan(path: Path, database: sqlite3.Connection, version: int) -> Plan:
-    match database.execute("SELECT * FROM plan").fetchall():
-        case [(int(n), int(scheme), int(size), int(number), int(of), *checksum)] if (
-            checksum == ([] if version == 1 else [_checksum(n, scheme, size, number, of)])
-            and 0 <= n <= jobs.MAX_N
-            and 1 <= number <= of <= MAX_SHARDS
-        ):
-            plan = Plan(n, Shard(number, of), scheme)
+    columns = {1: "*, '', NULL", 2: "n, scheme, range_size, shard, shards, '', checksum", 3: "*"}
+    spoilt = RecurlabError(f"{path} is damaged: its plan, which says what it counts, is spoilt")
+    match database.execute(f"SELECT {columns[version]} FROM plan").fetchall():
+        case [(int(n), int(scheme), int(size), int(number), int(of), bytes(text), checksum)]:
+            fields = n, scheme, size, number, of, *([text.decode("latin-1")] if text else [])
         case _:
-            raise RecurlabError(
-                f"{path} is damaged: its plan, which says what it counts, is spoilt"
-            )
-    if scheme != jobs.UNIT_SCHEME:
+            raise spoilt
+    if (version > 1 and checksum != _checksum(*fields)) or not 1 <= number <= of <= MAX_SHARDS:
+        raise spoilt
+    if scheme not in engines.OF_SCHEME or (version < 3 and scheme != 1):
         raise RecurlabError(
-            f"{path} numbers its units by scheme {scheme}, and this recurlab by scheme "
-            f"{jobs.UNIT_SCHEME}: use the release that started it"
+            f"{path} numbers its units by scheme {scheme}, which this recurlab does not know in "
+            "such a file: use the release that started it"
         )
+    squares = json.loads(text or "{}")
+    puzzle = Puzzle(n, **{kind: frozenset(map(tuple, each)) for kind, each in squares.items()})
+    plan = Plan(puzzle, scheme, Shard(number, of))
+    if not 0 <= n <= engines.limit(plan.engine, puzzle):
+        raise spoilt
     if size != plan.range_size:
         raise RecurlabError(f"{path} is damaged: its ranges are of the wrong size")
     return plan

@@ -1,31 +1,45 @@
-"""A count with the join that can be resumed, cut into shards, and run on other machines."""
+"""A count that can be resumed, cut into shards, and run on other machines."""
 
 import math
 import time
 from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import Executor
 from contextlib import ExitStack, closing
+from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
+from typing import Any
 
 from recurlab import __version__
-from recurlab._arguments import FileName, Whole, file_path, instance, size_within, whole_number
+from recurlab._arguments import (
+    FileName,
+    Squares,
+    Whole,
+    file_path,
+    instance,
+    size_within,
+    whole_number,
+)
 from recurlab._cores import checked_threads
 from recurlab.errors import RecurlabError
-from recurlab.queens.engine import jobs
-from recurlab.queens.engine.backends import MAX_N, long_run_engine
-from recurlab.queens.engine.engines import Backend
+from recurlab.queens.engine.base import Backend, Engine
+from recurlab.queens.engine.choice import engine_for
+from recurlab.queens.engine.engines import ENGINES, MAX_N
 from recurlab.queens.engine.workers import (
     Progress,
+    Team,
     checked_progress,
     in_batches,
-    thread_pool,
+    team_of,
     threads_explained,
 )
 from recurlab.queens.longrun.checkpoint import Checkpoint, resumed
 from recurlab.queens.longrun.cluster import dask_workers
 from recurlab.queens.longrun.layout import Row
-from recurlab.queens.longrun.plan import MAX_SHARDS, Plan, Shard
+from recurlab.queens.longrun.plan import MAX_SHARDS, Plan, Shard, long_engine
+from recurlab.queens.puzzle import Puzzle, checked_puzzle
 
+LONG_SECONDS = 600
 _SAVE_SECONDS = 1.0
 
 
@@ -35,6 +49,8 @@ def count_shard(
     shards: Whole = 1,
     *,
     backend: Backend = "auto",
+    placed: Squares = (),
+    blocked: Squares = (),
     checkpoint: FileName | None = None,
     threads: Whole | None = None,
     executor: Executor | None = None,
@@ -52,66 +68,107 @@ def count_shard(
     724
     """
     shards = size_within("shards", shards, 1, MAX_SHARDS)
-    plan = Plan(
-        size_within("n", n, 0, MAX_N), Shard(whole_number("shard", shard, 1, shards), shards)
-    )
-    report = checked_progress(progress)
+    part = Shard(whole_number("shard", shard, 1, shards), shards)
+    puzzle = checked_puzzle(n, placed, blocked, plain_limit=MAX_N)
     path = None if checkpoint is None else file_path("checkpoint", checkpoint)
     if scheduler is not None and (executor is not None or threads is not None):
         raise RecurlabError("a scheduler's workers set the threads: give no threads or executor")
-    engine = long_run_engine(backend)
+    count = LongCount(puzzle, part, long_engine(backend), threads, executor, scheduler, isa)
+    return count.run(path, checked_progress(progress))[0]
 
-    with threads_explained(), ExitStack() as stack:
-        workers: Callable[[], int] = partial(int, checked_threads(threads))
-        task = partial(_count_elsewhere, plan, __version__, engine.name, isa)
-        batch_seconds = 2.0 if plan.n < 22 else engine.task_seconds
-        if scheduler is not None:
-            pool, workers = stack.enter_context(dask_workers(instance("scheduler", scheduler, str)))
-        elif executor is not None:
-            pool = instance("executor", executor, Executor)
+
+@dataclass
+class LongCount:
+    puzzle: Puzzle
+    shard: Shard
+    named: Engine[Any] | None
+    threads: object = None
+    executor: Executor | None = None
+    scheduler: str | None = None
+    isa: str | None = None
+
+    def run(
+        self,
+        path: Path | None,
+        progress: Progress,
+        when_long: Callable[[], Path | None] = lambda: None,
+    ) -> tuple[int, Engine[Any]]:
+        """With no `path`, ask `when_long` for one once the count proves to be long."""
+        engine = engine_for(self.puzzle, self.named, repeatably=self.shard.of > 1)
+        plan = Plan(self.puzzle, engine.scheme, self.shard)
+        with threads_explained(), ExitStack() as stack:
+
+            def opened(path: Path) -> Checkpoint:
+                return stack.enter_context(resumed(path, plan, self.named))
+
+            # An old file chooses the engine. A new one is made only once the engine has started.
+            file = opened(path) if path and path.exists() else None
+            if file:
+                plan, engine = file.plan, file.engine
+            pool, task, workers, batch_seconds = self._started(plan, engine, stack)
+            ledger = _Ledger(file or (opened(path) if path else None))
+            batches = in_batches(
+                pool,
+                task,
+                _missing(plan.ranges(), ledger.stored),
+                in_flight=lambda: 2 * workers(),
+                batch_seconds=batch_seconds,
+            )
+            ranges, started, has_asked = len(plan.ranges()), time.monotonic(), path is not None
+            progress(ledger.done, ranges)
+            try:
+                for finished in stack.enter_context(closing(batches)):
+                    ledger.add(finished)
+                    spent = time.monotonic() - started
+                    # The ranges under way count as done, so this is on the low side.
+                    whole = spent * ranges / (ledger.done + 2 * workers())
+                    if not has_asked and whole > LONG_SECONDS and spent > _SAVE_SECONDS:
+                        has_asked, path = True, when_long()
+                        ledger.file = opened(path) if path else None
+                    progress(ledger.done, ranges)
+            finally:
+                ledger.save()
+        return ledger.total, engine
+
+    def _started(
+        self, plan: Plan, engine: Engine[Any], stack: ExitStack
+    ) -> tuple[Executor, Callable[[range], list[Row]], Callable[[], int], float]:
+        """Who counts, what they call, how many they are, and how much each takes at a time."""
+        workers: Callable[[], int] = partial(int, checked_threads(self.threads))
+        if self.scheduler is not None:
+            address = instance("scheduler", self.scheduler, str)
+            pool, workers = stack.enter_context(dask_workers(address))
+        elif self.executor is not None:
+            pool = instance("executor", self.executor, Executor)
         else:
-            local = engine.workers(plan.n, threads, isa)
-            pool, counter = stack.enter_context(thread_pool(_ranges_job(plan, local), len(local)))
-            task, batch_seconds = partial(_count_here, counter), 2 * engine.batch_seconds
-            workers = partial(len, local)
-        file = None if path is None else stack.enter_context(resumed(path, plan))
-        spans = _missing(plan.ranges(), file.rows if file else ())
-        batches = in_batches(
-            pool, task, spans, in_flight=lambda: 2 * workers(), batch_seconds=batch_seconds
-        )
-        return _added_up(plan, stack.enter_context(closing(batches)), file, report)
+            team = stack.enter_context(team_of(engine.workers(plan.puzzle, self.threads, self.isa)))
+            task = partial(_count_here, plan, engine, team)
+            return team.pool, task, lambda: team.size, 2 * engine.batch_seconds
+        task = partial(_count_elsewhere, plan, __version__, engine.name, self.isa)
+        return pool, task, workers, 2.0 if plan.puzzle.n < 22 else engine.task_seconds
 
 
-def _added_up(
-    plan: Plan,
-    batches: Iterator[list[tuple[range, list[Row]]]],
-    file: Checkpoint | None,
-    progress: Progress,
-) -> int:
-    stored = file.rows if file else {}
-    total, done = sum(row.solutions for row in stored.values()), len(stored)
-    unsaved: dict[int, Row] = {}
+class _Ledger:
+    """The finished ranges. They wait here until there is a file, and then for a second at most."""
 
-    def save() -> None:
-        rows = unsaved.copy()
-        unsaved.clear()
-        if file and rows:
-            file.save(rows)
+    def __init__(self, file: Checkpoint | None) -> None:
+        self.file, self.stored = file, file.rows if file else {}
+        self.done, self.total = len(self.stored), sum(row.solutions for row in self.stored.values())
+        self._unsaved: dict[int, Row] = {}
+        self._saved_at = time.monotonic()
 
-    progress(done, len(plan.ranges()))
-    saved_at = time.monotonic()
-    try:
-        for finished in batches:
-            for batch, rows in finished:
-                unsaved.update(zip(batch, rows, strict=True))
-                total, done = total + sum(row.solutions for row in rows), done + len(batch)
-            if time.monotonic() - saved_at >= _SAVE_SECONDS:
-                saved_at = time.monotonic()
-                save()
-            progress(done, len(plan.ranges()))
-    finally:
-        save()
-    return total
+    def add(self, finished: list[tuple[range, list[Row]]]) -> None:
+        for batch, rows in finished:
+            self._unsaved.update(zip(batch, rows, strict=True))
+            self.done += len(batch)
+            self.total += sum(row.solutions for row in rows)
+        if time.monotonic() - self._saved_at >= _SAVE_SECONDS:
+            self.save()
+
+    def save(self) -> None:
+        if self.file and self._unsaved:
+            rows, self._unsaved, self._saved_at = self._unsaved, {}, time.monotonic()
+            self.file.save(rows)
 
 
 def _missing(ranges: range, stored: Collection[int]) -> Iterator[range]:
@@ -122,26 +179,12 @@ def _missing(ranges: range, stored: Collection[int]) -> Iterator[range]:
         start = number + 1
 
 
-def _ranges_job(plan: Plan, workers: list[jobs.Worker]) -> jobs.Job[list[Row]]:
-    """Its units are the plan's ranges, and each gets a row of its own."""
-
-    def new_counter(worker: jobs.Worker, stop: jobs.Stop) -> Callable[[int, int], list[Row]]:
-        join = worker.start(stop)
-
-        def count(first: int, end: int) -> list[Row]:
-            started = time.perf_counter()
-            counts = join.count_ranges(plan.range_size, first, end)
-            seconds = (time.perf_counter() - started) * worker.share
-            each = round(seconds * 1e6 / len(counts)) or 1
-            return [Row(found, __version__, worker.isa, each) for found in counts]
-
-        return count
-
-    return jobs.job_for(workers, plan.ranges().stop, new_counter)
-
-
-def _count_here(counter: Callable[[int, int], list[Row]], numbers: range) -> list[Row]:
-    return counter(numbers.start, numbers.stop)
+def _count_here(plan: Plan, engine: Engine[Any], team: Team[Any], numbers: range) -> list[Row]:
+    worker, counter = team.mine()
+    started = worker.clock()
+    counts = engine.count_ranges(counter, plan.range_size, plan.units(numbers))
+    each = round((worker.clock() - started) * worker.share * 1e6 / len(counts)) or 1
+    return [Row(found, __version__, worker.isa, each) for found in counts]
 
 
 def _count_elsewhere(
@@ -152,10 +195,9 @@ def _count_elsewhere(
         raise RecurlabError(
             f"a worker has recurlab {__version__}, not {release}: install one on all"
         )
-    engine = long_run_engine(backend)
-    with engine.turn:
-        workers = engine.workers(plan.n, 1, isa)
-        size = math.ceil(len(numbers) / len(workers))
+    engine = ENGINES[backend]
+    with engine.turn, team_of(engine.workers(plan.puzzle, 1, isa)) as team:
+        size = math.ceil(len(numbers) / team.size)
         shares = [numbers[start : start + size] for start in range(0, len(numbers), size)]
-        with thread_pool(_ranges_job(plan, workers), len(workers)) as (pool, counter):
-            return [row for rows in pool.map(partial(_count_here, counter), shares) for row in rows]
+        counted = team.pool.map(partial(_count_here, plan, engine, team), shares)
+        return [row for rows in counted for row in rows]

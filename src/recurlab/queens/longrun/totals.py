@@ -3,6 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
@@ -12,6 +13,7 @@ from recurlab.errors import CheckError, RecurlabError
 from recurlab.queens.longrun import checkpoint
 from recurlab.queens.longrun.layout import Contents, Row
 from recurlab.queens.longrun.plan import Plan, Shard
+from recurlab.queens.puzzle import Puzzle
 
 MAX_NAMED = 20
 
@@ -33,26 +35,16 @@ class Merged(NamedTuple):
     total: int
 
 
-class _StatusFields(NamedTuple):
-    n: int
-    done: int
-    left: int
-    core_hours_spent: float
-    core_hours_left: float | None
-    counted_by: dict[str, int]
-    gaps: list[str]
-
-
-class Status(_StatusFields):
+@dataclass(frozen=True)
+class Status:
     """How far a count has come, in ranges.
 
     `counted_by` has the ranges of each release and instruction set. `gaps` says in words what
     stands between these files and a total.
 
     Hours are kept apart for CPUs and GPUs. The hours left are what either would need to finish
-    alone, and are None until it has counted something. A Status unpacks into seven values, without
-    the hours of GPUs. `array` has the unfinished shards, as Slurm's --array takes them, out of
-    `shards`.
+    alone, and are None until it has counted something. `array` has the unfinished shards, as
+    Slurm's --array takes them, out of `shards`. `backend` is the one that finishes them.
 
     >>> from recurlab.queens import longrun
     >>> _ = longrun.count_shard(8, 1, 2, checkpoint="1.db")
@@ -60,10 +52,18 @@ class Status(_StatusFields):
     '2'
     """
 
-    gpu_hours_spent: float = 0.0
-    gpu_hours_left: float | None = None
-    shards: int = 1
-    array: str = ""
+    n: int
+    done: int
+    left: int
+    core_hours_spent: float
+    core_hours_left: float | None
+    gpu_hours_spent: float
+    gpu_hours_left: float | None
+    counted_by: dict[str, int]
+    gaps: list[str]
+    shards: int
+    array: str
+    backend: str
 
 
 def merge(checkpoints: Iterable[FileName]) -> Merged:
@@ -75,12 +75,20 @@ def merge(checkpoints: Iterable[FileName]) -> Merged:
     >>> longrun.merge(["1.db", "2.db"])
     Merged(n=8, total=92)
     """
-    files = [(path, checkpoint.read(path)) for path in checked_paths(checkpoints)]
-    n, rows = gathered(files)
-    if gaps := _gaps(files, rows):
+    puzzle, total = merged(checkpoints)
+    return Merged(puzzle.n, total)
+
+
+def merged(checkpoints: Iterable[FileName]) -> tuple[Puzzle, int]:
+    files, strays = of_one_scheme(
+        [(path, checkpoint.read(path)) for path in checked_paths(checkpoints)]
+    )
+    plan, rows = gathered(files)
+    if gaps := strays + _gaps(files, rows):
         more = [f"`status --json` lists all {len(gaps):,} gaps"] if len(gaps) > MAX_NAMED else []
-        raise CheckError("\n  ".join([f"no total for N = {n}:", *gaps[:MAX_NAMED], *more]))
-    return Merged(n, sum(row.solutions for row in rows.values()))
+        way = f"to finish the count, give --backend {plan.engine.name}"
+        raise CheckError("\n  ".join([f"no total for {plan}:", *gaps[:MAX_NAMED], *more, way]))
+    return plan.puzzle, sum(row.solutions for row in rows.values())
 
 
 def status(checkpoints: Iterable[FileName]) -> Status:
@@ -101,17 +109,21 @@ def status(checkpoints: Iterable[FileName]) -> Status:
             unread.append(error)
     if not files:
         raise unread[0] if unread else RecurlabError("the count has not started: all are empty")
-    n, rows = gathered(files)
-    gaps = [*map(str, unread), *_gaps(files, rows)]
-    left = len(Plan(n).ranges()) - len(rows)
-    core_hours = _hours([row for row in rows.values() if not row.is_from_gpu], left)
-    gpu_hours = _hours([row for row in rows.values() if row.is_from_gpu], left)
-    kernels = Counter(f"{row.release} {row.isa}" for row in rows.values())
-    found = Status(n, len(rows), left, *core_hours, dict(kernels), gaps)
-    found.gpu_hours_spent, found.gpu_hours_left = gpu_hours
-    found.shards = _main_division(files)
-    found.array = _as_spans([shard.number for shard in _unfinished(n, found.shards, rows)])
-    return found
+    files, strays = of_one_scheme(files)
+    plan, rows = gathered(files)
+    left, shards = len(plan.ranges()) - len(rows), _main_division(files)
+    return Status(
+        plan.puzzle.n,
+        len(rows),
+        left,
+        *_hours([row for row in rows.values() if not row.is_from_gpu], left),
+        *_hours([row for row in rows.values() if row.is_from_gpu], left),
+        counted_by=dict(Counter(f"{row.release} {row.isa}" for row in rows.values())),
+        gaps=[*map(str, unread), *strays, *_gaps(files, rows)],
+        shards=shards,
+        array=_as_spans([shard.number for shard in _unfinished(plan, shards, rows)]),
+        backend=plan.engine.name,
+    )
 
 
 def _as_spans(numbers: list[int]) -> str:
@@ -137,16 +149,32 @@ def checked_paths(checkpoints: object) -> list[Path]:
     return paths
 
 
-def gathered(files: Files) -> tuple[int, dict[int, Row]]:
-    """N, and every range that the files hold. Their shards may be of different divisions."""
-    first_path, first = files[0][0], files[0][1].plan
-    rows: dict[int, Row] = {}
-    for path, (plan, stored, *_) in files:
-        if plan.n != first.n:
+def of_one_scheme(files: Files) -> tuple[Files, list[str]]:
+    """The files of the scheme that has come furthest, and a sentence for each of the others."""
+    (first_path, first), shares = files[0], Counter[int]()
+    for path, (plan, rows, *_) in files:
+        if plan.puzzle != first.plan.puzzle:
             raise RecurlabError(
-                f"the parts disagree: {first_path} is shard {first.shard} of N = {first.n}, "
-                f"but {path} is shard {plan.shard} of N = {plan.n}"
+                f"the parts disagree: {first_path} holds {first.plan}, but {path} holds {plan}"
+                + (", on other squares" if str(plan.puzzle) == str(first.plan.puzzle) else "")
             )
+        shares[plan.scheme] += (
+            10**9 * len(rows) // (len(plan._replace(shard=Shard()).ranges()) or 1)
+        )
+    [(scheme, _)] = shares.most_common(1)
+    kept = [(path, found) for path, found in files if found.plan.scheme == scheme]
+    return kept, [
+        f"{path} has the units of the {found.plan.engine.name} backend, which cannot be added to "
+        f"those of {kept[0][1].plan.engine.name}: leave it out"
+        for path, found in files
+        if found.plan.scheme != scheme
+    ]
+
+
+def gathered(files: Files) -> tuple[Plan, dict[int, Row]]:
+    """The whole plan, and every range that is held. The shards may be of different divisions."""
+    rows: dict[int, Row] = {}
+    for path, (_, stored, *_) in files:
         for number, row in stored.items():
             if rows.setdefault(number, row).solutions != row.solutions:
                 other = next(other for other, held in files if number in held.rows)
@@ -154,7 +182,7 @@ def gathered(files: Files) -> tuple[int, dict[int, Row]]:
                     f"the parts disagree: range {number} has {rows[number].solutions} solutions "
                     f"in {other}, but {row.solutions} in {path}"
                 )
-    return first.n, rows
+    return files[0][1].plan._replace(shard=Shard()), rows
 
 
 def _main_division(files: Files) -> int:
@@ -163,17 +191,21 @@ def _main_division(files: Files) -> int:
     return min(divisions, key=lambda shards: (-divisions[shards], shards))
 
 
-def _unfinished(n: int, shards: int, rows: dict[int, Row]) -> list[Shard]:
+def _unfinished(plan: Plan, shards: int, rows: dict[int, Row]) -> list[Shard]:
     every = (Shard(number, shards) for number in range(1, shards + 1))
-    return [shard for shard in every if not all(map(rows.__contains__, Plan(n, shard).ranges()))]
+    return [
+        shard
+        for shard in every
+        if not all(map(rows.__contains__, plan._replace(shard=shard).ranges()))
+    ]
 
 
 def _gaps(files: Files, rows: dict[int, Row]) -> list[str]:
     troubles = (checkpoint.damage(path, found) for path, found in files)
     gaps = [f"{trouble}. Run its count again to mend it" for trouble in troubles if trouble]
-    n, given = files[0][1].plan.n, {found.plan.shard: path for path, found in files}
-    for shard in _unfinished(n, _main_division(files), rows):
-        ranges = Plan(n, shard).ranges()
+    plan, given = files[0][1].plan, {found.plan.shard: path for path, found in files}
+    for shard in _unfinished(plan, _main_division(files), rows):
+        ranges = plan._replace(shard=shard).ranges()
         done, holder = sum(number in rows for number in ranges), given.get(shard, "the files")
         if shard in given or done:
             verb = "has" if shard in given else "have"

@@ -1,5 +1,6 @@
 """The join on NVIDIA cards. Its units and their counts are those of the CPU's join.
 
+engine.py    its entry in the list of engines
 cards.py     which cards there are, or why there are none
 startup.py   check each card against the CPU, and share out its memory
 join.py      count and measure units on one card

@@ -9,9 +9,9 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from recurlab.errors import LimitError, RecurlabError
+from recurlab.queens.engine.base import Stop
 from recurlab.queens.engine.gpu import shapes
 from recurlab.queens.engine.gpu.cards import Card, first_line
-from recurlab.queens.engine.jobs import Stop
 
 Array: TypeAlias = np.ndarray[Any, np.dtype[Any]]
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from recurlab.queens.engine import jobs
+from recurlab.queens.engine.base import Stop
 from recurlab.queens.engine.gpu import listing
 from recurlab.queens.engine.gpu.cards import Card
 from recurlab.queens.engine.gpu.device import Array, Device, on
@@ -23,7 +23,7 @@ def bytes_taken(key_bytes: int) -> int:
 class CardJoin:
     """It has the same calls as the CPU's join, and gives the same counts."""
 
-    def __init__(self, n: int, card: Card, key_bytes: int, tuning: Tuning, stop: jobs.Stop) -> None:
+    def __init__(self, n: int, card: Card, key_bytes: int, tuning: Tuning, stop: Stop) -> None:
         self._n, self._card, self._tuning = n, card, tuning
         with on(card):
             self._device = Device(card, key_bytes, bytes_taken(key_bytes) - key_bytes, stop)
@@ -35,7 +35,7 @@ class CardJoin:
         return sum(self._unit_counts(first, end))
 
     def count_ranges(self, size: int, first: int, end: int) -> list[int]:
-        counts = self._unit_counts(first * size, min(end * size, jobs.unit_total(self._n)))
+        counts = self._unit_counts(first, end)
         return [sum(counts[start : start + size]) for start in range(0, len(counts), size)]
 
     def count_part(self, number: int, top_word: int, bottom_word: int) -> int:

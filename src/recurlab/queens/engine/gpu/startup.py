@@ -1,15 +1,19 @@
 """Check each card against the CPU, and share out its memory among workers."""
 
+import time
 import warnings
 from functools import cache, partial
 from itertools import zip_longest
 
 from recurlab.errors import CheckError, RecurlabError, RecurlabWarning
-from recurlab.queens.engine import jobs
+from recurlab.queens import _join
+from recurlab.queens.engine.base import Worker, new_stop
 from recurlab.queens.engine.gpu import cards, device
 from recurlab.queens.engine.gpu.cards import Card
 from recurlab.queens.engine.gpu.join import CardJoin, bytes_taken
 from recurlab.queens.engine.gpu.pairing import Tuning
+from recurlab.queens.engine.instructions import instruction_set
+from recurlab.queens.engine.join import JoinCounter, room
 
 TUNING = Tuning()
 TRIALS = [(11, 8, Tuning(tile_aim=2, tile_most=4)), (20, 2, TUNING)]
@@ -20,10 +24,10 @@ _SHARE_OF_FREE = 0.75  # with the scratch rooms, that leaves a fifth to other pr
 _TWO_WORKERS_FROM = 16e9  # free bytes. One worker's kernels then run while the other is in Python.
 
 
-def checked_workers(n: int) -> list[jobs.Worker]:
+def checked_workers(n: int) -> list[Worker[JoinCounter]]:
     """Each card's first worker comes before any card's second."""
     survey = cards.survey()
-    left_out, teams = list(survey.left_out), list[list[jobs.Worker]]()
+    left_out, teams = list(survey.left_out), list[list[Worker[JoinCounter]]]()
     for card in survey.usable:
         try:
             teams.append(_team(n, card))
@@ -38,7 +42,7 @@ def checked_workers(n: int) -> list[jobs.Worker]:
     return [worker for row in zip_longest(*teams) for worker in row if worker]
 
 
-def _team(n: int, card: Card) -> list[jobs.Worker]:
+def _team(n: int, card: Card) -> list[Worker[JoinCounter]]:
     device.kernels(card)  # they take memory too
     free = device.free_bytes(card)
     if _SHARE_OF_FREE * free < _LEAST_KEY_BYTES:
@@ -48,16 +52,15 @@ def _team(n: int, card: Card) -> list[jobs.Worker]:
     useful = _LEAST_KEY_BYTES * 3 ** max(0, n - 17)
     key_bytes = min(useful, int(_SHARE_OF_FREE * free / size))
     start = partial(CardJoin, n, card, key_bytes, TUNING)
-    return [
-        jobs.Worker(cards.ISA_PREFIX + card.name, start, bytes_taken(key_bytes), 1 / size)
-    ] * size
+    name, most_bytes = cards.ISA_PREFIX + card.name, bytes_taken(key_bytes)
+    return [Worker[JoinCounter](name, start, most_bytes, 1 / size, time.perf_counter)] * size
 
 
 @cache
 def _check(card: Card) -> None:
-    stop = jobs.new_stop()
+    stop = new_stop()
     for n, end, tuning in TRIALS:
-        expected = jobs.core_worker(n).start(stop).count_ranges(1, 0, end)
+        expected = _join.Counter(n, instruction_set(), room(n), stop).count_ranges(1, 0, end)
         found = CardJoin(n, card, _LEAST_KEY_BYTES, tuning, stop).count_ranges(1, 0, end)
         if found != expected:
             raise CheckError(

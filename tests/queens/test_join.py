@@ -6,14 +6,15 @@ import sys
 import pytest
 
 from recurlab.queens import _join, known_count
-from recurlab.queens.engine import jobs
-from recurlab.queens.engine.parts import Unit
+from recurlab.queens.engine import join as engine
+from recurlab.queens.engine.base import new_stop
+from recurlab.queens.engine.join_parts import Unit
 
-STOP = jobs.new_stop()
+STOP = new_stop()
 
 
 def counters(n):
-    return [jobs.new_join(n, isa, STOP) for isa in _join.instruction_sets()]
+    return [_join.Counter(n, isa, engine.room(n), STOP) for isa in _join.instruction_sets()]
 
 
 def filled_units(n, how_many):
@@ -61,18 +62,18 @@ def test_instruction_sets_agree_on_large_units(n):
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces RLIMIT_AS")
 def test_a_unit_too_large_for_memory_is_a_memory_error(spawn):
     code = (
-        "import resource; from recurlab.queens.engine import jobs;"
+        "import resource; from recurlab import queens;"
         "resource.setrlimit(resource.RLIMIT_AS, (2**28, 2**28));"
-        "jobs.core_worker(28).start(jobs.new_stop()).count(0, 50)"
+        "queens.count(28, backend='join', threads=1)"
     )
     assert "MemoryError: a unit of N = 28" in spawn("-c", code).communicate(timeout=60)[1]
 
 
 def test_ranges_add_up_their_units_and_the_last_may_be_short():
-    counter, total = jobs.new_join(11, "portable", jobs.new_stop()), _join.unit_total(11)
+    counter, total = counters(11)[0], _join.unit_total(11)
     expected = [counter.count(first, min(first + 11, total)) for first in range(22, total, 11)]
     assert total % 11
-    assert counter.count_ranges(11, 2, total // 11 + 1) == expected
+    assert counter.count_ranges(11, 22, total) == expected
 
 
 @pytest.mark.parametrize(

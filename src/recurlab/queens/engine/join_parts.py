@@ -9,7 +9,7 @@ from random import Random
 from typing import NamedTuple
 
 from recurlab.queens import _bitboard, _join
-from recurlab.queens.engine.jobs import Stop
+from recurlab.queens.engine.base import Stop
 
 
 class Part(NamedTuple):

@@ -12,6 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "../cpu.h"
 #include "join.h"
 
 static long allocations_left = -1; /* until one fails */
@@ -28,9 +29,9 @@ void *__wrap_malloc(size_t size) { return granted() ? __real_malloc(size) : NULL
 static const int never_stop = 0;
 
 static int print_counts(int n, uint32_t units, size_t room, const JoinPuzzle *puzzle) {
-    for (int isa = 0; join_isa_name(isa); isa++) {
+    for (int isa = 0; isa_name(isa); isa++) {
         Join *join = join_new(n, puzzle, isa, room, &never_stop);
-        printf("%s", join_isa_name(isa));
+        printf("%s", isa_name(isa));
         for (uint32_t unit = 0; unit < units; unit++) printf(" %" PRIu64, join_count_unit(join, unit));
         printf("\n");
         join_free(join);

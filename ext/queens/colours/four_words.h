@@ -1,0 +1,23 @@
+/* The primitives that both kernels with vectors of four words share. */
+#define LANES 128
+#define KERNEL static
+#include "vector.h"
+
+INLINE Vector positions(WordSet set) {
+    static const Vector members_of[16] = {
+        {0}, {0}, {1}, {0, 1}, {2}, {0, 2}, {1, 2}, {0, 1, 2},
+        {3}, {0, 3}, {1, 3}, {0, 1, 3}, {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3},
+    };
+    return members_of[set];
+}
+
+INLINE Vector load_sets(const WordSet *sets) {
+    return (Vector){sets[0], sets[1], sets[2], sets[3]};
+}
+
+/* Every word that is zero gets its own bit of the four sets. */
+INLINE Vector zero_bits_of_four(const Vector words[4]) {
+    Vector bits = {0};
+    for (int i = 0; i < 4; i++) bits |= (Vector)(words[i] == 0) & (Vector){1, 2, 4, 8} << 8 * i;
+    return bits;
+}

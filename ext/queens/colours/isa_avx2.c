@@ -1,0 +1,64 @@
+/* The kernel for x86 with AVX2. */
+#include "workspace.h"
+#ifdef __x86_64__
+#include <immintrin.h>
+
+#define KERNEL_NAME colours_avx2
+#define LANES 256
+#define KERNEL static __attribute__((target("avx2,bmi,bmi2,popcnt")))
+#include "../positions.h"
+#include "vector.h"
+
+INLINE WordSet zero_words(Vector words) {
+    return (WordSet)_mm256_movemask_ps((__m256)(words == 0));
+}
+
+/* Packing works within each half of a vector, so its results must be put back in order. */
+INLINE uint64_t zero_words_of_four(const Vector words[4]) {
+    __m256i first = _mm256_packs_epi32((__m256i)(words[0] == 0), (__m256i)(words[1] == 0));
+    __m256i second = _mm256_packs_epi32((__m256i)(words[2] == 0), (__m256i)(words[3] == 0));
+    Vector bytes = (Vector)_mm256_packs_epi16(first, second);
+    return (uint32_t)_mm256_movemask_epi8((__m256i)pick(bytes, (Vector){0, 4, 1, 5, 2, 6, 3, 7}));
+}
+
+INLINE Vector load_sets(const WordSet *sets) {
+    return (Vector)_mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)sets));
+}
+
+INLINE Vector positions(WordSet set) { return load_sets((const uint8_t *)&POSITIONS[set]); }
+
+INLINE Vector pick(Vector words, Vector positions) {
+    return (Vector)_mm256_permutevar8x32_epi32((__m256i)words, (__m256i)positions);
+}
+
+INLINE Vector add_two(Vector *sum, Vector a, Vector b) {
+    Vector odd = a ^ b, carries = (a & b) | (odd & *sum);
+    *sum ^= odd;
+    return carries;
+}
+
+/* Look up each nibble's count. */
+INLINE Bytes count_bits(Vector bits) {
+    __m256i ones_in = _mm256_broadcastsi128_si256(
+        _mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4));
+    return (Bytes)_mm256_shuffle_epi8(ones_in, (__m256i)(bits & 0x0f0f0f0f)) +
+           (Bytes)_mm256_shuffle_epi8(ones_in, (__m256i)(bits >> 4 & 0x0f0f0f0f));
+}
+
+INLINE Bytes add_bytes(Bytes a, Bytes b) { return (Bytes)_mm256_adds_epu8((__m256i)a, (__m256i)b); }
+
+INLINE Bytes zip_low(Bytes a, Bytes b) {
+    return (Bytes)_mm256_unpacklo_epi8((__m256i)a, (__m256i)b);
+}
+
+INLINE Bytes zip_high(Bytes a, Bytes b) {
+    return (Bytes)_mm256_unpackhi_epi8((__m256i)a, (__m256i)b);
+}
+
+INLINE void add_to_counts(uint16_t *counts, const uint8_t *bytes) {
+    __m256i more = _mm256_cvtepu8_epi16(*(const __m128i *)bytes);
+    *(__m256i *)counts = _mm256_adds_epu16(*(__m256i *)counts, more);
+}
+
+#include "kernel.h"
+#endif

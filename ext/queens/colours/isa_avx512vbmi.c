@@ -1,0 +1,12 @@
+/* The kernel for x86 with AVX-512's count of the ones in a byte: Ice Lake, Zen 4, and later. */
+#include "workspace.h"
+#ifdef __x86_64__
+
+#define FEATURES "avx512f,avx512bw,avx512bitalg"
+#define KERNEL_NAME colours_avx512vbmi
+#include "avx512.h"
+
+INLINE Bytes count_bits(Vector bits) { return (Bytes)_mm512_popcnt_epi8((__m512i)bits); }
+
+#include "kernel.h"
+#endif

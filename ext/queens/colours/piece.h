@@ -1,0 +1,49 @@
+/* A piece is as much of a unit as fits in memory: some members of its band, and some ranks of each
+ * of the other three families. */
+
+/* A colour that has this many queens more than the other takes the sparse kernel. */
+enum { SPARSE_FROM_GAP = 2 };
+
+/* A colour's counts. Each member of the band has a row for each cell of its even rows, with a
+ * column for each cell of the odd rows. */
+typedef struct { uint16_t *at; int rows, stride; } Matrix;
+
+typedef struct {
+    Colours *colours;
+    const Unit *unit;
+    const Span *spans;
+    int members, light, heavy; /* the colours with fewer queens, and with more */
+    bool dense[2];
+    Matrix counts[2];
+    Matrix worth;  /* the light colour's counts, weighted, and turned to lie as the heavy one's */
+    Room scratch;  /* for lists */
+    size_t longest; /* how many placements fill half of that */
+    void *tables, *chunk;
+} Piece;
+
+INLINE int length(Span span) { return span.end - span.first; }
+
+INLINE uint16_t *row_of(Matrix matrix, int member, int row) {
+    return matrix.at + (size_t)(member * matrix.rows + row) * (size_t)matrix.stride;
+}
+
+INLINE size_t member_size(Matrix matrix) { return (size_t)matrix.rows * (size_t)matrix.stride; }
+
+INLINE int rank_of(const Piece *piece, int member) {
+    return piece->unit->member[piece->spans[EVEN_ROWS].first + member];
+}
+
+INLINE Set set_of(const Piece *piece, int colour, int family, int rank) {
+    return lines_of(piece->unit->board, family, colour, piece->unit->ranking[family].set[rank]);
+}
+
+INLINE Quarter quarter_in(const Piece *piece, int colour, int rows, int rank) {
+    return quarter_of(piece->unit->board, colour, rows, set_of(piece, WHITE, rows, rank));
+}
+
+/* A piece is a whole rectangle of states, so some of them are not allowed. */
+KERNEL int weight_in(const Piece *piece, const int ranks[FAMILIES]) {
+    for (int family = ODD_ROWS; family < FAMILIES; family++)
+        if (ranks[family] >= sets_allowed(piece->unit, ranks[EVEN_ROWS], family)) return 0;
+    return weight_of(piece->unit, ranks);
+}

@@ -1,0 +1,45 @@
+"""The join on NVIDIA cards, as an engine."""
+
+import math
+import threading
+
+from recurlab._cores import checked_threads
+from recurlab.errors import RecurlabError
+from recurlab.queens.engine.base import Worker
+from recurlab.queens.engine.gpu import cards
+from recurlab.queens.engine.join import Join, JoinCounter
+from recurlab.queens.puzzle import Puzzle
+
+
+class GpuJoin(Join):
+    name = "gpu"
+    threads_pay_from = 0
+    batch_seconds, task_seconds = 0.25, 60.0
+    turn = threading.Lock()  # one task takes every card
+
+    def obstacle(self) -> str:
+        return cards.survey().obstacle
+
+    def about(self, threads: int) -> str:
+        return f"the half-board join in CUDA, on {cards.names(cards.survey().usable)}"
+
+    def instruction_sets(self) -> list[str]:
+        return []
+
+    def workers(
+        self, puzzle: Puzzle, threads: object, isa: str | None = None
+    ) -> list[Worker[JoinCounter]]:
+        """The cards set the number of threads."""
+        checked_threads(threads)
+        if not puzzle.is_plain:
+            raise RecurlabError("the gpu backend takes no placed or blocked squares: use auto")
+        if isa is not None:
+            raise RecurlabError("isa names an instruction set of a CPU: give none with a GPU")
+        if obstacle := self.obstacle():
+            raise RecurlabError(obstacle)
+        from recurlab.queens.engine.gpu.startup import checked_workers  # it loads NumPy
+
+        return checked_workers(puzzle.n)
+
+    def units_together(self, n: int) -> int:
+        return math.ceil(4000 / math.pow(6, max(0, n - 22)))
