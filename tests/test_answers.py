@@ -6,9 +6,9 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from recurlab._answers import plain
-from recurlab._differences import Tolerance, difference
-from recurlab._words import first_wrong_word, items_of, words_in
+from recurlab.answers.differences import Tolerance, difference
+from recurlab.answers.plain import plain
+from recurlab.answers.words import first_wrong_word, items_of, words_in
 
 
 @dataclass

@@ -1,6 +1,6 @@
 import pytest
 
-from recurlab import _cores
+from recurlab.host import cores as _cores
 
 
 @pytest.fixture

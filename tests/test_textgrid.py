@@ -13,9 +13,9 @@ import pytest
 from PIL import Image, ImageSequence
 
 from recurlab import mines
-from recurlab._files import write_whole
 from recurlab.draw.encoding import gif
 from recurlab.errors import RecurlabError, RecurlabWarning
+from recurlab.host.files import write_whole
 from recurlab.inarow.positions import read_game
 from recurlab.queens.boardtext import read_board
 

@@ -11,8 +11,8 @@ from itertools import product
 from ortools.sat.python import cp_model
 
 from recurlab import queens
-from recurlab._durations import duration_text
 from recurlab.errors import LimitError
+from recurlab.text.durations import duration_text
 
 BOARDS, PATIENCE = 10, 4
 OPEN_IN_A_ROW = {32: 6.1, 44: 6.4, 56: 6.8}

@@ -1,8 +1,8 @@
 import time
 
 from benchmarks.figures.measuring import checked_count
-from recurlab._durations import three_figures
 from recurlab.queens import longrun
+from recurlab.text.durations import three_figures
 
 SECONDS = {21: 8, 22: 15, 23: 20, 24: 30, 25: 60, 26: 90, 27: 240, 28: 600, 29: 900}
 

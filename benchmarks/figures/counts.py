@@ -3,10 +3,10 @@ from functools import partial
 
 from benchmarks.figures.measuring import bitboard, call, checked_count, side_by_side, speed
 from recurlab import queens
-from recurlab._durations import three_figures
 from recurlab.bench.problems.queens import built_textbook
 from recurlab.queens import longrun
 from recurlab.queens.engine import instructions
+from recurlab.text.durations import three_figures
 
 PUZZLES = {
     "N = 16, 3 blocked": (16, {"blocked": [(0, 3), (7, 7), (12, 1)]}),

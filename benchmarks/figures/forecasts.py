@@ -4,11 +4,11 @@ from contextlib import closing
 from pathlib import Path
 
 from benchmarks.figures.measuring import call, checked_count, side_by_side
-from recurlab._durations import duration_text
 from recurlab.bench import Solver, entrant
 from recurlab.bench.harness import Harness
 from recurlab.bench.outlook import outlook
 from recurlab.bench.problems.queens import built_textbook
+from recurlab.text.durations import duration_text
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 

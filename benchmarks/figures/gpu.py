@@ -1,9 +1,9 @@
 """The GPU against one thread of the CPU's join, on the same units, and then whole counts."""
 
 from benchmarks.figures.measuring import call, checked_count, side_by_side, speed, taken
-from recurlab._durations import three_figures
 from recurlab.queens import longrun
 from recurlab.queens.engine.engines import ENGINES
+from recurlab.text.durations import three_figures
 
 SHARDS = {24: 1000, 26: 50_000, 28: 250_000}
 """The first of so many shards takes one core from half a minute to ten minutes."""

@@ -15,8 +15,8 @@ from itertools import permutations
 from time import perf_counter
 
 from recurlab import bench
-from recurlab._durations import duration_text
 from recurlab.errors import RecurlabError
+from recurlab.text.durations import duration_text
 
 
 def largest(items):

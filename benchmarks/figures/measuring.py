@@ -8,8 +8,8 @@ from functools import partial
 from typing import NamedTuple
 
 from recurlab import queens
-from recurlab._durations import duration_text, three_figures
 from recurlab.isolate.child import run
+from recurlab.text.durations import duration_text, three_figures
 
 
 class Trial(NamedTuple):

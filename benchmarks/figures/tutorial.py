@@ -12,10 +12,10 @@ from unittest import mock
 
 from benchmarks.figures.measuring import call, side_by_side
 from recurlab import queens
-from recurlab._durations import duration_text
 from recurlab.programs.native import C
 from recurlab.queens.engine import instructions
 from recurlab.queens.engine import join as engine
+from recurlab.text.durations import duration_text
 
 STEPS = Path(__file__).parents[2] / "examples" / "tutorial"
 JOIN = Path(__file__).parents[2] / "ext" / "queens" / "join"

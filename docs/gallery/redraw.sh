@@ -11,6 +11,7 @@ recurlab mines play --size 13x14 --mines 30 --seed 8 --click g7 --odds --pixels 
 printf '%s\n' d4 c3 e3 f6 b2 a1 h8 h7 |
     recurlab inarow play --computer hard --second --pixels 440 --out inarow.png > /dev/null
 recurlab calls ../../examples/fib.py:fib 5 --out fib.png
+python quarters.py quarters.png
 scratch=$(mktemp -d)
 python ../../examples/tutorial/race.py 2 "$scratch"
 mv "$scratch/tutorial.png" .

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from recurlab._arguments import Real, finite_number, positive_number
+from recurlab.checks.arguments import Real, finite_number, positive_number
 from recurlab.errors import LimitError
 
 __all__ = ["Letter", "letters"]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from recurlab._arguments import (
+from recurlab.checks.arguments import (
     FileName,
     Real,
     Square,
@@ -14,13 +14,13 @@ from recurlab._arguments import (
     size_within,
     squares_on,
 )
-from recurlab._text import plural
 from recurlab.draw import exports, queens
 from recurlab.draw.page import Page
 from recurlab.draw.scene import Scene
 from recurlab.errors import RecurlabError
 from recurlab.play.htree import Growing
 from recurlab.queens import is_solution
+from recurlab.text.phrases import plural
 
 __all__ = ["Picture", "htree", "solution"]
 

@@ -25,7 +25,7 @@ child.wait()
 @pytest.fixture
 def race(cli, monkeypatch, in_a_hurry):
     """Race some solvers briefly, and return their climbs and what was printed."""
-    monkeypatch.setattr("recurlab.queens.counts.MAX_N", 8)
+    monkeypatch.setattr("recurlab.queens.engine.engines.MAX_N", 8)
 
     def run(*options, status=0):
         shown = cli("bench", "--budget", 1, "--out", "out", *options, status=status).stdout

@@ -105,7 +105,7 @@ def test_a_hand_in_sees_no_classmates_file(marked):
 
 
 def test_every_tool_loads_a_script_in_the_same_way(cli, in_a_hurry, monkeypatch):
-    monkeypatch.setattr("recurlab.queens.counts.MAX_N", 5)
+    monkeypatch.setattr("recurlab.queens.engine.engines.MAX_N", 5)
     setting_up = "sizes = []\ndef set_up(): sizes.extend(range(30))\nset_up()\n"
     Path("s.py").write_text(
         setting_up

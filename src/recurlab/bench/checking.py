@@ -2,8 +2,8 @@
 
 from typing import Any, NamedTuple
 
-from recurlab._differences import Difference, checked_tolerance, difference, told
-from recurlab._words import first_wrong_word, items_of, words_in
+from recurlab.answers.differences import Difference, checked_tolerance, difference, told
+from recurlab.answers.words import first_wrong_word, items_of, words_in
 from recurlab.bench.problem import Problem
 from recurlab.bench.runners import Printed
 from recurlab.errors import RecurlabError

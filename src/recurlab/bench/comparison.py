@@ -5,9 +5,9 @@ import statistics
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from recurlab._durations import duration_text
 from recurlab.bench.record import Climb, Race, Record
 from recurlab.bench.report.tables import Table
+from recurlab.text.durations import duration_text
 
 # Student's t for a 95% interval, from 1 degree of freedom up.
 _T = 12.71, 4.30, 3.18, 2.78, 2.57, 2.45, 2.36, 2.31, 2.26, 2.23, 2.20, 2.18

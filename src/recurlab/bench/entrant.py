@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple, cast, get_args
 
-from recurlab._arguments import one_of, shown
 from recurlab.bench.problem import Solver
+from recurlab.checks.arguments import one_of, shown
 from recurlab.errors import RecurlabError
 from recurlab.isolate.stopwatch import Timing
 from recurlab.isolate.system import split_command

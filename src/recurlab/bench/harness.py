@@ -6,7 +6,15 @@ from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 
-from recurlab._arguments import (
+from recurlab.bench import lanes, problems
+from recurlab.bench.entrant import Entrant
+from recurlab.bench.machine import describe_machine
+from recurlab.bench.problem import Problem, Solvers, named_solvers
+from recurlab.bench.record import FILE_NAME, Record
+from recurlab.bench.referee import Referee
+from recurlab.bench.run import Run, costs_by_solver
+from recurlab.bench.runners import Lane
+from recurlab.checks.arguments import (
     FileName,
     Real,
     Whole,
@@ -16,18 +24,10 @@ from recurlab._arguments import (
     positive_number,
     shown,
 )
-from recurlab._cores import checked_threads
-from recurlab._durations import MAX_SECONDS
-from recurlab.bench import lanes, problems
-from recurlab.bench.entrant import Entrant
-from recurlab.bench.machine import describe_machine
-from recurlab.bench.problem import Problem, Solvers, named_solvers
-from recurlab.bench.record import FILE_NAME, Record
-from recurlab.bench.referee import Referee
-from recurlab.bench.run import Run, costs_by_solver
-from recurlab.bench.runners import Lane
 from recurlab.errors import RecurlabError, WrongTypeError
+from recurlab.host.cores import checked_threads
 from recurlab.isolate.stopwatch import Timing
+from recurlab.text.durations import MAX_SECONDS
 
 
 def race(

@@ -8,7 +8,7 @@ from importlib import metadata
 from pathlib import Path
 
 from recurlab import __version__
-from recurlab._cores import usable_cores
+from recurlab.host.cores import usable_cores
 from recurlab.queens.engine import instructions
 
 

@@ -1,4 +1,4 @@
-"""`pytest --benchmark`, once it has been asked for. recurlab/_pytest_options.py loads this."""
+"""`pytest --benchmark`, once it has been asked for. recurlab/pytest_options.py loads this."""
 
 import os
 import shlex
@@ -9,19 +9,19 @@ from typing import Any
 import cloudpickle
 import pytest
 
-from recurlab._arguments import whole_number
-from recurlab._durations import parse_duration
-from recurlab._files import new_results_folder
-from recurlab._notation import parse_pattern
-from recurlab._signals import take_stops_as_ctrl_c
-from recurlab._text import spare_the_streams
 from recurlab.bench import entrant, problems, pytest_cases
 from recurlab.bench.harness import Harness
 from recurlab.bench.problem import Problem
 from recurlab.bench.pytest_cases import HARNESS, UNREACHED
 from recurlab.bench.report.terminal import print_report
 from recurlab.bench.run import report_of
+from recurlab.checks.arguments import whole_number
 from recurlab.errors import RecurlabError
+from recurlab.host.files import new_results_folder
+from recurlab.host.signals import take_stops_as_ctrl_c
+from recurlab.text.durations import parse_duration
+from recurlab.text.notation import parse_pattern
+from recurlab.text.phrases import spare_the_streams
 
 _APART = "solvers run in other processes, where it would see nothing. Try python -m cProfile"
 _OUR_ROUNDS = "the harness interleaves its own rounds, as many as fit --budget"

@@ -7,8 +7,8 @@ from itertools import islice, pairwise
 from numbers import Real
 from typing import Any, TypeAlias, get_args
 
-from recurlab._arguments import flag, function, instance, items, one_of
-from recurlab._differences import checked_tolerance
+from recurlab.answers.differences import checked_tolerance
+from recurlab.checks.arguments import flag, function, instance, items, one_of
 from recurlab.errors import LimitError, RecurlabError
 from recurlab.isolate.stopwatch import Timing
 

@@ -8,9 +8,9 @@ from typing import Annotated, Literal, TypeAlias
 import msgspec
 from msgspec import Meta, Struct
 
-from recurlab._arguments import shown
-from recurlab._files import naming, read_text, write_whole
+from recurlab.checks.arguments import shown
 from recurlab.errors import RecurlabError
+from recurlab.host.files import naming, read_text, write_whole
 from recurlab.isolate.outcome import Trouble
 
 FORMAT, VERSION = "recurlab-bench", 2

@@ -6,12 +6,12 @@ from contextlib import suppress
 from itertools import pairwise
 from typing import Any
 
-from recurlab._answers import plain, summary
-from recurlab._arguments import T, shown
+from recurlab.answers.plain import plain, summary
 from recurlab.bench.checking import answer_in, check
 from recurlab.bench.problem import Problem, is_installed
 from recurlab.bench.record import Case, Climb, Race
 from recurlab.bench.runners import Lane, Round
+from recurlab.checks.arguments import T, shown
 from recurlab.errors import RecurlabError
 from recurlab.isolate.outcome import StoppedError
 from recurlab.isolate.stopwatch import Reading

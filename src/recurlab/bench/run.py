@@ -5,7 +5,6 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from recurlab._arguments import FileName, Real, file_path, one_of, positive_number
 from recurlab.bench import lanes, problems
 from recurlab.bench import record as records
 from recurlab.bench.forecast import Forecast, extrapolated
@@ -13,6 +12,7 @@ from recurlab.bench.problem import Costs, Problem
 from recurlab.bench.record import FILE_NAME, Climb, Race, Record, number_in
 from recurlab.bench.report import Next, Report, tables
 from recurlab.bench.runners import Lane
+from recurlab.checks.arguments import FileName, Real, file_path, one_of, positive_number
 from recurlab.errors import RecurlabError
 
 CostTable: TypeAlias = Mapping[str, Mapping[str, Costs]]

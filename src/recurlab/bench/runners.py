@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple, NoReturn
 
-from recurlab._words import number_in
+from recurlab.answers.words import number_in
 from recurlab.bench.problem import Solver
 from recurlab.bench.record import Answer, Method
 from recurlab.isolate import child

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from recurlab._text import cut, printable
 from recurlab.calls.snapshot import Freezer, text_of
+from recurlab.text.phrases import cut, printable
 
 
 class Call:

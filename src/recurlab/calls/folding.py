@@ -6,8 +6,8 @@ from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from recurlab._text import plural
 from recurlab.calls.call import Call
+from recurlab.text.phrases import plural
 
 MAX_DEPTH = 20
 _FEW_CHILDREN = 10

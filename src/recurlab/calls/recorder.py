@@ -14,10 +14,10 @@ from pathlib import Path
 from types import CodeType, FrameType, GeneratorType
 from typing import Any
 
-from recurlab._arguments import function as checked_function
 from recurlab.calls.call import Call
 from recurlab.calls.snapshot import Freezer
 from recurlab.calls.tree import Tree
+from recurlab.checks.arguments import function as checked_function
 from recurlab.errors import RecurlabError
 
 MAX_CALLS = 300_000

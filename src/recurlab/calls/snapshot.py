@@ -9,7 +9,7 @@ from contextlib import suppress
 from io import BytesIO
 from typing import Any, NamedTuple
 
-from recurlab._text import cut, printable
+from recurlab.text.phrases import cut, printable
 
 _UNCHANGING = {type(None), bool, int, float, complex, str, bytes, range}
 _MAX_TEXT = 36

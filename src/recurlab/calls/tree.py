@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from recurlab._arguments import FileName, file_path
-from recurlab._text import plural
 from recurlab.calls.call import Call, measure, walk
 from recurlab.calls.folding import Node, folded
+from recurlab.checks.arguments import FileName, file_path
+from recurlab.text.phrases import plural
 
 if TYPE_CHECKING:
     from recurlab.calls.picture import CallScene

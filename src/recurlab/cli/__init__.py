@@ -9,9 +9,9 @@ from typing import Any, NoReturn
 import click
 
 from recurlab import __version__
-from recurlab._text import spare_the_streams
 from recurlab.cli import bench, calls, htree, inarow, info, judge, mines, queens
 from recurlab.errors import CheckError, RecurlabError, RecurlabWarning
+from recurlab.text.phrases import spare_the_streams
 
 
 class _Recurlab(click.Group):

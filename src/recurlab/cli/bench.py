@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING
 
 import click
 
-from recurlab._files import new_results_folder
-from recurlab._notation import parse_share
-from recurlab._signals import take_stops_as_ctrl_c
-from recurlab._text import printable
 from recurlab.cli.options import FOLDER, TIME, Parsed, entrant_options, json_flag, threads_option
 from recurlab.cli.output import print_result
 from recurlab.errors import CheckError, RecurlabError
+from recurlab.host.files import new_results_folder
+from recurlab.host.signals import take_stops_as_ctrl_c
+from recurlab.text.notation import parse_share
+from recurlab.text.phrases import printable
 
 if TYPE_CHECKING:
     import re

@@ -9,11 +9,11 @@ from pathlib import Path
 
 import click
 
-from recurlab._text import printable
 from recurlab.cli.options import json_flag
 from recurlab.cli.output import print_result
 from recurlab.cli.pictures import out_option
 from recurlab.errors import RecurlabError
+from recurlab.text.phrases import printable
 
 
 def _value(text: str) -> object:

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 
 import click
 
-from recurlab._arguments import seed_or_random
-from recurlab._durations import duration_text
-from recurlab._notation import parse_size, parse_squares, square_name
+from recurlab.checks.arguments import seed_or_random
 from recurlab.cli.options import SIZE, TIME, json_flag
 from recurlab.cli.output import print_result
 from recurlab.cli.pictures import picture_options, present
 from recurlab.errors import RecurlabError
+from recurlab.text.durations import duration_text
+from recurlab.text.notation import parse_size, parse_squares, square_name
 
 if TYPE_CHECKING:
     from recurlab.inarow import Backend

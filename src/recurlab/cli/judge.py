@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING
 
 import click
 
-from recurlab._files import new_results_folder
-from recurlab._text import printable, printable_lines
 from recurlab.cli.options import FOLDER, TIME, count_pattern_option, json_flag, threads_option
 from recurlab.cli.output import print_result
+from recurlab.host.files import new_results_folder
+from recurlab.text.phrases import printable, printable_lines
 
 if TYPE_CHECKING:
     import re
@@ -54,8 +54,8 @@ def judge(
 
     This runs the programs with your rights. It is no sandbox.
     """
-    from recurlab._cores import checked_threads
-    from recurlab._signals import take_stops_as_ctrl_c
+    from recurlab.host.cores import checked_threads
+    from recurlab.host.signals import take_stops_as_ctrl_c
     from recurlab.judge import Exercise, exercises
     from recurlab.judge.exercise import Options
     from recurlab.judge.marking import Marking

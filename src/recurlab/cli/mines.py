@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 
 import click
 
-from recurlab._arguments import seed_or_random
-from recurlab._notation import labelled, parse_square, parse_squares, square_name
-from recurlab._text import plural
+from recurlab.checks.arguments import seed_or_random
 from recurlab.cli.options import DELAY, FILE, OUT_FILE, SIZE, json_flag, together
 from recurlab.cli.output import print_result
 from recurlab.cli.pictures import picture_options, present
+from recurlab.text.notation import labelled, parse_square, parse_squares, square_name
+from recurlab.text.phrases import plural
 
 if TYPE_CHECKING:
     from recurlab.mines.game import Level

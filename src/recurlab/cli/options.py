@@ -6,9 +6,9 @@ from typing import Any, TypeAlias
 
 import click
 
-from recurlab._durations import parse_duration
-from recurlab._notation import parse_pattern, parse_size
 from recurlab.errors import RecurlabError
+from recurlab.text.durations import parse_duration
+from recurlab.text.notation import parse_pattern, parse_size
 
 Command: TypeAlias = Callable[..., None]
 Decorator: TypeAlias = Callable[[Command], Command]

@@ -8,7 +8,7 @@ from contextlib import ExitStack, contextmanager
 
 import click
 
-from recurlab._durations import duration_text
+from recurlab.text.durations import duration_text
 
 _QUIET_SECONDS = 0.5
 _LOG_SECONDS = 30

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 import numpy as np
 from PIL import ImageDraw
 
-from recurlab._arguments import Square
+from recurlab.checks.arguments import Square
 from recurlab.draw.encoding import png
 from recurlab.draw.page import Page
 from recurlab.draw.palette import BLUE, MUTED, ORANGE, RED

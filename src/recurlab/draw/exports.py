@@ -5,12 +5,12 @@ from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
-from recurlab._arguments import one_of
-from recurlab._files import write_whole
+from recurlab.checks.arguments import one_of
 from recurlab.draw.encoding import gif, png
 from recurlab.draw.page import Page
 from recurlab.draw.scene import Scene
 from recurlab.draw.svg import SvgPage
+from recurlab.host.files import write_whole
 
 _MAX_FRAMES = 500
 _MAX_FILM_PIXELS = 400_000_000

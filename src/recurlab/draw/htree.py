@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 
 from PIL import Image, ImageDraw
 
-from recurlab._text import plural
 from recurlab.draw.page import Box, Page
 from recurlab.draw.palette import BLUE, GREEN, INK, MUTED, ORANGE, PAPER, PURPLE, RED, SKY
 from recurlab.draw.svg import SvgPage
 from recurlab.draw.tiles import Pen
 from recurlab.htree import Letter
+from recurlab.text.phrases import plural
 
 MAX_LEVELS = 9
 _COLOURS = INK, BLUE, GREEN, RED, ORANGE, SKY, PURPLE, MUTED, BLUE

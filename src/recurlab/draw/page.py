@@ -14,11 +14,11 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from PIL import Image, ImageDraw
 
-from recurlab._arguments import Square
-from recurlab._notation import column_name
+from recurlab.checks.arguments import Square
 from recurlab.draw.lettering import lettering
 from recurlab.draw.palette import INK, MUTED, PAPER, RULE
 from recurlab.draw.tiles import Codes, Painter, tiled
+from recurlab.text.notation import column_name
 
 Size: TypeAlias = tuple[int, int]
 Keys: TypeAlias = Sequence[tuple[str, str]]

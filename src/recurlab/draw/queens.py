@@ -6,7 +6,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from recurlab._arguments import Square
+from recurlab.checks.arguments import Square
 from recurlab.draw.page import Page
 from recurlab.draw.palette import BLUE, GREEN, INK, LIGHT, MID, MUTED, PAPER, RED, mixed
 from recurlab.draw.tiles import Codes, Pen

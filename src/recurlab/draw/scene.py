@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from recurlab._arguments import Square
+from recurlab.checks.arguments import Square
 from recurlab.draw.page import Keys, Page, Size
 
 

@@ -5,11 +5,11 @@ from html import escape
 
 import numpy as np
 
-from recurlab._text import printable
 from recurlab.draw.lettering import text_width
 from recurlab.draw.page import Box, Page, Size
 from recurlab.draw.palette import PAPER
 from recurlab.draw.tiles import Codes, Painter, Pen, Point
+from recurlab.text.phrases import printable
 
 _TILE = 200  # a tile's side, in its own units
 

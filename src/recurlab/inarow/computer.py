@@ -3,7 +3,7 @@
 from itertools import chain
 from random import Random
 
-from recurlab._arguments import Square, Whole, instance, one_of, seed_or_random
+from recurlab.checks.arguments import Square, Whole, instance, one_of, seed_or_random
 from recurlab.errors import RecurlabError
 from recurlab.inarow.game import Game
 from recurlab.inarow.proof_search import new_search

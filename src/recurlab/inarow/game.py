@@ -1,9 +1,9 @@
 """Turns, and how a game ends."""
 
+from copy import deepcopy
 from typing import TYPE_CHECKING, Self
 
-from recurlab._arguments import Square, Whole, size_within, square_on
-from recurlab._copies import CopiedWhole
+from recurlab.checks.arguments import Square, Whole, size_within, square_on
 from recurlab.errors import RecurlabError
 from recurlab.inarow.grid import MAX_SIDE, Grid, Player
 
@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
 
-class Game(CopiedWhole):
+class Game:
     """Players 1 and 2 take turns. k in a line wins, and a full grid is a draw.
 
     >>> game = Game(3, 3, k=3)
@@ -34,7 +34,7 @@ class Game(CopiedWhole):
         >>> Game.from_array([[1, 0, 0], [0, 2, 0], [0, 0, 1]], k=3).to_move
         2
         """
-        from recurlab._grids import whole_number_grid  # NumPy is slow to import
+        from recurlab.checks.grids import whole_number_grid  # NumPy is slow to import
 
         rows = whole_number_grid("cells", cells, 0, 2, MAX_SIDE).tolist()
         game = cls(len(rows), len(rows[0]), k)
@@ -109,6 +109,9 @@ class Game(CopiedWhole):
         from recurlab.draw import notebook
 
         return notebook.pieces(self._grid, self)
+
+    def __copy__(self) -> "Game":
+        return deepcopy(self)  # a shallow copy would share half its state, and spoil both
 
     def __repr__(self) -> str:
         size = f"{self._grid.rows}×{self._grid.columns}"

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from copy import deepcopy
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from recurlab._arguments import (
+from recurlab.checks.arguments import (
     Square,
     Whole,
     size_within,
@@ -12,9 +13,8 @@ from recurlab._arguments import (
     squares_on,
     whole_number,
 )
-from recurlab._copies import CopiedWhole
-from recurlab._notation import labelled
 from recurlab.errors import RecurlabError
+from recurlab.text.notation import labelled
 
 if TYPE_CHECKING:
     from numpy.typing import DTypeLike, NDArray
@@ -27,7 +27,7 @@ SYMBOLS = ".XO"
 DIRECTIONS = (0, 1), (1, 0), (1, 1), (1, -1)
 
 
-class Grid(CopiedWhole):
+class Grid:
     """An empty grid, up to 1000×1000. grid[row, column] is the player there, or 0.
 
     >>> grid = Grid(3, 3)
@@ -93,6 +93,9 @@ class Grid(CopiedWhole):
         if copy is False:
             raise RecurlabError("a grid holds no array, so it cannot give one without a copy")
         return np.array(self._players(), np.int8 if dtype is None else dtype)
+
+    def __copy__(self) -> Grid:
+        return deepcopy(self)  # a shallow copy would share half its state, and spoil both
 
     def __repr__(self) -> str:
         return f"<Grid {self._rows}×{self._columns}, pieces: {len(self._pieces):,}>"

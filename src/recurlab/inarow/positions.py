@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from recurlab._files import naming, read_text
+from recurlab.host.files import naming, read_text
 from recurlab.inarow.game import Game
 from recurlab.textgrid.board import Marks, grid_rows
 from recurlab.textgrid.lines import Line, filled_lines, without_labels, without_rules

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from itertools import product
 
-from recurlab._arguments import Square
+from recurlab.checks.arguments import Square
 from recurlab.inarow import _bitboard, reference
 from recurlab.inarow.game import Game
 from recurlab.inarow.reference import DRAW, LOSS, WIN

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from itertools import product
 from typing import TypeAlias
 
-from recurlab._arguments import Square
+from recurlab.checks.arguments import Square
 from recurlab.inarow.grid import DIRECTIONS
 
 Squares: TypeAlias = frozenset[Square]

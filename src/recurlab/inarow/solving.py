@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Literal, NamedTuple, TypeAlias, get_args
 
-from recurlab._arguments import (
+from recurlab.checks.arguments import (
     Real,
     Square,
     instance,

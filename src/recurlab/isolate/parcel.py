@@ -10,7 +10,7 @@ from typing import Any
 
 import cloudpickle
 
-from recurlab._depth import deeply
+from recurlab.host.depth import deeply
 from recurlab.isolate.outcome import StoppedError
 
 

@@ -18,7 +18,7 @@ from itertools import repeat
 from numbers import Number
 from typing import Any, Literal, NamedTuple, TypeAlias
 
-from recurlab._answers import plain
+from recurlab.answers.plain import plain
 from recurlab.isolate.memory import Memory, Watched, watched
 from recurlab.isolate.outcome import StoppedError
 from recurlab.isolate.parcel import packed

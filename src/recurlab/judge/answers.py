@@ -13,15 +13,15 @@ from io import StringIO
 from itertools import islice
 from typing import Any, NamedTuple, Self, cast
 
-from recurlab._answers import plain
-from recurlab._differences import Difference, checked_tolerance, difference, told
-from recurlab._text import cut, excerpt
-from recurlab._words import first_wrong_word, items_of
+from recurlab.answers.differences import Difference, checked_tolerance, difference, told
+from recurlab.answers.plain import plain
+from recurlab.answers.words import first_wrong_word, items_of
 from recurlab.errors import RecurlabError
 from recurlab.isolate.worker import described
 from recurlab.judge import printed
 from recurlab.judge.cases import Fault
 from recurlab.judge.exercise import Arguments, Exercise
+from recurlab.text.phrases import cut, excerpt
 
 _MAX_SMALLER = 100
 _teachers_turn = threading.Lock()  # their code need not be safe in threads, nor is redirect_stdout

@@ -6,8 +6,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from recurlab._answers import plain
-from recurlab._text import in_words
+from recurlab.answers.plain import plain
 from recurlab.isolate import child
 from recurlab.isolate.function import Worker
 from recurlab.isolate.outcome import StoppedError
@@ -22,6 +21,7 @@ from recurlab.programs.language import Build, Source
 from recurlab.programs.program import Program
 from recurlab.programs.python import PYTHON
 from recurlab.programs.trouble import crash_in, waits_for_input
+from recurlab.text.phrases import in_words
 
 
 def judge_for(exercise: Exercise) -> Callable[[Program, Options], Verdict]:

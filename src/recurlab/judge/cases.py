@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable, Mapping
 from itertools import zip_longest
 from typing import Any, NamedTuple, Protocol, Self, TypeAlias
 
-from recurlab._text import excerpt, plural
 from recurlab.isolate.outcome import StoppedError
 from recurlab.judge.verdict import Status, Verdict, VerdictError
 from recurlab.programs.trouble import lacking_in, memory_error_in, undefined_in
 from recurlab.programs.workspace import Workspace
+from recurlab.text.phrases import excerpt, plural
 
 _MAX_SHRINKS, _MAX_SHRINKING_CRASHES = 600, 12
 

@@ -6,8 +6,8 @@ from dataclasses import KW_ONLY, dataclass, field, replace
 from itertools import islice
 from typing import Any, NamedTuple, TypeAlias
 
-from recurlab._arguments import function, instance, items, one_of, positive_number, shown
-from recurlab._differences import checked_tolerance
+from recurlab.answers.differences import checked_tolerance
+from recurlab.checks.arguments import function, instance, items, one_of, positive_number, shown
 from recurlab.errors import LimitError, RecurlabError, WrongTypeError
 from recurlab.judge.verdict import Verdict
 from recurlab.programs.program import Program

@@ -7,10 +7,9 @@ from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from recurlab._arguments import FileName, Real, Whole, file_path, flag, items, positive_number
-from recurlab._cores import checked_threads
-from recurlab._durations import MAX_SECONDS
+from recurlab.checks.arguments import FileName, Real, Whole, file_path, flag, items, positive_number
 from recurlab.errors import RecurlabError
+from recurlab.host.cores import checked_threads
 from recurlab.judge import exercises
 from recurlab.judge.asking import judge_for
 from recurlab.judge.exercise import Exercise, Options
@@ -21,6 +20,7 @@ from recurlab.programs.errors import ProgramError
 from recurlab.programs.handin import HandIn
 from recurlab.programs.program import Program
 from recurlab.programs.workspace import TIME_LIMIT, Workspace
+from recurlab.text.durations import MAX_SECONDS
 
 
 def mark(

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
-from recurlab._files import write_whole
-from recurlab._text import spreadsheet
+from recurlab.host.files import write_whole
 from recurlab.judge.exercise import Exercise, parts_of
 from recurlab.judge.verdict import STATUSES, Status, Verdict
 from recurlab.programs.handin import HandIn
+from recurlab.text.phrases import spreadsheet
 
 PAGE, GRADE_BOOK, FOR_EXCEL, STUDENTS = "marks.html", "marks.csv", "marks-excel.csv", "students"
 _COLUMNS = "name", "status", "cause", "reached", "message", "warnings", "id", "score"
@@ -72,7 +72,7 @@ def publish(
     title: str, judged: Sequence[tuple[Mark, Verdict]], budget: float, folder: Path
 ) -> list[Mark]:
     """Write the pages, the grade book and the pictures. The marks come back with their pictures."""
-    from recurlab._pages import page
+    from recurlab.text.pages import page
 
     (folder / STUDENTS).mkdir(parents=True, exist_ok=True)
     marks, rows = [], []

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
-from recurlab._words import items_of, number_in, words_in
+from recurlab.answers.words import items_of, number_in, words_in
 
 _PROMPT_MAY_END = re.compile(r"[:?>=]+|([^\W\d]+)[.!…)]*[ \t]*(\n?)")
 _MAX_PROMPT = 1000  # characters

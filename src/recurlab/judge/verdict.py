@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal, TypeAlias
 
-from recurlab._text import in_words, plural
 from recurlab.programs.errors import BuildError, ProgramError
+from recurlab.text.phrases import in_words, plural
 
 Status: TypeAlias = Literal["right", "wrong", "failed", "unclear"]
 STATUSES: tuple[Status, ...] = "right", "wrong", "failed", "unclear"

@@ -1,13 +1,14 @@
 """The board: where the mines are, and what has been uncovered or flagged."""
 
 from collections.abc import Callable
+from copy import deepcopy
 from itertools import product
 from typing import Any, Literal, Self, TypeAlias, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from recurlab._arguments import (
+from recurlab.checks.arguments import (
     Flag,
     Square,
     Squares,
@@ -21,8 +22,7 @@ from recurlab._arguments import (
     squares_on,
     whole_number,
 )
-from recurlab._copies import CopiedWhole
-from recurlab._grids import cell_mask, whole_number_grid
+from recurlab.checks.grids import cell_mask, whole_number_grid
 from recurlab.errors import RecurlabError
 from recurlab.mines import _planes, deep_recursion, planes, reference
 
@@ -35,7 +35,7 @@ _BACKENDS = get_args(Backend)
 _SMALL_BOARD = 1024 * 1024  # a plain flood clears one far sooner than numba loads
 
 
-class Board(CopiedWhole):
+class Board:
     """A covered board with no mines, from 1×1 to 16384×16384.
 
     >>> board = Board(3, 4)
@@ -210,6 +210,9 @@ class Board(CopiedWhole):
     def three_bv(self) -> int:
         """The least number of clicks that clears the board, from all covered."""
         return _planes.three_bv(self._mines, self._inside, self._blank)
+
+    def __copy__(self) -> "Board":
+        return deepcopy(self)  # a shallow copy would share half its state, and spoil both
 
     def __repr__(self) -> str:
         return f"<Board {self._rows}×{self._columns}, mines: {self.mine_count:,}>"

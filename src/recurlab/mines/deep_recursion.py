@@ -1,8 +1,8 @@
 """Run the reference uncover, which recurses once for each cell of a region."""
 
-from recurlab._arguments import Square
-from recurlab._depth import recursion_limit
+from recurlab.checks.arguments import Square
 from recurlab.errors import LimitError
+from recurlab.host.depth import recursion_limit
 from recurlab.mines import reference
 
 MAX_CELLS = 500_000

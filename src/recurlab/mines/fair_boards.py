@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from recurlab._arguments import (
+from recurlab.checks.arguments import (
     Whole,
     seed_or_random,
     size_within,

@@ -1,12 +1,13 @@
 """The rules of a game, over a board."""
 
 from collections.abc import Callable, Mapping
+from copy import deepcopy
 from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from recurlab._arguments import (
+from recurlab.checks.arguments import (
     MAX_SEED,
     Flag,
     Square,
@@ -19,7 +20,6 @@ from recurlab._arguments import (
     square_on,
     whole_number,
 )
-from recurlab._copies import CopiedWhole
 from recurlab.mines import fair_boards, planes, reference
 from recurlab.mines.board import Board
 
@@ -43,7 +43,7 @@ LEVELS: Mapping[str, Level] = {
 }
 
 
-class Game(CopiedWhole):
+class Game:
     """A game with n mines, as in Game(*LEVELS["expert"]). The first click is safe.
 
     The same seed and first click give the same board. Once the game is over, clicks and flags
@@ -138,6 +138,9 @@ class Game(CopiedWhole):
     def set_flags(self, cells: Squares | NDArray[np.bool], flagged: Flag = True) -> int:
         """Flag many cells, or lift their flags, as `Board.set_flags` does."""
         return 0 if self.is_over else self._board.set_flags(cells, flagged)
+
+    def __copy__(self) -> "Game":
+        return deepcopy(self)  # a shallow copy would share half its state, and spoil both
 
     def __repr__(self) -> str:
         state = "won" if self.won else "lost" if self.lost else f"mines left: {self.mines_left:,}"

@@ -6,9 +6,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from recurlab._arguments import FileName, T, Whole, file_path, instance, whole_number
-from recurlab._files import naming, read_bytes, read_text, write_whole
+from recurlab.checks.arguments import FileName, T, Whole, file_path, instance, whole_number
 from recurlab.errors import LimitError, RecurlabError
+from recurlab.host.files import naming, read_bytes, read_text, write_whole
 from recurlab.mines.board import MAX_SIDE, Board
 from recurlab.textgrid.board import Marks, grid_rows, require_size
 from recurlab.textgrid.lines import (

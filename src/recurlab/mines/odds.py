@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from recurlab._arguments import Whole, whole_number
-from recurlab._grids import whole_number_grid
+from recurlab.checks.arguments import Whole, whole_number
+from recurlab.checks.grids import whole_number_grid
 from recurlab.mines import _odds
 
 MAX_SIDE = 4096

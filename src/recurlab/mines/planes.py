@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from recurlab._arguments import Square
+from recurlab.checks.arguments import Square
 
 Plane: TypeAlias = NDArray[np.uint64]
 

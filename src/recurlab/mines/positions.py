@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from recurlab._arguments import FileName, file_path
-from recurlab._files import naming, read_text
+from recurlab.checks.arguments import FileName, file_path
 from recurlab.errors import ImpossibleError, LimitError, RecurlabError
+from recurlab.host.files import naming, read_text
 from recurlab.mines.odds import MAX_SIDE, probabilities
 from recurlab.textgrid.board import Marks, grid_rows, mention, require_size
 from recurlab.textgrid.lines import filled_lines, marks_in, without_rules

@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import combinations, product
 from typing import NamedTuple
 
-from recurlab._arguments import Square
+from recurlab.checks.arguments import Square
 
 
 class Field(NamedTuple):

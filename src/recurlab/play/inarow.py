@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from concurrent.futures import Future
 
-from recurlab._arguments import Square, size_within
+from recurlab.checks.arguments import Square, size_within
 from recurlab.draw import inarow as draw
 from recurlab.draw.page import Keys, Page
 from recurlab.draw.palette import INK

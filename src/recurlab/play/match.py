@@ -4,12 +4,12 @@ from copy import deepcopy
 from random import Random
 
 from recurlab import inarow
-from recurlab._arguments import Square
-from recurlab._notation import square_name
+from recurlab.checks.arguments import Square
 from recurlab.errors import RecurlabError
 from recurlab.inarow.computer import THINKING_SECONDS, choose_move
 from recurlab.inarow.grid import SYMBOLS, Player
 from recurlab.inarow.solving import require_solvable
+from recurlab.text.notation import square_name
 
 _PROSPECTS = {
     "win": "wins by force",

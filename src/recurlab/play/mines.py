@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from recurlab import mines
-from recurlab._arguments import Square, size_within
+from recurlab.checks.arguments import Square, size_within
 from recurlab.draw import mines as draw
 from recurlab.draw.page import Keys, Page
 from recurlab.draw.palette import GREEN, INK, RED

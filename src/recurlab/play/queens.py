@@ -6,7 +6,7 @@ from concurrent.futures import Future
 from itertools import islice
 
 from recurlab import queens
-from recurlab._arguments import size_within
+from recurlab.checks.arguments import size_within
 from recurlab.draw import queens as draw
 from recurlab.draw.page import Keys, Page
 from recurlab.draw.scene import Scene

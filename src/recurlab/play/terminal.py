@@ -5,11 +5,11 @@ import sys
 
 import click
 
-from recurlab._notation import labelled, parse_move
 from recurlab.errors import RecurlabError
 from recurlab.inarow import Game
 from recurlab.inarow.grid import SYMBOLS
 from recurlab.play.match import Match
+from recurlab.text.notation import labelled, parse_move
 
 _LONGEST_LINE = 1000
 _HELP = (

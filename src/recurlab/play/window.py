@@ -3,10 +3,10 @@
 import os
 from types import ModuleType
 
-from recurlab._extras import require
 from recurlab.draw.page import Page
 from recurlab.draw.scene import Scene
 from recurlab.errors import RecurlabError
+from recurlab.host.extras import require
 
 _FRAMES_A_SECOND = 60
 _NO_SCREEN = "there is no screen to open a window on: save a picture with --out FILE.png"

@@ -6,7 +6,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from recurlab._answers import plain
+from recurlab.answers.plain import plain
 from recurlab.isolate.worker import ignore_stderr, timed
 from recurlab.programs import modules
 

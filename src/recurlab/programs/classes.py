@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from pathlib import Path
 from tempfile import mkdtemp
 
-from recurlab._text import in_words
 from recurlab.errors import RecurlabError, RecurlabWarning
 from recurlab.programs.archives import is_archive, unpack
 from recurlab.programs.errors import CannotTellError
@@ -16,6 +15,7 @@ from recurlab.programs.handin import HandIn, entries_in, files_in, named
 from recurlab.programs.languages import is_executable, language_of
 from recurlab.programs.native import HEADERS
 from recurlab.programs.program import sources_among, used_by, without_extras
+from recurlab.text.phrases import in_words
 
 MAX_CLASS_BYTES = 2**30
 _PAPERS = {"", *HEADERS, ".md", ".txt", ".csv", ".tsv", ".html", ".png", ".o", ".class"}

@@ -9,10 +9,10 @@ from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from recurlab._text import excerpt
 from recurlab.isolate.system import split_command
 from recurlab.programs.dialects import only_on_windows
 from recurlab.programs.errors import BuildError, CannotTellError, ProgramError
+from recurlab.text.phrases import excerpt
 
 _LACKING = re.compile(
     r"error: '?([\w./+-]+)(?:: No such file|' file not found)|package ([\w.]+) does not exist"

@@ -9,7 +9,7 @@ from contextlib import redirect_stdout
 from pathlib import Path
 from typing import NamedTuple
 
-from recurlab._arguments import T
+from recurlab.checks.arguments import T
 from recurlab.errors import RecurlabError
 from recurlab.isolate.worker import described
 from recurlab.programs.archives import is_archive, unpack

@@ -6,7 +6,6 @@ import shutil
 from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
-from recurlab._text import in_words
 from recurlab.programs import handin as handins
 from recurlab.programs.errors import CannotTellError
 from recurlab.programs.handin import MAX_SOURCE_BYTES, HandIn
@@ -14,6 +13,7 @@ from recurlab.programs.language import Build, Caller, Function, Source
 from recurlab.programs.languages import EXECUTABLE, LANGUAGES, is_executable, language_of
 from recurlab.programs.native import CPP, HEADERS
 from recurlab.programs.workspace import Workspace
+from recurlab.text.phrases import in_words
 
 MAX_SOURCES = 100
 _TEST_LIBRARIES = {"junit", "testng", "pytest", "unittest", "gtest", "catch", "CUnit", "unity"}

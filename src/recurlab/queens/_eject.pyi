@@ -1,6 +1,6 @@
 from collections.abc import Iterable, Sequence
 
-from recurlab._arguments import Square
+from recurlab.checks.arguments import Square
 
 class Search:
     """`rows` and `columns` are those that the placed queens leave: at least one of each."""

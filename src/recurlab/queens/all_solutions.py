@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import TYPE_CHECKING
 
-from recurlab._arguments import Flag, Squares, Whole, flag, size_within, whole_number
+from recurlab.checks.arguments import Flag, Squares, Whole, flag, size_within, whole_number
 from recurlab.errors import RecurlabError
 from recurlab.queens import _bitboard, _complete, reference
 from recurlab.queens.formula import Solution, images

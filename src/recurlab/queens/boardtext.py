@@ -3,9 +3,9 @@
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
-from recurlab._arguments import Square
-from recurlab._files import naming, read_text
+from recurlab.checks.arguments import Square
 from recurlab.errors import RecurlabError
+from recurlab.host.files import naming, read_text
 from recurlab.queens.puzzle import Puzzle
 from recurlab.textgrid.board import Marks, grid_rows
 from recurlab.textgrid.lines import (

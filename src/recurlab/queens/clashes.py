@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Set
 
-from recurlab._arguments import Square, Whole, items, shown, whole_number
+from recurlab.checks.arguments import Square, Whole, items, shown, whole_number
 from recurlab.errors import WrongTypeError
 
 

@@ -7,14 +7,14 @@ from contextlib import suppress
 from itertools import count
 from typing import TypeAlias
 
-from recurlab._arguments import Square
-from recurlab._durations import duration_text
+from recurlab.checks.arguments import Square
 from recurlab.errors import LimitError
 from recurlab.queens import _complete, _eject
 from recurlab.queens.clashes import first_clash
 from recurlab.queens.formula import Solution, images, staircase
 from recurlab.queens.matching import lacks_lines
 from recurlab.queens.puzzle import MAX_N, Puzzle
+from recurlab.text.durations import duration_text
 
 Poll: TypeAlias = Callable[[], None]
 

@@ -2,8 +2,8 @@
 
 from concurrent.futures import Executor
 
-from recurlab._arguments import FileName, Squares, Whole, size_within
-from recurlab._cores import checked_threads
+from recurlab.checks.arguments import FileName, Squares, Whole, size_within
+from recurlab.host.cores import checked_threads
 from recurlab.queens import _symmetric
 from recurlab.queens.engine.base import Backend
 from recurlab.queens.engine.choice import engine_for

@@ -3,7 +3,7 @@
 They check answers, and never supply them.
 """
 
-from recurlab._arguments import Flag, Whole, flag, whole_number
+from recurlab.checks.arguments import Flag, Whole, flag, whole_number
 
 # N: (A000170, all solutions; A002562, solutions up to rotation and reflection)
 _PUBLISHED = {

@@ -1,6 +1,6 @@
 """One solution: by formula, by local search, or by completing a board."""
 
-from recurlab._arguments import Real, Squares, Whole, positive_number, seed_or_random
+from recurlab.checks.arguments import Real, Squares, Whole, positive_number, seed_or_random
 from recurlab.queens import _repair
 from recurlab.queens.completion import clock, complete
 from recurlab.queens.formula import Solution, staircase

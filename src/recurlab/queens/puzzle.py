@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeAlias
 
-from recurlab._arguments import Square, is_array, items, size_within, squares_on, whole_number
+from recurlab.checks.arguments import Square, is_array, items, size_within, squares_on, whole_number
 from recurlab.errors import RecurlabError
 
 MAX_N = 64

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from recurlab._arguments import Square
+from recurlab.checks.arguments import Square
 
 
 class Call(NamedTuple):

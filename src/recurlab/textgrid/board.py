@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from recurlab._arguments import shown
-from recurlab._text import plural
+from recurlab.checks.arguments import shown
 from recurlab.errors import RecurlabError, RecurlabWarning
+from recurlab.text.phrases import plural
 from recurlab.textgrid import cells
 from recurlab.textgrid.lines import EMPTY, Line, marks_in
 

@@ -11,8 +11,8 @@ from numbers import Real
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from recurlab._arguments import one_of, shown
 from recurlab.bench.problem import Problem
+from recurlab.checks.arguments import one_of, shown
 from recurlab.errors import RecurlabError
 from recurlab.programs.handin import object_named
 

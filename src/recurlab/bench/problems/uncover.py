@@ -16,9 +16,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from recurlab._arguments import Square
 from recurlab.bench.problem import Problem, Solver
 from recurlab.bench.problems import Settings
+from recurlab.checks.arguments import Square
 from recurlab.mines import Backend, Board
 
 _BLOCK = np.ones((3, 3), np.uint8)

@@ -14,11 +14,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 
-from recurlab._durations import duration_text, three_figures
-from recurlab._text import cut, in_words, printable
 from recurlab.bench.record import Climb, Race, Record, number_in
 from recurlab.bench.report.tables import in_order
 from recurlab.draw.palette import INK, MUTED, PAPER, RULE, SERIES
+from recurlab.text.durations import duration_text, three_figures
+from recurlab.text.phrases import cut, in_words, printable
 
 # 7 colours, 8 markers and 5 dashes share no factor, so 280 lines all differ.
 _MARKERS = "osD^vPX<"

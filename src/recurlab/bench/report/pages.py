@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from recurlab._files import write_whole
-from recurlab._pages import page
-from recurlab._text import spreadsheet
 from recurlab.bench.report import Report, tables
 from recurlab.bench.report.charts import charts
+from recurlab.host.files import write_whole
+from recurlab.text.pages import page
+from recurlab.text.phrases import spreadsheet
 
 
 def publish(report: Report, folder: Path) -> None:

@@ -4,10 +4,10 @@ import statistics
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from recurlab._durations import duration_text, rough_duration, three_figures
-from recurlab._text import cut, in_words, plural
 from recurlab.bench.record import NOISY_SPREAD, Case, Climb, Race, Record, number_in
 from recurlab.bench.report import Report
+from recurlab.text.durations import duration_text, rough_duration, three_figures
+from recurlab.text.phrases import cut, in_words, plural
 
 COLUMNS = (
     *("problem", "solver", "size", "status", "answer", "rounds"),

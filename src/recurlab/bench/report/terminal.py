@@ -7,8 +7,8 @@ from rich import box, table
 from rich.console import Console, JustifyMethod
 from rich.text import Text
 
-from recurlab._text import printable
 from recurlab.bench.report import Report, tables
+from recurlab.text.phrases import printable
 
 
 def print_report(report: Report) -> None:

@@ -9,12 +9,12 @@ from pathlib import Path
 
 import click
 
-from recurlab._arguments import squares_on
-from recurlab._notation import listed, parse_squares, square_name
-from recurlab._text import plural
+from recurlab.checks.arguments import squares_on
 from recurlab.cli.options import TIME, json_flag
 from recurlab.cli.output import print_result
 from recurlab.cli.queens.puzzles import board_arguments, typed_puzzle
+from recurlab.text.notation import listed, parse_squares, square_name
+from recurlab.text.phrases import plural
 
 _LARGEST_DRAWN = 64
 _FLUSH_ALL_FROM = 24  # from here on, solutions come too slowly to wait for a full buffer

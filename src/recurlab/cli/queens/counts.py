@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING
 
 import click
 
-from recurlab._durations import duration_text
-from recurlab._text import plural
 from recurlab.cli.options import FILE, json_flag, threads_option
 from recurlab.cli.output import print_result, progress_bar
 from recurlab.cli.queens.puzzles import board_arguments, typed_puzzle
 from recurlab.errors import CheckError, RecurlabWarning
+from recurlab.text.durations import duration_text
+from recurlab.text.phrases import plural
 
 if TYPE_CHECKING:
     from recurlab.queens.longrun.plan import Shard

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING
 
 import click
 
-from recurlab._durations import duration_text, three_figures
-from recurlab._text import plural, printable
 from recurlab.cli.options import FILE, TIME, json_flag, threads_option
 from recurlab.cli.output import print_result, progress_bar
 from recurlab.cli.queens.counts import print_checked
 from recurlab.errors import CheckError
+from recurlab.text.durations import duration_text, three_figures
+from recurlab.text.phrases import plural, printable
 
 if TYPE_CHECKING:
     from recurlab.queens import Backend

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from recurlab._notation import parse_squares
 from recurlab.cli.options import together
+from recurlab.text.notation import parse_squares
 
 if TYPE_CHECKING:
     from recurlab.queens.puzzle import Puzzle

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 
 import click
 
-from recurlab._durations import duration_text, rough_duration
-from recurlab._text import plural, printable
 from recurlab.cli.bench import with_progress
 from recurlab.cli.options import TIME, entrant_options, json_flag, threads_option
 from recurlab.cli.output import print_result
+from recurlab.text.durations import duration_text, rough_duration
+from recurlab.text.phrases import plural, printable
 
 if TYPE_CHECKING:
     import re
@@ -39,12 +39,12 @@ def reasonable(
 
     It takes about 20 seconds, whatever the budget.
     """
-    from recurlab._cores import checked_threads, usable_cores
     from recurlab.bench import entrant
     from recurlab.bench.harness import Harness
     from recurlab.bench.outlook import outlook
     from recurlab.bench.report.tables import alarms
     from recurlab.bench.run import report_of
+    from recurlab.host.cores import checked_threads, usable_cores
 
     threads = min(checked_threads(threads), usable_cores())
     yours = entrant.typed(commands, files, count_pattern)

@@ -2,7 +2,7 @@
 
 from importlib import import_module
 
-from recurlab._arguments import one_of
+from recurlab.checks.arguments import one_of
 from recurlab.judge.exercise import Exercise
 
 NAMES = "queens", "mines", "inarow", "htree"

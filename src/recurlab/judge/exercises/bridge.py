@@ -8,8 +8,6 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple, Protocol, Self, TypeAlias
 
-from recurlab._once import once
-from recurlab._text import in_words
 from recurlab.isolate.child import Child
 from recurlab.isolate.function import Worker
 from recurlab.isolate.outcome import StoppedError
@@ -22,8 +20,10 @@ from recurlab.programs.errors import BuildError, CannotTellError, ProgramError
 from recurlab.programs.language import Build, Source
 from recurlab.programs.modules import loaded
 from recurlab.programs.native import C, including
+from recurlab.programs.once import once
 from recurlab.programs.program import Program
 from recurlab.programs.python import PYTHON
+from recurlab.text.phrases import in_words
 
 Numbers: TypeAlias = Sequence[float]
 Perform: TypeAlias = Callable[[ModuleType, Iterator[int]], Numbers]

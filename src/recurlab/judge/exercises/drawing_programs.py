@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from recurlab._text import in_words
 from recurlab.isolate import child
 from recurlab.isolate.outcome import StoppedError
 from recurlab.judge.cases import of_stop
@@ -15,6 +14,7 @@ from recurlab.programs.program import Program
 from recurlab.programs.python import PYTHON
 from recurlab.programs.trouble import crash_in
 from recurlab.programs.workspace import Workspace
+from recurlab.text.phrases import in_words
 
 _LIBRARIES = (
     "MLV",

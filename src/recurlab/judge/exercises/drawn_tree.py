@@ -16,9 +16,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from recurlab._text import plural
 from recurlab.judge.exercises.graphics import Line
 from recurlab.judge.verdict import Verdict
+from recurlab.text.phrases import plural
 
 _MAX_STEPS, _ROOTS_TO_TRY = 14, 6
 _PIXEL_SLACK, _TOO_SHORT = 1.6, 4  # a bar under 4 times the slack is too short to be judged

@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from recurlab._text import in_words
 from recurlab.programs.errors import CannotTellError
 from recurlab.programs.language import Build, Source
 from recurlab.programs.workspace import Workspace
+from recurlab.text.phrases import in_words
 
 STAND_INS = Path(__file__).with_name("stand_ins")
 DRAW_CELL = "draw_cell_actualise_window"

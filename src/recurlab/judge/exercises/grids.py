@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
-from recurlab._arguments import Square
+from recurlab.checks.arguments import Square
 
 
 def numbered(rows: Iterable[Iterable[str]]) -> str:

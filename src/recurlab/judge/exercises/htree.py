@@ -8,7 +8,6 @@ from types import ModuleType
 from typing import Self
 
 from recurlab import htree
-from recurlab._text import excerpt
 from recurlab.isolate.worker import ResultError
 from recurlab.judge.cases import Fault
 from recurlab.judge.exercise import Exercise, Options
@@ -19,6 +18,7 @@ from recurlab.judge.verdict import Verdict, by_parts
 from recurlab.programs.language import Function
 from recurlab.programs.modules import function_in
 from recurlab.programs.program import Program
+from recurlab.text.phrases import excerpt
 
 Letter = tuple[float, ...]
 _MAX_LETTERS, _FAR = 100_000, 1e9

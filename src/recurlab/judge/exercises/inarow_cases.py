@@ -7,7 +7,7 @@ from random import Random
 from typing import Self
 
 from recurlab import inarow
-from recurlab._arguments import Square
+from recurlab.checks.arguments import Square
 from recurlab.inarow.grid import DIRECTIONS, SYMBOLS
 from recurlab.judge.cases import Fault
 from recurlab.judge.exercises.bridge import Numbers

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import product
 from typing import Self
 
-from recurlab._arguments import Square
+from recurlab.checks.arguments import Square
 from recurlab.judge.cases import Fault
 from recurlab.judge.exercises.bridge import Numbers
 from recurlab.judge.exercises.grids import numbered, without_an_edge

@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Self
 
-from recurlab._text import plural
 from recurlab.isolate.outcome import StoppedError
 from recurlab.judge.cases import Fault
 from recurlab.judge.exercises.bridge import Bridge, Contract, Numbers
 from recurlab.judge.exercises.inarow_cases import GridCall, cases
 from recurlab.judge.verdict import Verdict, by_parts
 from recurlab.programs.program import Program
+from recurlab.text.phrases import plural
 
 INIT, PLACE, IS_FULL, HAS_LINE, FREE = FUNCTIONS = (
     "initGrille",

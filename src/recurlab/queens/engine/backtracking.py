@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from functools import lru_cache, partial
 
-from recurlab._cores import checked_threads
+from recurlab.host.cores import checked_threads
 from recurlab.queens import _bitboard, _complete, reference
 from recurlab.queens.engine.base import Counter, Engine, Stop, Worker
 from recurlab.queens.puzzle import MAX_N, QUICK_ROWS, Allowed, Puzzle, branches, open_rows

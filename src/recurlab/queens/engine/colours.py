@@ -3,7 +3,7 @@
 from functools import partial
 from random import Random
 
-from recurlab._cores import checked_threads
+from recurlab.host.cores import checked_threads
 from recurlab.queens import _colours
 from recurlab.queens.engine import instructions
 from recurlab.queens.engine.base import Engine, Stop, Worker, new_stop

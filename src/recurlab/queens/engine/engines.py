@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from recurlab._arguments import one_of, size_within
+from recurlab.checks.arguments import one_of, size_within
 from recurlab.queens.engine.backtracking import Bitboard, Reference
 from recurlab.queens.engine.base import Engine
 from recurlab.queens.engine.colours import Colours

@@ -2,7 +2,7 @@
 
 import os
 
-from recurlab._arguments import one_of
+from recurlab.checks.arguments import one_of
 from recurlab.queens import _join
 
 COMPILER = _join.COMPILER

@@ -4,7 +4,7 @@ from functools import partial
 from random import Random
 from typing import Protocol
 
-from recurlab._cores import checked_threads
+from recurlab.host.cores import checked_threads
 from recurlab.queens import _join
 from recurlab.queens.engine import instructions
 from recurlab.queens.engine.base import Backend, Engine, Stop, Worker

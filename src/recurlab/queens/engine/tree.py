@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from recurlab._arguments import size_within
+from recurlab.checks.arguments import size_within
 
 MAX_N = 60
 _KEPT = 12_000

@@ -8,7 +8,7 @@ from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExec
 from contextlib import closing, contextmanager
 from typing import Any, Generic, TypeAlias, TypeVar
 
-from recurlab._arguments import function
+from recurlab.checks.arguments import function
 from recurlab.errors import LimitError
 from recurlab.queens.engine.base import C, Engine, Worker, new_stop
 from recurlab.queens.puzzle import Puzzle

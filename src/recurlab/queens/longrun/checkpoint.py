@@ -11,13 +11,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from recurlab._text import plural
 from recurlab.errors import RecurlabError, RecurlabWarning
 from recurlab.queens.engine.base import Engine
 from recurlab.queens.longrun import layout
 from recurlab.queens.longrun.database import NOT_OURS, connected, explained, in_memory
 from recurlab.queens.longrun.layout import Contents, Row
 from recurlab.queens.longrun.plan import Plan
+from recurlab.text.phrases import plural
 
 _READER_WAITS = 5  # seconds, for a save to end
 _WRITER_WAITS = 600  # for a reader to take its copy

@@ -10,9 +10,9 @@ from functools import lru_cache
 from typing import Any
 
 from recurlab import __version__
-from recurlab._extras import require
-from recurlab._text import printable
 from recurlab.errors import RecurlabError
+from recurlab.host.extras import require
+from recurlab.text.phrases import printable
 
 _CONNECT_SECONDS = 10
 _CENSUS_SECONDS = 5

@@ -3,9 +3,9 @@
 import math
 from dataclasses import dataclass
 
-from recurlab._arguments import Real, Whole, positive_number
-from recurlab._cores import checked_threads, usable_cores
+from recurlab.checks.arguments import Real, Whole, positive_number
 from recurlab.errors import LimitError
+from recurlab.host.cores import checked_threads, usable_cores
 from recurlab.queens.engine import sampling
 from recurlab.queens.engine.base import Backend
 from recurlab.queens.engine.choice import engine_for

@@ -8,7 +8,7 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from typing import Any
 
-from recurlab._arguments import FileName, Real, Whole, positive_number, seed_or_random
+from recurlab.checks.arguments import FileName, Real, Whole, positive_number, seed_or_random
 from recurlab.errors import CheckError, LimitError, RecurlabError
 from recurlab.queens.engine.base import Backend, Engine
 from recurlab.queens.engine.workers import Progress, Team, checked_progress, in_batches, team_of

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from recurlab import __version__
-from recurlab._arguments import (
+from recurlab.checks.arguments import (
     FileName,
     Squares,
     Whole,
@@ -20,8 +20,8 @@ from recurlab._arguments import (
     size_within,
     whole_number,
 )
-from recurlab._cores import checked_threads
 from recurlab.errors import RecurlabError
+from recurlab.host.cores import checked_threads
 from recurlab.queens.engine.base import Backend, Engine
 from recurlab.queens.engine.choice import engine_for
 from recurlab.queens.engine.engines import ENGINES, MAX_N

@@ -8,7 +8,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
-from recurlab._arguments import FileName, file_path, items
+from recurlab.checks.arguments import FileName, file_path, items
 from recurlab.errors import CheckError, RecurlabError
 from recurlab.queens.longrun import checkpoint
 from recurlab.queens.longrun.layout import Contents, Row

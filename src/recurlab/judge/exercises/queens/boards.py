@@ -8,7 +8,7 @@ from functools import partial
 from itertools import groupby
 from typing import TypeAlias
 
-from recurlab._arguments import Square
+from recurlab.checks.arguments import Square
 from recurlab.queens.clashes import first_clash
 
 Board: TypeAlias = frozenset[Square]

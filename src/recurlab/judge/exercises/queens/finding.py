@@ -4,13 +4,13 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
-from recurlab._text import excerpt, in_words
 from recurlab.judge.exercises.queens import slots
 from recurlab.judge.exercises.queens.bugs import fitting, known_count, likely_cause
 from recurlab.judge.exercises.queens.entries import RETURNED
 from recurlab.judge.exercises.queens.listing import Listing
 from recurlab.judge.exercises.queens.slots import Column, Counts
 from recurlab.judge.verdict import Verdict
+from recurlab.text.phrases import excerpt, in_words
 
 Outputs: TypeAlias = Mapping[int, str]
 Reader: TypeAlias = Callable[[str, int], int | None]

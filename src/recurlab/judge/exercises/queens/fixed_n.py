@@ -6,9 +6,9 @@ from functools import partial
 from pathlib import Path
 from typing import TypeAlias
 
-from recurlab._text import cut, in_words
 from recurlab.judge.exercises.queens.entries import Change
 from recurlab.programs.language import Number, Source
+from recurlab.text.phrases import cut, in_words
 
 Place: TypeAlias = tuple[Path, Number]
 Formula: TypeAlias = Callable[[int], int]

@@ -6,7 +6,6 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from recurlab._text import excerpt, in_words
 from recurlab.isolate.outcome import StoppedError
 from recurlab.judge.cases import of_stop
 from recurlab.judge.exercises.queens import slots
@@ -17,6 +16,7 @@ from recurlab.judge.verdict import Status, Verdict
 from recurlab.programs.errors import ProgramError
 from recurlab.programs.program import Program
 from recurlab.programs.trouble import memory_error_in, undefined_in
+from recurlab.text.phrases import excerpt, in_words
 
 SMALL, CLIMB = "small boards", "climb"
 _MUST_WORK_UP_TO, _LAST_N = 10, 27

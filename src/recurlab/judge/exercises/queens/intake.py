@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 
-from recurlab._text import in_words
 from recurlab.judge.exercise import Options
 from recurlab.judge.exercises.queens import mains
 from recurlab.judge.exercises.queens.bugs import UP_TO_SYMMETRY
@@ -16,6 +15,7 @@ from recurlab.programs.errors import ProgramError
 from recurlab.programs.language import Function, Source
 from recurlab.programs.program import Program
 from recurlab.programs.python import PYTHON
+from recurlab.text.phrases import in_words
 
 _MAX_MAINS, _MAX_FUNCTIONS = 4, 8
 _NAMED_AS_A_SOLVER = re.compile("count|total|solve|queen", re.IGNORECASE)

@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 
 from recurlab import queens
-from recurlab._notation import labelled, square_name
 from recurlab.judge.exercises.queens.boards import MAX_TEXT, Board, BoardReader, is_valid
 from recurlab.judge.exercises.queens.bugs import fitting, known_count
 from recurlab.queens.clashes import first_clash
+from recurlab.text.notation import labelled, square_name
 
 
 class Listing:

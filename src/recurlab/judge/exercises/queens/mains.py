@@ -5,8 +5,6 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from recurlab._once import once
-from recurlab._text import excerpt
 from recurlab.isolate.outcome import StoppedError
 from recurlab.judge.exercise import Options
 from recurlab.judge.exercises.queens import fixed_n, tables
@@ -26,8 +24,10 @@ from recurlab.judge.exercises.queens.finding import TAKE_N, Finding
 from recurlab.judge.verdict import Verdict
 from recurlab.programs.errors import BuildError
 from recurlab.programs.language import Build, Caller, Source
+from recurlab.programs.once import once
 from recurlab.programs.trouble import waits_for_input
 from recurlab.programs.workspace import Workspace
+from recurlab.text.phrases import excerpt
 
 _UNBUFFERED = {"PYTHONUNBUFFERED": "1", "RECURLAB_UNBUFFERED": "1"}
 _WINDOWS = {"tkinter", "pygame", "turtle", "swing", "awt", "javafx", "PyQt5", "PyQt6", "graphics"}

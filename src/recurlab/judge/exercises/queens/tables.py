@@ -4,13 +4,13 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
 
-from recurlab._text import excerpt
 from recurlab.judge.exercises.queens import slots
 from recurlab.judge.exercises.queens.boards import MAX_TEXT, BoardReader, is_valid
 from recurlab.judge.exercises.queens.bugs import known_count
 from recurlab.judge.exercises.queens.finding import TAKE_N, Finding, Outputs, of_counts
 from recurlab.judge.exercises.queens.listing import board_fault, listing_fault
 from recurlab.judge.verdict import Verdict
+from recurlab.text.phrases import excerpt
 
 
 def as_table(

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from importlib.util import find_spec
 from typing import NamedTuple
 
-from recurlab._text import cut, printable
+from recurlab.text.phrases import cut, printable
 
 ISA_PREFIX = "gpu "
 """In a checkpoint, a card's name follows this where a CPU's instruction set would stand."""

@@ -3,8 +3,8 @@
 import math
 import threading
 
-from recurlab._cores import checked_threads
 from recurlab.errors import RecurlabError
+from recurlab.host.cores import checked_threads
 from recurlab.queens.engine.base import Worker
 from recurlab.queens.engine.gpu import cards
 from recurlab.queens.engine.join import Join, JoinCounter

@@ -13,8 +13,8 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
-from recurlab._arguments import is_array
-from recurlab._depth import deeply
+from recurlab.checks.arguments import is_array
+from recurlab.host.depth import deeply
 
 _ATOMS = {type(None), bool, int, float, complex, str, bytes, Fraction, Decimal}
 _MAX_CHARACTERS, _MAX_WHOLE, _MAX_ITEMS_AS_TEXT = 80, 10**60, 100_000

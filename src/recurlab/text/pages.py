@@ -7,14 +7,14 @@ from base64 import b64encode
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from recurlab._text import printable, printable_lines
+from recurlab.text.phrases import printable, printable_lines
 
 
 def page(template: str, **values: object) -> str:
     """HTML or Markdown, as the template's name says."""
     is_html = template.endswith(".html")
     templates = Environment(
-        loader=PackageLoader("recurlab"),
+        loader=PackageLoader("recurlab.text"),
         autoescape=is_html,
         finalize=_on_one_line if is_html else _in_markdown,
         undefined=StrictUndefined,

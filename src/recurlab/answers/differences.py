@@ -7,11 +7,11 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from recurlab._answers import Unordered, summary
-from recurlab._arguments import finite_number, is_array, shown
-from recurlab._depth import deeply
-from recurlab._text import cut, plural
+from recurlab.answers.plain import Unordered, summary
+from recurlab.checks.arguments import finite_number, is_array, shown
 from recurlab.errors import RecurlabError
+from recurlab.host.depth import deeply
+from recurlab.text.phrases import cut, plural
 
 
 class Tolerance(NamedTuple):

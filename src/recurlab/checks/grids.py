@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from recurlab._arguments import shown, squares_on
+from recurlab.checks.arguments import shown, squares_on
 from recurlab.errors import LimitError, RecurlabError, WrongTypeError
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from string import ascii_lowercase
 
-from recurlab._arguments import Square, shown
+from recurlab.checks.arguments import Square, shown
 from recurlab.errors import RecurlabError
 
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from typing import Any
 
-from recurlab._arguments import is_array
-from recurlab._differences import Difference, Tolerance, are_close, told
+from recurlab.answers.differences import Difference, Tolerance, are_close, told
+from recurlab.checks.arguments import is_array
 
 _WORD = re.compile(r"[^\s,;:'\"\[\](){}]+")
 _NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{1,3})?|[-+]?(?:inf|nan)", re.ASCII)

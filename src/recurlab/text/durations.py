@@ -2,7 +2,7 @@
 
 import re
 
-from recurlab._arguments import shown
+from recurlab.checks.arguments import shown
 from recurlab.errors import RecurlabError
 
 _YEAR = 365.25 * 86400

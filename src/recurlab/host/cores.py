@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from recurlab._arguments import whole_number
+from recurlab.checks.arguments import whole_number
 
 MAX_THREADS = 1024
 _ROOT = Path("/")

@@ -1,4 +1,4 @@
-"""The checks that public functions make of their arguments."""
+"""Checks of numbers, names, files and squares."""
 
 import math
 import numbers

@@ -1,0 +1,1 @@
+"""The checks that public functions make of their arguments."""

@@ -1,0 +1,1 @@
+"""What this machine and this Python allow: cores, memory, files, signals and libraries."""

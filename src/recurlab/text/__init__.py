@@ -1,0 +1,1 @@
+"""Words for people: phrases, lengths of time, names of squares, and pages."""
