@@ -11,6 +11,7 @@ TOPICS = (
     "blocked",
     "forecasts",
     "growths",
+    "harness",
     "mines",
     "inarow",
     "tutorial",

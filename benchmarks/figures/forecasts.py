@@ -8,6 +8,8 @@ from recurlab.bench import Solver, entrant
 from recurlab.bench.harness import Harness
 from recurlab.bench.outlook import outlook
 from recurlab.bench.problems.queens import built_textbook
+from recurlab.bench.runners import Input
+from recurlab.isolate.parcel import packed
 from recurlab.text.durations import duration_text
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -43,11 +45,11 @@ def rows():
         real = real_seconds(entrants, n)
         yield f"{solver.name}, N = {n}", told(run.forecast(solver.name, n), real)
 
-    for backend, sizes in ("bitboard", (16, 17)), ("join", (19, 20)):
+    for backend, sizes in ("bitboard", (16, 17)), ("colours", (20, 21)):
         lane = next(lane for lane in referee.lanes if lane.name == backend)
         found = outlook(run, referee, lane, 60)
         for n in sizes:
-            [real] = side_by_side(call(checked_count, n, backend=backend), rounds=1)
+            [real] = side_by_side(call(checked_count, n, backend=backend, threads=1), rounds=1)
             yield f"`{backend}`, N = {n}", told(found[n], real)
 
 
@@ -55,7 +57,7 @@ def real_seconds(entrants, n):
     """One count by the first solver."""
     [referee] = Harness(["queens"], entrants, budget=60, ours=not entrants).referees
     with closing(referee):
-        return referee.lanes[0].runner.run([n], 3600).wall
+        return referee.lanes[0].runner.run(Input([n], packed([n])), 3600).lap.usage.wall
 
 
 def told(forecast, real):

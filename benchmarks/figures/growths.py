@@ -8,12 +8,11 @@ three sizes on if it is exponential. All is then done again with another core bu
 import operator
 import random
 import statistics
-import subprocess
-import sys
-from contextlib import contextmanager, nullcontext
+from contextlib import nullcontext
 from itertools import permutations
 from time import perf_counter
 
+from benchmarks.figures.measuring import busy_core
 from recurlab import bench
 from recurlab.errors import RecurlabError
 from recurlab.text.durations import duration_text
@@ -143,15 +142,6 @@ def real_seconds(function, arguments, size):
     return statistics.median(times)
 
 
-@contextmanager
-def busy_core():
-    with subprocess.Popen([sys.executable, "-c", "while True: pass"]) as spinner:
-        try:
-            yield
-        finally:
-            spinner.kill()
-
-
 def rows():
     for machine, setting in ("quiet", nullcontext), ("with another core busy", busy_core):
         near = inside = total = 0
@@ -167,5 +157,8 @@ def rows():
                 near += 1 / 2 <= seconds / real <= 2
                 inside += low <= real <= high
                 span = f"{duration_text(low)} to {duration_text(high)}"
-                yield what, f"{seconds / real:.2f} of {duration_text(real)} ({span}), like {growth}"
+                yield (
+                    what,
+                    f"{seconds / real:.2f} of {duration_text(real)} ({span}), like {growth or '?'}",
+                )
         yield f"**In all, {machine}**", f"{near} of {total} within 2 times; {inside} in the range"

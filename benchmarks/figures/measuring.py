@@ -1,9 +1,11 @@
 """Each topic's `rows` yields what was measured, and the figure."""
 
 import statistics
+import subprocess
 import sys
 import time
 from collections.abc import Callable
+from contextlib import contextmanager
 from functools import partial
 from typing import NamedTuple
 
@@ -57,3 +59,12 @@ def memory(what, code):
     outcome = run([sys.executable, "-c", code], seconds=3600)
     assert not outcome.status, outcome.stderr
     return what, f"{outcome.peak_bytes / 1e6:,.0f} MB"
+
+
+@contextmanager
+def busy_core():
+    with subprocess.Popen([sys.executable, "-c", "while True: pass"]) as spinner:
+        try:
+            yield
+        finally:
+            spinner.kill()

@@ -4,6 +4,7 @@ It adds no option unless --benchmark is given. Even then it adds only names that
 --recurlab-. A short name, such as --out, stands for ours only if the project has no such option.
 """
 
+import os
 from collections.abc import Generator
 from itertools import pairwise
 from typing import Any
@@ -20,7 +21,8 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "solver": {**_MANY, "help": "Your solver, as FILE or FILE:FUNCTION."},
     "count-pattern": {"help": "Where a program's count is, as a regular expression."},
     "start": {"type": int, "help": "The first N."},
-    "threads": {"type": int, "help": "Threads for the native N-queens counters."},
+    "threads": {"type": int, "default": 1, "help": "Threads for the native N-queens counters."},
+    "max-memory": {"default": "4GB", "help": "The most that a solver may take."},
     "baseline": {"help": "Show speeds as multiples of this solver's."},
     "timing": {**_MANY, "help": "[NAME=]warm, fresh or cold, in place of the experiment."},
     "out": {"help": "Where to write. By default, a new folder in results/local."},
@@ -33,7 +35,11 @@ def pytest_load_initial_conftests(
 ) -> Generator[None, Any, None]:
     is_named = "--benchmark" in args or "--recurlab-benchmark" in args
     if is_named:
-        _forget_values(early_config.known_args_namespace.file_or_dir, args)
+        # pytest looks for the project's options beside the tests, and mine.py is no test.
+        paths = early_config.known_args_namespace.file_or_dir
+        for flag, value in pairwise(args):
+            if _is_given_a_path(flag, value) and value in paths:
+                paths.remove(value)
     loading = yield  # the project's conftest.py files now add their options
     if not is_named or loading.excinfo:
         return
@@ -47,6 +53,19 @@ def pytest_load_initial_conftests(
         flag = word.partition("=")[0]
         if flag in unknown and _is_ours(flag) and not flag.startswith("--recurlab-"):
             args[place] = f"--recurlab-{word[2:]}"
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_cmdline_main(config: "pytest.Config") -> int | None:
+    """Before this file was loaded, pytest took the ../x in `--out ../x` for a test, and chose its
+    settings by that. So start again, with `--out=../x`."""
+    words = list(map(str, config.invocation_params.args))
+    places = [at for at, pair in enumerate(pairwise(words)) if _is_given_a_path(*pair)]
+    if not places or not getattr(config.option, "recurlab_benchmark", False):
+        return None
+    for at in reversed(places):
+        words[at : at + 2] = ["=".join(words[at : at + 2])]
+    return pytest.main(words, list(config.invocation_params.plugins or ()))
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -67,10 +86,6 @@ def _split(args: list[str]) -> list[str]:
     return [word for pair in pairs for word in pair]
 
 
-def _forget_values(paths: list[str], args: list[str]) -> None:
-    """pytest took the mine.py in `--solver mine.py` for a test, and would look only there for the
-    project's options."""
-    for flag, value in pairwise(args):
-        takes_value = _is_ours(flag) and not flag.endswith(("benchmark", "only-mine"))
-        if takes_value and value in paths:
-            paths.remove(value)
+def _is_given_a_path(flag: str, value: str) -> bool:
+    takes_value = _is_ours(flag) and not flag.endswith(("benchmark", "only-mine"))
+    return takes_value and os.path.exists(value)  # noqa: PTH110  # it takes any text

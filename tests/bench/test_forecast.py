@@ -1,12 +1,14 @@
 import json
 import math
+import random
 
 import pytest
 
 from recurlab import queens
-from recurlab.bench.forecast import extrapolated
+from recurlab.bench.forecast import Curve
 from recurlab.bench.problems.queens import COSTS
-from recurlab.bench.record import Case, Climb
+from recurlab.bench.record import Case, Climb, Race, Record
+from recurlab.bench.run import Run
 from recurlab.cli.queens.reasonable import LONGEST_RUN
 from recurlab.errors import RecurlabError
 from recurlab.queens.engine import tree
@@ -14,10 +16,17 @@ from tests.judge.counters import PY, C
 
 
 def climb(seconds_at, sizes, start_up=None):
-    """Its times are off by a tenth, one way and then the other."""
-    times = {n: seconds_at(n) * (1.1 if i % 2 else 0.9) for i, n in enumerate(sizes)}
-    cases = [Case(str(n), "ok", "", 0, [], [t] * 3, [t] * 3, None) for n, t in times.items()]
+    """Each size is off by some hundredths, each round by more, and small sizes by a fixed cost."""
+    dice, cases = random.Random(len(sizes)), []
+    for n in sizes:
+        typical = seconds_at(n) * dice.lognormvariate(0, 0.05) + 2e-7
+        times = [typical * (1 + dice.expovariate(20)) for _ in range(3)]
+        cases.append(Case(str(n), "ok", "", 0, [], times, times, None))
     return Climb("mine", "", False, start_up, bool(start_up), cases)
+
+
+def extrapolated(timed, size, costs, budget):
+    return Curve(timed, costs, budget).at(size)
 
 
 @pytest.mark.parametrize("n", [4, 8, 9])
@@ -40,7 +49,8 @@ def test_the_model_that_fits_is_named(seconds_at, last, growth, start_up):
     forecast = extrapolated(timed, last + 2, COSTS, budget=1)
     assert growth in forecast.growth
     assert forecast.seconds == pytest.approx(seconds_at(last + 2), rel=0.3)
-    assert forecast.low < seconds_at(last + 2) < forecast.high < 4 * forecast.low
+    assert forecast.low < seconds_at(last + 2) < forecast.high
+    assert forecast.high < 4 * forecast.low or ", or " in forecast.growth
 
 
 @pytest.mark.parametrize(
@@ -56,9 +66,8 @@ def test_with_no_model_the_range_holds_the_truth(seconds_at):
     ("growth", "work", "sizes", "target"),
     [
         ("n", lambda n: n, [10, 100, 1000, 10**4, 10**5], 10**7),
-        ("n", lambda n: n + 3, range(1, 41), 320),
-        ("n²", lambda n: n * n, [25, 50, 100, 200, 400], 3200),
-        ("n³", lambda n: n**3, [2, 4, 8, 16, 32], 256),
+        ("n²", lambda n: n * (n + 5), [25, 50, 100, 200, 400, 800], 3200),
+        ("n³", lambda n: n * (n - 1) * (n - 2) / 6 + n, [4, 8, 16, 32, 64, 128], 512),
         ("2 to the power n", lambda n: 2**n, range(5, 20), 22),
         ("n!", math.factorial, range(3, 10), 12),
     ],
@@ -77,6 +86,40 @@ def test_with_no_model_a_search_that_grows_ever_faster_is_not_forecast_too_low(s
     forecast = extrapolated(climb(seconds_at, range(4, 19)), 20, {}, budget=1)
     assert forecast.low < seconds_at(20) < forecast.high
     assert forecast.seconds > seconds_at(20) / 2
+
+
+@pytest.mark.parametrize("sizes", [[10, 100, 1000], [100, 200, 400, 800], [250, 1000, 4000]])
+def test_a_square_that_hides_behind_its_outer_loop_is_not_called_linear(sizes):
+    """Such as a loop in Python, round a loop in NumPy."""
+    growth = extrapolated(climb(lambda n: 3e-6 * n + 3e-10 * n * n, sizes), 8000, {}, 1).growth
+    assert not growth or "n²" in growth
+
+
+def run_of(timed, sizes):
+    race = Race("p", "p", "size", list(map(str, sizes)), [timed])
+    return Run(Record("", 1, 1, {}, [race], True), {})
+
+
+def test_the_reasonable_size_is_measured_or_forecast_to_two_figures():
+    sizes = [100, 200, 400, 800, 1600]
+    run = run_of(timed := climb(lambda n: 1e-7 * n * n, sizes), sizes)
+    largest = run.reasonable("mine", budget=60)
+    assert (largest, largest % 1000) == (pytest.approx(24_500, rel=0.15), 0)
+    assert 400 <= run.reasonable("mine", budget=0.03) < 800
+    assert run.reasonable("mine", budget=1e-4) is None
+    assert f"{largest:,}" in repr(run)
+    timed.max_size = 5432
+    assert run.reasonable("mine", budget=60) == 5432
+    timed.cases[-1].stop("declined", "")
+    assert run.reasonable("mine", budget=60) == 800
+    timed.cases[-1].stop("wrong", "")
+    with pytest.raises(RecurlabError, match="failed"):
+        run.reasonable("mine")
+
+
+def test_no_size_is_called_reasonable_on_a_guess():
+    with pytest.raises(RecurlabError, match="too few times"):
+        run_of(climb(lambda n: 1e-3, [1, 2]), [1, 2]).reasonable("mine")
 
 
 def test_a_larger_size_is_never_forecast_to_be_quicker_than_the_last():

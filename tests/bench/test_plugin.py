@@ -54,7 +54,10 @@ def races(folder):
 
 def test_a_projects_own_problems_are_raced(run):
     Path("test_mine.py").write_text(THEIR_TESTS)
-    assert "4 passed" in run("--benchmark", "--out", "out")
+    Path("pytest.ini").write_text("[pytest]\naddopts = --benchmark-cprofile=tottime")
+    printed = run("--benchmark", "--out", "out")
+    assert "4 passed" in printed
+    assert "own tests: 1 of them" in printed
     [race] = races("out")
     assert [list(climb.timed) for climb in race.climbs] == [["1", "2"]] * 2
 
@@ -107,3 +110,18 @@ def test_pytest_benchmarks_flags_work_or_are_refused(run):
     run("--benchmark", "--benchmark-save=first", "--benchmark-histogram=plot")
     assert list(Path().glob("plot*.svg"))
     assert "(0001_first)" in run("--benchmark", "--benchmark-compare")
+
+
+def test_the_results_may_go_outside_the_project(run):
+    for folder in "project", "elsewhere":
+        Path(folder).mkdir()
+    Path("project/pytest.ini").write_text("[pytest]\npython_files = checks_*.py")
+    Path("project/checks_mine.py").write_text(THEIR_TESTS)
+    run("--benchmark", "--out", "../elsewhere", folder="project")
+    assert [race.name for race in races("elsewhere")] == ["doubles"]
+
+
+def test_a_project_with_no_problem_is_told_how_to_race_ours(run):
+    Path("test_mine.py").write_text("def test_it(): pass")
+    assert "--problem queens" in run("--benchmark", status=2)
+    assert not Path("results").exists()

@@ -1,5 +1,7 @@
 import csv
 import functools
+import itertools
+import os
 import random
 import sys
 import time
@@ -41,14 +43,16 @@ def endings(run):
     return {row["solver"]: row["status"] for row in run.rows()}
 
 
-def test_nothing_is_forecast_past_a_solvers_largest_size(tmp_path):
-    small = bench.Solver(abs, max_size=4)
-    bench.race(bench.Problem("abs", range(1, 7), abs), {"small": small}).save(tmp_path)
-    table = (tmp_path / "report.md").read_text("utf-8").split("what fits")[1].split("\n\n")[1]
-    rows = [line.split("|") for line in table.splitlines()]
-    following = {row[1].strip(): row[5].strip() for row in rows}
-    assert following["small"] == ""
-    assert following["reference"]
+def test_nothing_is_forecast_past_a_solvers_largest_size():
+    def total(n):
+        return sum(range(n))
+
+    sizes, small = [10**3, 10**4, 10**5, 10**6], bench.Solver(total, max_size=10**5)
+    run = bench.race(bench.Problem("sums", sizes, total), {"small": small})
+    outlooks = run.report().outlooks
+    assert outlooks["sums", "small"].following is None
+    assert outlooks["sums", "reference"].following
+    assert run.reasonable("small") == 10**5
 
 
 def test_closures_are_raced_checked_and_saved(tmp_path):
@@ -188,3 +192,75 @@ def test_a_raised_recursion_limit_reaches_the_worker():
         assert bench.race(bench.Problem("deep", [5000], depth)).rows()[0]["answer"] == 5000
     finally:
         sys.setrecursionlimit(usual)
+
+
+class Tree:
+    def __init__(self, *children):
+        self.children = children
+
+    def __eq__(self, other):
+        return self.children == other.children
+
+    def __repr__(self):
+        return "Tree"
+
+
+def test_objects_are_judged_by_their_own_equality_or_else_left_unchecked():
+    solvers = {"same": lambda n: Tree(Tree()), "other": lambda n: Tree(), "odd": lambda n: abs}
+    run = bench.race(bench.Problem("p", [1], lambda n: Tree(Tree())), solvers)
+    assert endings(run) == {"reference": "ok", "same": "ok", "other": "wrong", "odd": "wrong"}
+    run = bench.race(bench.Problem("p", [1], lambda n: object()), {"mine": lambda n: object()})
+    assert endings(run)["mine"] == "unchecked"
+    assert "UNCHECKED: mine at p. It cannot be checked, as the class object has no ==" in repr(run)
+
+
+def test_every_call_gets_the_whole_of_a_generator():
+    problem = bench.Problem("sum", [4], sum, arguments=lambda n: ((i * i for i in range(n)),))
+    run = bench.race(problem, {"listed": lambda numbers: sum(list(numbers))})
+    assert [row["answer"] for row in run.rows()] == [14, 14]
+
+
+def test_an_endless_generator_is_stopped_at_the_cap_on_memory():
+    def endless(n):
+        for _ in range(10**6):  # 8 GB, in case the cap does not hold
+            yield [0] * 1000
+
+    run = bench.race(_SQUARES, {"endless": endless}, max_memory=2e8)
+    assert (run.ok, endings(run)) == (False, {"reference": "ok", "endless": "out of memory"})
+    assert "200 MB" in repr(run)
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+def test_a_solver_may_fork(capfd):
+    def forks(n, calls=itertools.count()):  # noqa: B008
+        if next(calls) < 6:  # so at worst there are 64 of it
+            os.fork()
+        return n * n
+
+    assert endings(bench.race(_SQUARES, {"forks": forks}))["forks"] == "ok"
+    assert "Traceback" not in capfd.readouterr().err
+
+
+def test_the_memory_of_a_call_is_apart_from_its_process():
+    solvers = {"list": lambda n: len([0] * n), "array": lambda n: np.ones(n).size}
+    run = bench.race(bench.Problem("p", [10**4, 4 * 10**6], lambda n: n), solvers)
+    for row in run.rows():
+        expected = 0 if row["solver"] == "reference" else 8 * row["size"]
+        assert row["call_bytes"] == pytest.approx(expected, rel=0.1, abs=500)
+    assert "32 MB" in repr(run)
+
+
+def test_a_changed_answer_shows_in_the_record_unless_answers_may_vary():
+    def cases(solver, **options):
+        return (
+            bench.race(bench.Problem("p", [2], solver, **options)).record.races[0].climbs[0].cases
+        )
+
+    [one], [other] = cases(lambda n: [n / 3, 1.0]), cases(lambda n: [1.0, n / 3])
+    assert one.inputs == other.inputs != ""
+    assert one.float_sum != pytest.approx(other.float_sum)
+    assert cases(lambda n: n / 3, tolerance=0.1)[0].inputs == ""
+
+
+def test_our_solvers_race_on_one_thread():
+    assert bench.race("inarow", {"mine": lambda *shape: "win"}, ours=False).record.threads == 1

@@ -2,8 +2,10 @@ import csv
 import json
 
 import pytest
+from matplotlib.figure import Figure
 
 from recurlab.bench import record
+from recurlab.bench.report.charts import charts
 
 NAME = '=$\\x$ <b>"me"</b> | [red]*it*\x1b[2J'
 
@@ -30,7 +32,7 @@ def holds(whole, part):
     return whole == part
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_a_record_of_each_version_opens_whole(samples, version):
     path = samples / f"record-v{version}.json"
     opened, stored = json.loads(record.load(path).as_json()), json.loads(path.read_bytes())
@@ -103,10 +105,89 @@ def test_the_gate_fails_a_slower_run(cli, sample, saved, change, status):
     cli("bench", "compare", old, "record.json", "--fail-if-slower", "50%", status=status)
 
 
+@pytest.fixture
+def newest(samples):
+    return json.loads((samples / "record-v3.json").read_bytes())
+
+
+def last_case(data, race=0):
+    return data["races"][race]["climbs"][0]["cases"][-1]
+
+
+@pytest.mark.parametrize(
+    ("change", "said"),
+    [
+        (lambda data: data["races"][0]["climbs"].pop(), "has gone"),
+        (lambda data: data["races"].pop(), "has gone"),
+        (lambda data: last_case(data).update(answer=-1), "other answers"),
+        (lambda data: last_case(data, 1).update(float_sum=1e9), "other answers"),
+        (lambda data: last_case(data).update(status="out of memory", wall=[]), "fails now"),
+        (lambda data: last_case(data).update(answer=-1, inputs="other"), None),
+        (lambda data: last_case(data, 1).update(answer="rounded another way"), None),
+    ],
+)
+def test_the_gate_passes_nothing_in_silence(cli, newest, saved, change, said):
+    old = saved(newest, "old.json")
+    change(newest)
+    ran = cli(
+        "bench", "compare", old, saved(newest), "--fail-if-slower=20%", status=int(bool(said))
+    )
+    assert (said or "") in ran.stderr
+    assert newest["commit"] in ran.stdout
+    assert "new memory" in ran.stdout
+
+
+def test_the_overall_ratio_lies_among_those_of_the_sizes(cli, sample, saved):
+    old = saved(sample, "old.json")
+    fell_off_a_cliff(sample)
+    found = json.loads(cli("bench", "compare", old, saved(sample), "--json").stdout)
+    [first, *_] = found["solvers"]
+    who = first["problem"], first["solver"]
+    ratios = [
+        each["ratio"] for each in found["changes"] if (each["problem"], each["solver"]) == who
+    ]
+    assert min(ratios) < first["ratio"] <= max(ratios)
+
+
+def test_a_solver_on_several_cores_is_compared_by_cpu_time_only_if_it_was_crowded(
+    cli, newest, saved
+):
+    cases = newest["races"][0]["climbs"][0]["cases"]
+    for case in cases:
+        case.update(wall=[0.5], cpu=[1.0], crowded=False)
+    old = saved(newest, "old.json")
+    for crowded in True, False:
+        for case in cases:
+            case.update(wall=[1.0], crowded=crowded)
+        cli("bench", "compare", old, saved(newest), "--fail-if-slower=20%", status=1 - crowded)
+
+
+@pytest.mark.parametrize("name", ["report.md", "report.html", "cases.csv", "queens.png"])
+def test_no_file_of_the_users_is_written_over(cli, tmp_path, sample, saved, name):
+    (tmp_path / name).write_text("my thesis")
+    assert name in cli("bench", "--out", ".", status=2).stderr
+    assert name in cli("bench", "report", saved(sample, "old.json"), status=2).stderr
+    assert sorted(path.name for path in tmp_path.iterdir()) == sorted([name, "old.json"])
+    if name != "queens.png":
+        assert name in cli("bench", "report", saved(sample), status=2).stderr
+    assert (tmp_path / name).read_text() == "my thesis"
+
+
+def test_the_legend_marks_a_wrong_solver(samples, monkeypatch):
+    run, labels = record.load(samples / "record-v1.json"), []
+    first, second, *_ = run.races[0].climbs
+    first.cases[-1].stop("wrong", "")
+    del second.cases[1:]
+    second.cases[0].stop("wrong", "")
+    monkeypatch.setattr(Figure, "legend", lambda _, lines, names, **options: labels.extend(names))
+    charts(run)
+    assert {f" {first.solver} (WRONG)", f" {second.solver} (WRONG)"} <= set(labels)
+
+
 @pytest.mark.parametrize(
     ("spoil", "message"),
     [
-        (lambda data: data.update(version=3), "needs a newer recurlab"),
+        (lambda data: data.update(version=4), "needs a newer recurlab"),
         (lambda data: data.pop("format"), "not a record"),
         (lambda data: data.pop("budget"), "damaged"),
         (lambda data: data["races"][0]["climbs"][0]["cases"][0].update(wall=[-1]), "wall[0]"),

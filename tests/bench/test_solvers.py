@@ -3,10 +3,12 @@
 import pytest
 
 from recurlab.bench import lanes, problems, referee
+from recurlab.bench.lanes import Lane
 from recurlab.bench.problem import Problem, Solver
 from recurlab.bench.referee import Referee
-from recurlab.bench.runners import Lane, Round, Runner
-from recurlab.isolate.stopwatch import Reading
+from recurlab.bench.runners import Round, Runner
+from recurlab.bench.stopwatch import Lap, Reading
+from recurlab.isolate.outcome import Usage
 
 pytestmark = pytest.mark.slow
 
@@ -16,8 +18,8 @@ _OURS = [each for name in problems.NAMES for each in problems.module(name).probl
 
 @pytest.mark.parametrize("problem", _OURS, ids=lambda problem: problem.name)
 def test_every_solver_agrees(problem, monkeypatch):
-    monkeypatch.setattr(referee, "MAX_ROUNDS", 0)
-    judge = Referee(problem, lanes.of_problem(problem, True, {}), 60, lambda: None)
+    monkeypatch.setattr(referee, "MAX_ROUNDS", 1)
+    judge = Referee(problem, lanes.of_problem(problem, True, lanes.Rules()), 60, lambda: None)
     judge.measure(0)
     judge.close()
     cases = [climb.cases[0] for climb in judge.race.climbs if not climb.absent]
@@ -26,13 +28,13 @@ def test_every_solver_agrees(problem, monkeypatch):
 
 
 class Scripted(Runner):
-    def __init__(self, name, log):
-        self.name, self.log, self.answer = name, log, 1
+    def __init__(self, name, log, times=(0.01,), answer=1):
+        self.name, self.log, self.times, self.answer = name, log, times, answer
 
-    def run(self, arguments, budget):
+    def run(self, given, budget):
+        seconds = self.times[self.log.count(self.name) % len(self.times)]
         self.log.append(self.name)
-        seconds = 0.05 if self.log.count(self.name) == 1 else 0.01
-        return Round(Reading(self.answer), seconds, 1, "warm")
+        return Round(Lap(Reading(self.answer), Usage(seconds, seconds), "warm"))
 
 
 def race(*runners):
@@ -43,12 +45,27 @@ def race(*runners):
     return judge, judge.race.climbs
 
 
-def test_rounds_are_interleaved_after_a_warm_up():
+def test_rounds_are_interleaved_until_a_time_is_settled_or_the_budget_is_spent():
     log = []
-    judge, climbs = race(Scripted("a", log), Scripted("b", log))
+    noisy, slow = Scripted("b", log, [0.01, 0.02, 0.03]), Scripted("c", log, [0.4])
+    judge, _ = race(Scripted("a", log), noisy, slow)
     judge.measure(0)
-    assert "".join(log) == "ab" * 8
-    assert [climb.cases[0].wall for climb in climbs] == [[0.01] * 7] * 2
+    assert "".join(log) == "abc" * 2 + "ab" + "b" * 4
+
+
+def test_two_solvers_that_agree_with_the_reference_are_not_set_against_each_other():
+    answers = {"reference": 1.0, "low": 0.92, "high": 1.08}
+    its_lanes = [Lane(name, "", Scripted(name, [], answer=x), True) for name, x in answers.items()]
+    judge = Referee(Problem("", [1], tolerance=0.1), its_lanes, 1, lambda: None)
+    judge.measure(0)
+    assert [climb.cases[0].status for climb in judge.race.climbs] == ["ok"] * 3
+
+
+def test_a_large_uncover_is_known_without_the_reference():
+    uncover = next(problem for problem in _OURS if problem.name == "mines-8")
+    board, row, column = uncover.arguments(64)
+    board.uncover(row, column, backend="reference")
+    assert uncover.known(64) == uncover.answer(board.visible)
 
 
 def test_with_no_authority_both_sides_of_a_disagreement_fail():

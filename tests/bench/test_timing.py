@@ -1,14 +1,18 @@
 """The experiment that finds how to time a function. No test here depends on a machine's speed."""
 
 import asyncio
+import ctypes
 import functools
 import random
+import subprocess
+import sys
 import time
 
 import pytest
 
 from recurlab import bench
 from recurlab.bench import referee
+from recurlab.programs.native import C
 
 pytestmark = pytest.mark.slow
 
@@ -96,3 +100,76 @@ def test_a_problem_may_set_its_tolerance():
     rough = {"rough": lambda n: 0.3333}
     assert not bench.race(bench.Problem("third", [3], lambda n: 1 / n), rough).ok
     assert bench.race(bench.Problem("third", [3], lambda n: 1 / n, tolerance=1e-3), rough).ok
+
+
+def slowly(number):
+    return number + sum(range(20_000)) * 0
+
+
+def remembering_solvers():
+    """Each has been tried before the race, and so has the answers already."""
+    by_key, in_order, table = {0: 0, 1: 1}, [0, 1], [-1] * 50
+
+    def with_a_dict(n):
+        if n not in by_key:
+            by_key[n] = slowly(with_a_dict(n - 1) + with_a_dict(n - 2))
+        return by_key[n]
+
+    def with_a_list(n):
+        while len(in_order) <= n:
+            in_order.append(slowly(in_order[-1] + in_order[-2]))
+        return in_order[n]
+
+    def with_a_table(n):
+        if table[n] < 0:
+            table[n] = n if n < 2 else slowly(with_a_table(n - 1) + with_a_table(n - 2))
+        return table[n]
+
+    solvers = {each.__name__: each for each in (with_a_dict, with_a_list, with_a_table)}
+    assert {solver(30) for solver in solvers.values()} == {832040}
+    return solvers
+
+
+def test_what_was_remembered_before_the_race_is_not_timed_as_a_lookup():
+    run = bench.race(bench.Problem("fibonacci", [20, 30]), remembering_solvers())
+    assert run.ok
+    for climb in climbs(run).values():
+        assert climb.method == "cold"
+        assert [case.seconds > 1e-4 for case in climb.cases] == [True, True]
+
+
+def test_a_cached_helper_is_found_at_a_lone_size():
+    helper = functools.cache(slowly)
+    run = bench.race(bench.Problem("p", [9], lambda n: sum(map(helper, range(n)))))
+    assert climbs(run)["reference"].method == "cold"
+
+
+def test_constants_and_logs_are_not_taken_for_memories():
+    coins, log = [5, 2, 1], []
+
+    def fewest(amount):  # without its coins it never ends
+        log.append(amount)
+        count = 0
+        while amount:
+            for coin in coins:
+                count, amount = count + amount // coin, amount % coin
+        return count
+
+    [climb] = climbs(bench.race(bench.Problem("change", [18], fewest), budget=0.2)).values()
+    assert (climb.method, climb.cases[0].answer) == ("warm", 5)
+
+
+@pytest.mark.skipif(not C.compiler() or sys.platform == "win32", reason="needs a C compiler")
+def test_a_memo_in_c_gets_its_true_time_or_none(tmp_path):
+    (tmp_path / "m.c").write_text("""
+        long plain(int n) { volatile long s = 0; while (s < n * 3000000L) s++; return s; }
+        long memo(int n) { static long kept[9]; return kept[n] ? kept[n] : (kept[n] = plain(n)); }
+    """)
+    subprocess.run([*C.compiler(), "-shared", "-fPIC", "m.c", "-om.so"], cwd=tmp_path, check=True)
+    library = ctypes.CDLL(str(tmp_path / "m.so"))
+    library.memo.argtypes, library.memo.restype = [ctypes.c_int], ctypes.c_long
+    found = climbs(bench.race(bench.Problem("p", [2], library.plain), {"memo": library.memo}))
+    assert [climb.method for climb in found.values()] == ["warm", "cold"]
+    [row] = bench.race(bench.Problem("p", [1], lambda n: library.memo(n))).rows()
+    assert (row["status"], row["wall_seconds"]) == ("untimed", None)
+    assert "smaller size" in row["detail"]

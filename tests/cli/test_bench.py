@@ -9,6 +9,7 @@ import pytest
 
 from recurlab.bench import record
 from recurlab.bench.problems import queens as queens_problem
+from recurlab.bench.runners import Input
 from recurlab.programs.native import C
 
 pytestmark = pytest.mark.slow
@@ -29,7 +30,7 @@ def race(cli, monkeypatch, in_a_hurry):
 
     def run(*options, status=0):
         shown = cli("bench", "--budget", 1, "--out", "out", *options, status=status).stdout
-        return record.load(Path("out")).races[0].climbs[3:], shown
+        return record.load(Path("out")).races[0].climbs[4:], shown
 
     return run
 
@@ -119,6 +120,8 @@ def test_overrunning_is_no_failure_and_a_pattern_finds_the_count(race):
         (["--command", "me=./nothing {n}"], "cannot run './nothing'"),
         (["--command", "echo {n} | cat"], "without a shell"),
         (["--command", 'echo "{n}'], "no closing quotation"),
+        (["--command", f'THREADS=1 "{sys.executable}" {{n}}'], "cannot set THREADS=1"),
+        (["--max-memory", "4"], "as in 8GB"),
         (["--solver", "a.py"], "no file 'a.py'"),
         (["--problem", "chess"], "FILE.py:NAME"),
         (["--only-mine"], "none to race"),
@@ -169,4 +172,4 @@ def test_without_a_compiler_the_baseline_is_skipped_with_a_line(monkeypatch):
 @pytest.mark.skipif(not C.compiler(), reason="needs a C compiler")
 def test_the_baseline_in_c_is_read_rightly():
     [lane] = queens_problem.guests()
-    assert [lane.runner.run([n], 10).reading.value for n in (1, 2, 8)] == [1, 0, 92]
+    assert [lane.runner.run(Input([n], b""), 10).lap.reading.value for n in (1, 2, 8)] == [1, 0, 92]

@@ -32,7 +32,9 @@ def test_a_program_is_fed_and_measured(is_wine):
     outcome = python("x = bytearray(b'x') * 10**8; print(input() * 2); exit(3)", stdin="ab\n")
     assert (outcome.stdout.strip(), outcome.status) == ("abab", 3)
     assert 1e8 < outcome.peak_bytes < 2e8
-    assert 0 < outcome.cpu < 2 * outcome.wall or is_wine  # which keeps no CPU time for a job
+    assert (
+        0 < outcome.usage.cpu < 2 * outcome.usage.wall or is_wine
+    )  # which keeps no CPU time for a job
 
 
 @pytest.mark.parametrize(
@@ -41,7 +43,7 @@ def test_a_program_is_fed_and_measured(is_wine):
         ("while True: pass", 0.3, "over budget"),
         ("input()", 1, "idle"),
         ("while True: print('x' * 9999)", 30, "flooded"),
-        ("x = b'x' * 2 * 10**8; input()", 30, "crashed"),
+        ("x = b'x' * 2 * 10**8; input()", 30, "out of memory"),
     ],
 )
 @pytest.mark.slow

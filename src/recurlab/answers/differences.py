@@ -1,30 +1,18 @@
-"""Where two answers first differ. The benchmarks and the judge both ask here."""
+"""Where two answers first differ. The benchmarks and the judge both ask here.
 
-import cmath
+A type's own == decides. Our rules are for what it cannot say: floats, arrays, and containers of
+those.
+"""
+
 import numbers
-from contextlib import suppress
-from decimal import Decimal
-from fractions import Fraction
+from enum import Enum
 from typing import Any, NamedTuple
 
-from recurlab.answers.plain import Unordered, summary
-from recurlab.checks.arguments import finite_number, is_array, shown
-from recurlab.errors import RecurlabError
+from recurlab.answers.floats import Closeness, Tolerance
+from recurlab.answers.plain import ATOMS, in_order, inside, is_numeric_array, text_of, told
+from recurlab.answers.sealing import Lost
 from recurlab.host.depth import deeply
 from recurlab.text.phrases import cut, plural
-
-
-class Tolerance(NamedTuple):
-    """Two floats agree if they are within either of these."""
-
-    relative: float
-    absolute: float
-    """For numbers near zero. In a list or array, it grows with the largest number there."""
-
-
-DOUBLE, SINGLE = Tolerance(1e-9, 1e-12), Tolerance(1e-4, 1e-6)
-_SINGLES = "float16", "float32", "complex64"
-_EXACT = int, Fraction, Decimal
 
 
 class Difference(NamedTuple):
@@ -34,128 +22,128 @@ class Difference(NamedTuple):
     got: str
 
 
-def checked_tolerance(given: object) -> Tolerance | None:
-    """From one number for both kinds, or a pair."""
-    if given is None:
-        return None
-    pair = given if isinstance(given, tuple | list) and len(given) == 2 else (given, given)
-    tolerance = Tolerance(*(finite_number("tolerance", each) for each in pair))
-    if min(tolerance) < 0:
-        raise RecurlabError(f"tolerance must be 0 or more, got {shown(given)}")
-    return tolerance
+class UndecidedError(Exception):
+    """Nothing can say whether two answers agree. The message says why."""
 
 
-def difference(expected: Any, got: Any, tolerance: Tolerance | None = None) -> Difference | None:
-    """Both are plain data. With no tolerance, a whole number must be met exactly."""
-    found = deeply(lambda: _difference(expected, got, tolerance, 1))
+def difference(
+    expected: Any, got: Any, tolerance: Tolerance | None = None, *, trusted: bool = True
+) -> Difference | None:
+    """`trusted` is whether the expected answer is known to be right."""
+    comparison = _Comparison(Closeness(expected, tolerance, trusted))
+    try:
+        found = deeply(lambda: comparison.of(expected, got))
+    except Exception as error:  # == is the answer's own code
+        raise UndecidedError(f"comparing the answers raised {cut(repr(error), 200)}") from None
+    if comparison.doubt and not found:
+        raise UndecidedError(comparison.doubt)
     return found and found._replace(where=cut(found.where, 80))
 
 
-def told(value: Any) -> str:
-    """A value in a message. A float keeps every digit, since the last may be what differs."""
-    if isinstance(value, float | complex | str):
-        return cut(repr(value), 80)
-    short = summary(value)
-    return f"{short:,}" if isinstance(short, int) else short
+class _Comparison:
+    def __init__(self, closeness: Closeness) -> None:
+        self._closeness, self.doubt = closeness, ""
 
+    def of(self, expected: Any, got: Any) -> Difference | None:
+        if isinstance(expected, numbers.Number) and isinstance(got, numbers.Number):
+            is_close = self._closeness.of_numbers(expected, got)
+            return None if is_close else Difference("", told(inside(expected)), told(inside(got)))
+        if getattr(expected, "shape", 0) == getattr(got, "shape", 1):
+            if hasattr(expected, "tocsr") or hasattr(got, "tocsr"):
+                return self._in_sparse(expected, got)
+            if is_numeric_array(expected) and is_numeric_array(got):
+                return self._in_arrays(expected, got)
+        one, other = inside(expected), inside(got)
+        if type(one) is type(other) is list:
+            return self._in_lists(one, other)
+        if isinstance(one, set | frozenset) and isinstance(other, set | frozenset):
+            found = one != other and self._in_lists(in_order(one - other), in_order(other - one))
+            return Difference("", told(one), told(other)) if found else None
+        # A Counter or an OrderedDict has an == of its own, but it may hold floats too.
+        if isinstance(one, dict) and isinstance(other, dict):
+            if dict in (type(one), type(other)) or list(one) == list(other):
+                return self._in_dicts(one, other)
+        elif one is not expected or other is not got:
+            return self.of(one, other)
+        return None if self._are_equal(one, other) else _as_wholes(one, other)
 
-def _difference(
-    expected: Any, got: Any, tolerance: Tolerance | None, scale: float
-) -> Difference | None:
-    if is_array(expected) and is_array(got) and expected.shape == got.shape:
-        return _in_arrays(expected, got, tolerance)
-    expected, got = _listed(expected), _listed(got)
-    if isinstance(expected, list) and isinstance(got, list):
-        if isinstance(expected, Unordered) == isinstance(got, Unordered):
-            return _in_lists(expected, got, tolerance)
-    elif isinstance(expected, dict) and isinstance(got, dict):
-        return _in_dicts(expected, got, tolerance)
-    elif isinstance(expected, numbers.Number) and isinstance(got, numbers.Number):
-        if are_close(expected, got, tolerance, scale):
-            return None
-    elif type(expected) is type(got) and expected == got:
-        return None
-    elif isinstance(expected, str) and isinstance(got, str) and len(expected + got) > 80:
-        pairs = enumerate(zip(expected, got, strict=False))
-        at = next((i for i, (a, b) in pairs if a != b), min(len(expected), len(got)))
-        return Difference(f"[{at}:]", told(expected[at : at + 30]), told(got[at : at + 30]))
-    return Difference("", told(expected), told(got))
-
-
-def are_close(one: Any, other: Any, tolerance: Tolerance | None, scale: float = 1) -> bool:
-    if one == other or (one != one and other != other):  # NaN is not equal even to itself
+    def _are_equal(self, expected: Any, got: Any) -> bool:
+        """Where nothing can say, that is noted, and the search for a difference goes on."""
+        if lost := [each for each in (expected, got) if isinstance(each, Lost)]:
+            self.doubt = lost[0].why
+        elif expected is not got and _lacks_equality(expected) and _lacks_equality(got):
+            self.doubt = f"the class {type(expected).__name__} has no == of its own"
+        elif expected is not got:
+            try:
+                return bool(expected == got)
+            except Exception as error:  # many an == takes only its own kind
+                is_refusal = isinstance(error, AttributeError | TypeError)
+                if type(expected) is type(got) or not (is_refusal or type(got) in ATOMS):
+                    raise
+                return False
         return True
-    if isinstance(one, _EXACT) and isinstance(other, _EXACT):
-        return False
-    relative, absolute = tolerance or _usual(type(one).__name__, type(other).__name__)
-    try:
-        if not cmath.isclose(one, other, rel_tol=relative, abs_tol=absolute * scale):
-            return False
-    except OverflowError:  # a whole number that is larger than any float
-        return False
-    whole, rounded = (one, other) if isinstance(one, int) else (other, one)
-    return bool(tolerance) or not isinstance(whole, int) or whole == round(rounded.real)
+
+    def _in_lists(self, expected: list[Any], got: list[Any]) -> Difference | None:
+        if {*map(type, expected), *map(type, got)} <= ATOMS and expected == got:
+            return None
+        for index, (one, other) in enumerate(zip(expected, got, strict=False)):
+            if found := self.of(one, other):
+                return _within(index, found)
+        if len(expected) != len(got):
+            lengths = (f"{plural(len(each), 'item')}, {told(each)}" for each in (expected, got))
+            return Difference("", *lengths)
+        return None
+
+    def _in_dicts(self, expected: dict[Any, Any], got: dict[Any, Any]) -> Difference | None:
+        for key in {**expected, **got}:
+            if key not in expected or key not in got:
+                sides = (told(side[key]) if key in side else "nothing" for side in (expected, got))
+                if _lacks_equality(key):
+                    self.doubt = f"the class {type(key).__name__} has no == of its own"
+                    continue
+                return _within(text_of(key), Difference("", *sides))
+            if found := self.of(expected[key], got[key]):
+                return _within(text_of(key), found)
+        return None
+
+    def _in_arrays(self, expected: Any, got: Any) -> Difference | None:
+        import numpy as np
+
+        kinds = {expected.dtype.kind, got.dtype.kind}
+        agree = self._closeness.of_arrays(expected, got) if kinds <= {*"fc"} else expected == got
+        for place in np.argwhere(~agree):  # whole numbers may yet agree with floats
+            if found := self.of(expected[*place], got[*place]):
+                return found._replace(where="".join(f"[{index}]" for index in place))
+        return None
+
+    def _in_sparse(self, expected: Any, got: Any) -> Difference | None:
+        """SciPy's matrices, at each place where either has a number."""
+        import numpy as np
+
+        one, other = (each.tocsr() if hasattr(each, "tocsr") else each for each in (expected, got))
+        places = np.hstack([one.nonzero(), other.nonzero()])
+        if not places.size:
+            return None
+        one, other = np.ravel(one[*places]), np.ravel(other[*places])
+        if not (found := difference(one, other, self._closeness.tolerance)):
+            return None
+        place = places[:, int(found.where.strip("[]"))]
+        return found._replace(where="".join(f"[{index}]" for index in place))
 
 
-def _usual(*kinds: str) -> Tolerance:
-    return SINGLE if any(kind in _SINGLES for kind in kinds) else DOUBLE
+def _lacks_equality(thing: object) -> bool:
+    is_one_of_a_kind = thing is None or isinstance(thing, Enum | type)
+    return type(thing).__eq__ is object.__eq__ and not is_one_of_a_kind
 
 
-def _listed(value: Any) -> Any:
-    if not is_array(value):
-        return value
-    return list(value) if value.dtype.name in _SINGLES else value.tolist()
-
-
-def _inside(key: object, found: Difference) -> Difference:
+def _within(key: object, found: Difference) -> Difference:
     return found._replace(where=f"[{key}]{found.where[:80]}")
 
 
-def _in_lists(
-    expected: list[Any], got: list[Any], tolerance: Tolerance | None
-) -> Difference | None:
-    if not any(isinstance(item, list | dict) or is_array(item) for item in (*expected, *got)[:1]):
-        with suppress(ValueError, RecursionError):  # an array cannot say simply that it is equal
-            if expected == got:
-                return None
-    floats = (item for item in expected if isinstance(item, float | complex))
-    scale = max([1, *(abs(item) for item in floats if cmath.isfinite(item))])
-    for index, (one, other) in enumerate(zip(expected, got, strict=False)):
-        if found := _difference(one, other, tolerance, scale):
-            return _inside(index, found)
-    if len(expected) != len(got):
-        lengths = (f"{plural(len(each), 'item')}, {told(each)}" for each in (expected, got))
-        return Difference("", *lengths)
-    return None
-
-
-def _in_dicts(
-    expected: dict[str, Any], got: dict[str, Any], tolerance: Tolerance | None
-) -> Difference | None:
-    for key in expected | got:
-        if key not in expected or key not in got:
-            sides = (told(side[key]) if key in side else "nothing" for side in (expected, got))
-            return Difference(f"[{key}]", *sides)
-        if found := _difference(expected[key], got[key], tolerance, 1):
-            return _inside(key, found)
-    return None
-
-
-def _in_arrays(expected: Any, got: Any, tolerance: Tolerance | None) -> Difference | None:
-    """The same rule as for lists, at NumPy's speed."""
-    import numpy as np
-
-    kinds = {expected.dtype.kind, got.dtype.kind}
-    if kinds.isdisjoint("fc"):
-        agree = expected == got
-    elif kinds.issubset("fc"):
-        relative, absolute = tolerance or _usual(expected.dtype.name, got.dtype.name)
-        scale = float(np.abs(expected[np.isfinite(expected)]).max(initial=1))
-        agree = np.isclose(got, expected, relative, absolute * scale, equal_nan=True)
-    else:
-        return _difference(_listed(expected), _listed(got), tolerance, 1)
-    if agree.all():
-        return None
-    place = np.unravel_index(agree.argmin(), agree.shape)
-    where = "".join(f"[{index}]" for index in place)
-    return Difference(where, told(expected[place].item()), told(got[place].item()))
+def _as_wholes(expected: Any, got: Any) -> Difference:
+    if isinstance(expected, str) and isinstance(got, str) and len(expected + got) > 80:
+        pairs = enumerate(zip(expected, got, strict=False))
+        at = next((i for i, (a, b) in pairs if a != b), min(len(expected), len(got)))
+        return Difference(f"[{at}:]", told(expected[at : at + 30]), told(got[at : at + 30]))
+    one, other = told(expected), told(got)
+    return Difference("", one, other if other != one else f"another {other}")

@@ -1,108 +1,125 @@
-"""Any result as plain data, which another process can read without the code that made it.
-
-Plain data is None, numbers, text, bytes, lists, dicts with texts for keys, `Unordered` lists and
-NumPy's arrays of numbers. A tuple becomes a list, and an object becomes a dict of its fields.
-"""
+"""Look inside the containers whose == only compares their items, and say an answer briefly."""
 
 import dataclasses
 import hashlib
 import math
 import numbers
-from collections.abc import Iterable, Mapping, Set
-from decimal import Decimal
+from collections import deque
+from contextlib import suppress
 from fractions import Fraction
 from typing import Any
 
 from recurlab.checks.arguments import is_array
 from recurlab.host.depth import deeply
+from recurlab.text.phrases import cut
 
-_ATOMS = {type(None), bool, int, float, complex, str, bytes, Fraction, Decimal}
+ATOMS = {type(None), bool, int, float, complex, str, bytes}
 _MAX_CHARACTERS, _MAX_WHOLE, _MAX_ITEMS_AS_TEXT = 80, 10**60, 100_000
 
 
-class Unordered(list[Any]):
-    """A set's members, sorted."""
+def is_numeric_array(thing: Any) -> bool:
+    return is_array(thing) and thing.dtype.kind in "biufc"
 
 
-def plain(result: object) -> Any:
-    return deeply(lambda: _plain(result, {}))
-
-
-def _plain(thing: Any, above: dict[int, int]) -> Any:
-    """`above` has the depth of each thing that this one lies inside."""
-    if type(thing) in _ATOMS:
+def inside(thing: Any) -> Any:
+    """The list or dict of what it holds. Anything else comes back as it is."""
+    if type(thing) in ATOMS or type(thing) in (list, dict):
         return thing
-    if id(thing) in above:
-        return f"<{len(above) - above[id(thing)]} levels up>"
-    above[id(thing)] = len(above)
-    try:
-        return _opened(thing, above)
-    finally:
-        del above[id(thing)]
+    if isinstance(thing, list | tuple) and type(thing).__eq__ in (list.__eq__, tuple.__eq__):
+        return list(thing)
+    if type(thing) in (range, deque):
+        return list(thing)
+    if hasattr(thing, "iloc"):  # from pandas, where the labels and their order count too
+        if thing.ndim == 1:
+            return {"index": thing.index.tolist(), "values": thing.to_numpy()}
+        columns = [(name, column.to_numpy()) for name, column in thing.items()]
+        return {"index": thing.index.tolist(), "columns": columns}
+    if dataclasses.is_dataclass(thing) and _has_the_usual_equality(thing):
+        fields = (field.name for field in dataclasses.fields(thing) if field.compare)
+        return {"class": type(thing).__name__} | {name: getattr(thing, name) for name in fields}
+    if is_numeric_array(thing) and thing.ndim:
+        return list(thing)  # each item keeps its precision
+    return thing.tolist() if hasattr(thing, "tolist") else thing
 
 
-def _opened(thing: Any, above: dict[int, int]) -> Any:
-    if is_array(thing) and thing.ndim and thing.dtype.kind in "biufc":
-        return thing.copy()
-    if type(thing).__name__ in ("float16", "float32", "complex64"):  # their rounding is coarser
-        return thing
-    if hasattr(thing, "to_dict"):  # pandas's labels count too
-        return _plain(thing.to_dict(), above)
-    if hasattr(thing, "tolist") and type(listed := thing.tolist()) is not type(thing):
-        return _plain(listed, above)
-    if isinstance(thing, numbers.Integral):
-        return int(thing)
-    if isinstance(thing, numbers.Real):
-        return Fraction(thing) if isinstance(thing, numbers.Rational) else float(thing)
-    if isinstance(thing, str):
-        return str.__str__(thing)
-    if isinstance(thing, bytes | bytearray):
-        return bytes(thing)
-    if isinstance(thing, Mapping):
-        return {_text(_plain(key, above)): _plain(value, above) for key, value in thing.items()}
-    if isinstance(thing, Set):
-        return Unordered(sorted((_plain(member, above) for member in thing), key=_order))
-    if isinstance(thing, Iterable):
-        items = list(thing)
-        return items if {*map(type, items)} <= _ATOMS else [_plain(item, above) for item in items]
-    if dataclasses.is_dataclass(thing) or not _has_own_repr(type(thing)):
-        names = getattr(thing, "__slots__", None) or getattr(thing, "__dict__", ())
-        return {repr(name): _plain(getattr(thing, name, None), above) for name in names}
-    return repr(thing)
+def _has_the_usual_equality(thing: object) -> bool:
+    """The one that @dataclass writes, and not one of the user's own."""
+    code = getattr(type(thing).__eq__, "__code__", None)
+    return code is not None and "__create_fn__" in code.co_qualname
 
 
-def _has_own_repr(kind: type) -> bool:
-    return any("__repr__" in vars(base) for base in kind.__mro__[:-1])
+def leaves(thing: Any) -> list[Any]:
+    """All that it holds, however deep, in a fixed order."""
+
+    def add(thing: Any, found: list[Any]) -> list[Any]:
+        held = thing.ravel().tolist() if is_numeric_array(thing) else inside(thing)
+        if isinstance(held, dict):
+            held = [held[key] for key in in_order(held)]
+        if isinstance(held, set | frozenset):
+            held = in_order(held)
+        if type(held) is not list or {*map(type, held)} <= ATOMS:
+            found += held if type(held) is list else [held]
+        else:
+            for item in held:
+                add(item, found)
+        return found
+
+    return deeply(lambda: add(thing, []))
 
 
-def _order(member: Any) -> tuple[bool, Any]:
-    is_number = isinstance(member, numbers.Real)
-    return not is_number, member if is_number else _text(member)
+def in_order(members: Any) -> list[Any]:
+    with suppress(TypeError):
+        if not any(isinstance(member, frozenset) for member in members):
+            return sorted(members)
+    return sorted(members, key=text_of)
+
+
+def with_lists(thing: Any) -> Any:
+    """For a user's own check: tuples become lists, and NumPy's numbers become Python's."""
+    if isinstance(thing, list | tuple):
+        return list(map(with_lists, thing))
+    if type(thing) is dict:
+        return {key: with_lists(value) for key, value in thing.items()}
+    return thing.item() if getattr(thing, "shape", None) == () else thing
 
 
 def summary(value: Any) -> int | str:
-    """Plain data as a number or a short text, for a table or a message."""
+    """A number or a short text, for a table or a message."""
     is_number = isinstance(value, numbers.Real) and not isinstance(value, bool)
     if is_number and abs(value) < _MAX_WHOLE and math.isclose(value, round(value)):
         return int(round(value))  # noqa: RUF046  # NumPy's may round to a float
-    text = value if isinstance(value, str) else deeply(lambda: _text(value))
+    try:
+        text = str(value) if isinstance(value, str) else deeply(lambda: text_of(value))
+    except Exception:  # it holds itself, or its repr fails
+        text = f"<{type(value).__name__}>"
     if len(text) <= _MAX_CHARACTERS:
         return text
     return f"{text[:40]}… {hashlib.sha256(text.encode(errors='replace')).hexdigest()[:16]}"
 
 
-def _text(value: Any) -> str:
-    if is_array(value) and value.size > _MAX_ITEMS_AS_TEXT:
-        return f"{_text(value.ravel()[:40])} {hashlib.sha256(value.tobytes()).hexdigest()}"
-    if hasattr(value, "tolist"):
-        value = value.tolist()
+def told(value: Any) -> str:
+    """A value in a message. A float keeps every digit, since the last may be what differs."""
+    if type(value) in (float, complex, str):
+        return cut(repr(value), 80)
+    return f"{short:,}" if isinstance(short := summary(value), int) else short
+
+
+def text_of(value: Any) -> str:
+    if is_numeric_array(value) and value.size > _MAX_ITEMS_AS_TEXT:
+        wide = value.astype(complex if value.dtype.kind == "c" else float)
+        return f"{text_of(value.ravel()[:40])} {hashlib.sha256(wide.tobytes()).hexdigest()}"
+    value = value.tolist() if is_array(value) else inside(value)
     if isinstance(value, float):
         return str(int(value)) if value.is_integer() and abs(value) < 2**53 else f"{value:.9g}"
     if isinstance(value, int) and abs(value) >= _MAX_WHOLE:
         return hex(value)  # Python refuses to write a huge number in decimal
-    if isinstance(value, dict):
-        return "{" + ", ".join(sorted([f"{key}: {_text(value[key])}" for key in value])) + "}"
-    if isinstance(value, list):
-        inside = ", ".join([_text(item) for item in value])
-        return f"{{{inside}}}" if isinstance(value, Unordered) else f"[{inside}]"
+    if isinstance(value, Fraction):
+        return f"{text_of(value.numerator)}/{text_of(value.denominator)}"
+    if type(value) is dict:
+        pairs = sorted([f"{text_of(key)}: {text_of(item)}" for key, item in value.items()])
+        return "{" + ", ".join(pairs) + "}"
+    if isinstance(value, set | frozenset):
+        return "{" + ", ".join([text_of(member) for member in in_order(value)]) + "}"
+    if type(value) is list:
+        return "[" + ", ".join([text_of(item) for item in value]) + "]"
     return repr(value)

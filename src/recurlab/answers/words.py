@@ -5,13 +5,30 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from typing import Any
 
-from recurlab.answers.differences import Difference, Tolerance, are_close, told
-from recurlab.checks.arguments import is_array
+from recurlab.answers.differences import Difference
+from recurlab.answers.floats import Closeness, Tolerance
+from recurlab.answers.plain import in_order, inside, told
 
 _WORD = re.compile(r"[^\s,;:'\"\[\](){}]+")
 _NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{1,3})?|[-+]?(?:inf|nan)", re.ASCII)
 _TRUTHS = {True: ("true", "1"), False: ("false", "0")}
-_PRINTED = Tolerance(1e-5, 1e-6)  # C's %g keeps six figures, and its %f six places
+_FIVE_FIGURES = 5e-5
+_ROUNDED_TO_0 = 5e-7  # by C's %f
+
+
+class Printed(str):
+    """An answer that a program printed. It is compared word by word."""
+
+
+def matched(text: str, pattern: re.Pattern[str]) -> int | None:
+    """The whole number in the first group of the last match."""
+    last = [*pattern.finditer(text)][-1:]
+    digits = (
+        re.sub(r"\.0$|[\s,.'’_]", "", (last[0][min(1, pattern.groups)] or "").strip())
+        if last
+        else ""
+    )
+    return int(digits) if re.fullmatch(r"-?\d{1,60}", digits) else None
 
 
 def words_in(text: str) -> list[str]:
@@ -20,13 +37,13 @@ def words_in(text: str) -> list[str]:
 
 
 def items_of(value: Any) -> Iterator[Any]:
-    """The numbers and words in plain data, in order."""
-    if isinstance(value, str):
+    """The numbers and words in an answer, in order."""
+    if isinstance(value := inside(value), str):
         yield from words_in(value)
     elif isinstance(value, dict):
-        yield from items_of([*map(list, value.items())])
-    elif isinstance(value, list) or is_array(value):
-        for item in value if isinstance(value, list) else value.tolist():
+        yield from items_of(list(value.items()))
+    elif isinstance(value, list | set | frozenset):
+        for item in value if isinstance(value, list) else in_order(value):
             yield from items_of(item)
     else:
         yield value
@@ -43,11 +60,10 @@ def says(word: str, item: Any, tolerance: Tolerance | None = None) -> bool:
     if isinstance(item, bool):
         return word.lower() in _TRUTHS[item]
     if isinstance(item, int | float) and (number := number_in(word)) is not None:
-        usual = _PRINTED if isinstance(item, float) else None
-        return are_close(item, number, tolerance or usual)
-    return word == (
-        item if isinstance(item, str) else told(item) if type(item) is int else str(item)
-    )
+        if isinstance(item, float) and not tolerance:
+            tolerance = Tolerance(_FIVE_FIGURES, _ROUNDED_TO_0 if abs(item) < 1e-12 else 0)
+        return Closeness(item, tolerance).of_numbers(item, number)
+    return word == (told(item) if type(item) is int else str(item))
 
 
 def first_wrong_word(

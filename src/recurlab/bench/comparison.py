@@ -1,31 +1,34 @@
-"""Compare the times in two records: case by case, and each solver over all its sizes."""
+"""Compare two records: case by case, and each solver over all its sizes."""
 
 import math
 import statistics
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from recurlab.bench.record import Climb, Race, Record
-from recurlab.bench.report.tables import Table
+from recurlab.bench.record import Case, Climb, Race, Record
+from recurlab.bench.report.tables import Table, memory_text
 from recurlab.text.durations import duration_text
+from recurlab.text.phrases import in_words
 
-# Student's t for a 95% interval, from 1 degree of freedom up.
-_T = 12.71, 4.30, 3.18, 2.78, 2.57, 2.45, 2.36, 2.31, 2.26, 2.23, 2.20, 2.18
-_DRIFT = 1.35  # a machine changes between runs in ways that the rounds of one run do not show
+_DRIFT = 1.1  # a machine changes between runs in ways that the rounds of one run do not show
 _LONG_ENOUGH = 0.05  # seconds: a time this long has a full say
 _HARDWARE = "cpu", "cores", "instruction_set", "system"
 
 
 class Change(NamedTuple):
+    """The times are the quickest rounds', since noise only ever adds time."""
+
     problem: str
     solver: str
     size: str
     old_seconds: float
     new_seconds: float
+    """For a size that is no longer reached, the budget."""
     ratio: float
-    """The new time over the old."""
     interval: tuple[float, float] | None
     verdict: str
+    old_call_bytes: int | None
+    new_call_bytes: int | None
 
 
 class Overall(NamedTuple):
@@ -36,139 +39,143 @@ class Overall(NamedTuple):
     lost: list[str]
     """The sizes that it reached, and now runs out of time before."""
     failed: bool
+    """Whether it now fails, has gone, or gives other answers. The verdict says which."""
     verdict: str
 
     def is_slower_by(self, share: float) -> bool:
         return self.failed or (self.ratio or 0) > 1 + share
 
 
-def _pairs(old: Record, new: Record) -> Iterator[tuple[Race, Climb, Climb]]:
-    earlier = {(race.name, climb.solver): climb for race in old.races for climb in race.climbs}
-    for race in new.races:
-        for climb in race.climbs:
-            if (before := earlier.get((race.name, climb.solver))) and before.timed and climb.cases:
-                yield race, before, climb
+def _pairs(old: Record, new: Record) -> Iterator[tuple[Race, Climb, Climb | None]]:
+    later = {(race.name, c.solver): c for race in new.races for c in race.climbs if c.cases}
+    for race in old.races:
+        yield from ((race, c, later.get((race.name, c.solver))) for c in race.climbs if c.timed)
 
 
-def changes(old: Record, new: Record) -> list[Change]:
-    return [
-        _change(race.title, after.solver, size, case.wall, after.timed[size].wall)
-        for race, before, after in _pairs(old, new)
-        for size, case in before.timed.items()
-        if size in after.timed
-    ]
+def compared(old: Record, new: Record) -> tuple[list[Change], list[Overall]]:
+    cases, solvers = [], []
+    for race, before, after in _pairs(old, new):
+        if after is None:
+            solvers.append(Overall(race.title, before.solver, None, [], True, "has gone"))
+        else:
+            found = list(_changes(race, before, after, new.budget))
+            cases += found
+            solvers.append(_overall(race, before, after, found))
+    return cases, solvers
 
 
-def overall(old: Record, new: Record) -> list[Overall]:
-    return [_overall(race, before, after, new.budget) for race, before, after in _pairs(old, new)]
+def _changes(race: Race, before: Climb, after: Climb, budget: float) -> Iterator[Change]:
+    for size, then in before.timed.items():
+        what = race.title, before.solver, size
+        if now := after.timed.get(size):
+            old, new = then.wall, now.wall
+            if (then.crowded or now.crowded) and (then.is_parallel or now.is_parallel):
+                old, new = then.cpu, now.cpu  # on several cores, waiting for one swells a time
+            low = min(new) / statistics.median(old) / _DRIFT
+            high = statistics.median(new) / min(old) * _DRIFT
+            interval = (low, high) if min(len(old), len(new)) > 1 else None
+            verdict = _verdict(*interval) if interval else "too few rounds to tell"
+            verdict = "other answer" if _answers_differ(then, now) else verdict
+            times = min(old), min(new), min(new) / min(old)
+            yield Change(*what, *times, interval, verdict, then.call_bytes, now.call_bytes)
+        elif after.ending and after.ending.size == size and after.ending.is_out_of_time:
+            times = min(then.wall), budget, budget / min(then.wall)
+            yield Change(*what, *times, None, "now over the budget", then.call_bytes, None)
 
 
-def _overall(race: Race, before: Climb, after: Climb, budget: float) -> Overall:
-    """A weighted mean over the sizes, of each one's quickest round: noise only ever adds time.
+def _answers_differ(then: Case, now: Case) -> bool:
+    if not then.inputs or then.inputs != now.inputs:
+        return False
+    if then.float_sum is None or now.float_sum is None:
+        return then.answer != now.answer
+    return not math.isclose(then.float_sum, now.float_sum, rel_tol=1e-5, abs_tol=1e-12)
 
-    Sizes that are over in a moment, or are mostly start-up, have little say. A size that is no
-    longer reached took at least the budget.
-    """
-    least = min(min(case.wall) for case in before.timed.values())
-    ratios, weights = [], []
-    for size in before.timed.keys() & after.timed.keys():
-        then, now = min(before.timed[size].wall), min(after.timed[size].wall)
-        typical = math.sqrt(then * now)
-        ratios.append(math.log(now / then))
-        weights.append(min(typical, _LONG_ENOUGH) * max(1e-3, 1 - least / typical) ** 4)
-    stop = after.ending.size if after.ending and not after.failed else None
-    lost = list(before.timed)[list(before.timed).index(stop) :] if stop in before.timed else []
-    mean = statistics.fmean(ratios, weights) if ratios else None
-    if lost:
-        bound = math.log(budget / before.timed[lost[0]].seconds)
-        if mean is not None and bound > mean:
-            mean = statistics.fmean([*ratios, bound], [*weights, _LONG_ENOUGH])
-        mean = bound if mean is None else max(mean, bound - math.log(_DRIFT))
-    ratio = None if mean is None else math.exp(mean)
-    verdict = (
-        "fails now" if after.failed else _verdict((ratio or 1) / _DRIFT, (ratio or 1) * _DRIFT)
-    )
-    return Overall(race.title, after.solver, ratio, lost, after.failed, verdict)
+
+def _overall(race: Race, before: Climb, after: Climb, changes: Sequence[Change]) -> Overall:
+    """A weighted mean. Sizes that are over in a moment, or are mostly start-up, have little say."""
+    reached = [each for each in changes if each.size in after.timed]
+    least, ratio = min(min(case.wall) for case in before.timed.values()), None
+    if reached:
+        typical = [math.sqrt(each.old_seconds * each.new_seconds) for each in reached]
+        weights = [min(each, _LONG_ENOUGH) * max(1e-3, 1 - least / each) ** 4 for each in typical]
+        ratio = math.exp(statistics.fmean([math.log(each.ratio) for each in reached], weights))
+    lost = []
+    for bound in changes[len(reached) :]:  # it took at least the budget
+        ratio = bound.ratio if ratio is None else max(ratio, bound.ratio / _DRIFT)
+        lost = list(before.timed)[list(before.timed).index(bound.size) :]
+    stop = after.ending
+    if after.failed or (stop and stop.size in before.timed and not stop.is_out_of_time):
+        failure = "fails now"
+    else:
+        shared = before.timed.keys() & after.timed.keys()
+        differ = any(_answers_differ(before.timed[size], after.timed[size]) for size in shared)
+        failure = "gives other answers" if differ else ""
+    verdict = failure or _verdict((ratio or 1) / _DRIFT, (ratio or 1) * _DRIFT)
+    return Overall(race.title, after.solver, ratio, lost, bool(failure), verdict)
 
 
 def _verdict(low: float, high: float) -> str:
     return "slower" if low > 1 else "faster" if high < 1 else "no clear difference"
 
 
-def _change(problem: str, solver: str, size: str, old: list[float], new: list[float]) -> Change:
-    before, after = statistics.geometric_mean(old), statistics.geometric_mean(new)
-    ratio, interval, verdict = after / before, None, "too few rounds to tell"
-    if min(len(old), len(new)) > 1:
-        reach = _DRIFT * _welch_factor(old, new)
-        interval = ratio / reach, ratio * reach
-        verdict = _verdict(*interval)
-    return Change(problem, solver, size, before, after, ratio, interval, verdict)
-
-
-def _welch_factor(old: list[float], new: list[float]) -> float:
-    """Half the width of Welch's interval on the logarithms of the times, as a factor."""
-    shares = [(statistics.variance(map(math.log, t)) / len(t) + 1e-12, len(t)) for t in (old, new)]
-    variance = sum(share for share, _ in shares)
-    freedom = variance**2 / sum(share**2 / (rounds - 1) for share, rounds in shares)
-    return math.exp(_T[max(1, min(int(freedom), len(_T))) - 1] * math.sqrt(variance))
-
-
-def warnings(old: Record, new: Record) -> list[str]:
-    found = [
-        f"The {'machines' if name in _HARDWARE else 'versions'} differ: "
-        f"{name.replace('_', ' ')} was {value}, and is {new.machine.get(name)}."
-        for name, value in old.machine.items()
-        if new.machine.get(name) != value
-    ]
+def warnings(old: Record, new: Record) -> Iterator[str]:
+    for name, value in old.machine.items():
+        if (now := new.machine.get(name)) != value:
+            what = "machines" if name in _HARDWARE else "versions"
+            yield f"The {what} differ: {name.replace('_', ' ')} was {value}, and is {now}."
     if old.threads != new.threads:
-        found.append(f"Our solvers had {old.threads} threads, and have {new.threads}.")
+        yield f"Our solvers had {old.threads} threads, and have {new.threads}."
     if not new.complete:
-        found.append("The new run was cut short, so its larger sizes are not compared.")
-    found += [
-        f"{after.solver} was timed {before.method} at {race.title}, and is now timed "
-        f"{after.method}, so its times are not alike."
-        for race, before, after in _pairs(old, new)
-        if after.method and before.method != after.method
-    ]
-    compared = {(race.name, climb.solver) for race, _, climb in _pairs(old, new)}
-    found += [
-        f"{climb.solver} is not in the new run of {race.title}."
-        for race in old.races
-        for climb in race.climbs
-        if climb.timed and (race.name, climb.solver) not in compared
-    ]
-    failed = ((race, climb) for race in new.races for climb in race.climbs if climb.failed)
-    return found + [
-        f"{climb.solver} failed in the new run of {race.title}." for race, climb in failed
-    ]
+        yield "The new run was cut short, so its larger sizes are not compared."
+    uncompared = {}
+    for race, before, after in _pairs(old, new):
+        if after and after.method and before.method != after.method:
+            yield (
+                f"{after.solver} was timed {before.method} at {race.title}, and is now timed "
+                f"{after.method}, so its times are not alike."
+            )
+        inputs = [
+            {case.inputs for case in climb.timed.values()} for climb in (before, after or before)
+        ]
+        if not inputs[0] & inputs[1] - {""}:
+            uncompared[race.title] = True
+    if uncompared:
+        yield (
+            f"The two runs' answers at {in_words(uncompared)} cannot be compared. That needs the "
+            "same arguments in both, and plain answers that may not vary."
+        )
 
 
 def tables(cases: Sequence[Change], solvers: Sequence[Overall]) -> Iterator[Table]:
-    head = ["solver", "size", "old", "new", "new/old", "95% interval", "verdict"]
+    head = [
+        "solver",
+        "size",
+        "old",
+        "new",
+        "new/old",
+        "range",
+        "old memory",
+        "new memory",
+        "verdict",
+    ]
     for problem in dict.fromkeys(change.problem for change in cases):
         rows = [
             [
-                change.solver,
-                change.size,
-                duration_text(change.old_seconds),
-                duration_text(change.new_seconds),
-                f"{change.ratio:.2f}",
-                "{:.2f} to {:.2f}".format(*change.interval) if change.interval else "",
-                change.verdict,
+                *(each.solver, each.size),
+                *map(duration_text, (each.old_seconds, each.new_seconds)),
+                f"{each.ratio:.2f}",
+                "{:.2f} to {:.2f}".format(*each.interval) if each.interval else "",
+                memory_text(each.old_call_bytes, each.old_seconds),
+                memory_text(each.new_call_bytes, each.new_seconds),
+                each.verdict,
             ]
-            for change in cases
-            if change.problem == problem
+            for each in cases
+            if each.problem == problem
         ]
-        yield Table(problem, head, rows, words=[0, 6])
+        yield Table(problem, head, rows, words=[0, 8])
     rows = [
-        [
-            each.problem,
-            each.solver,
-            f"{each.ratio:.2f}" if each.ratio else "",
-            ", ".join(each.lost),
-            each.verdict,
-        ]
-        for each in solvers
+        [s.problem, s.solver, f"{s.ratio:.2f}" if s.ratio else "", ", ".join(s.lost), s.verdict]
+        for s in solvers
     ]
     head = ["problem", "solver", "new/old", "no longer reaches", "verdict"]
     yield Table("Each solver, over all its sizes", head, rows, words=[0, 1, 4])

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import NamedTuple, cast, get_args
 
 from recurlab.bench.problem import Solver
+from recurlab.bench.stopwatch import Timing
 from recurlab.checks.arguments import one_of, shown
 from recurlab.errors import RecurlabError
-from recurlab.isolate.stopwatch import Timing
 from recurlab.isolate.system import split_command
 from recurlab.programs.handin import HandIn, named
 from recurlab.programs.languages import language_of
@@ -40,6 +40,10 @@ class _MissingError(RecurlabError):
     """It is well written, but names nothing that is there."""
 
 
+class _VariableError(RecurlabError):
+    """Its = belongs to a variable, and so not to a name."""
+
+
 def typed(
     commands: Sequence[str], files: Sequence[str], count_pattern: re.Pattern[str] | None
 ) -> list[Entrant]:
@@ -56,6 +60,8 @@ def _entrant(text: str, parse: Callable[[str], Entrant]) -> Entrant:
     for start in (0, *(sign.end() for sign in re.finditer("=", text))):
         try:
             entrant = parse(text[start:].strip())
+        except _VariableError:
+            raise
         except RecurlabError as error:
             errors.append(error)
         else:
@@ -77,6 +83,11 @@ def _command(command: str) -> Entrant:
         raise RecurlabError(f"--command {shown(command)}: {str(error).lower()}") from None
     if not words or any(map(_SHELL_WORDS.fullmatch, words)):
         raise RecurlabError("--command runs one program, without a shell: put pipes in a script")
+    variable = re.fullmatch(r"[A-Z_][A-Z_0-9]*=(.*)", words[0])
+    if variable and not shutil.which(variable[1]) and any(map(shutil.which, words[1:])):
+        raise _VariableError(
+            f"--command runs without a shell, so it cannot set {words[0]}: put env before it"
+        )
     if not shutil.which(words[0]):
         hint = "no such program"
         if Path(words[0]).is_file():

@@ -1,109 +1,146 @@
-"""How a time grows with the size, when the problem does not say.
+"""How a time grows with the size.
 
 A SHAPE is a growth, such as n², with some smaller terms beside it:
 
     time = scale × (n × (n + a few) + a fixed part)
 
 Thousands of shapes are tried, each with its best scale. Each gets a weight, from how plain it is
-and how well it fits. The growth whose shapes weigh most is named, and gives the forecast. The range
-takes in all the shapes, by their weights. So a rival that fits as well widens it.
+and how well it fits. The growth whose shapes weigh most gives the forecast. The range takes in all
+the shapes, by their weights, so a rival that fits as well widens it.
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import product
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
+from numpy import log
+
+from recurlab.bench.problem import Costs
 
 Array: TypeAlias = np.ndarray[Any, np.dtype[np.float64]]
 
-# An outer loop costs something too, so n² may really be n × (n + 4), or n × (n - 1).
-_SHIFTS = -3, -1, 0, 0, 0, 0.5, 1, 2, 4, 8, 16
+# An outer loop costs something too, so n² may really be n × (n + 4), or n × (n - 1). If NumPy does
+# the inner loop, the outer one may cost as much as it does even at the largest size.
+_SHIFTS, _SHIFTS_OF_LARGEST = (-3, -1, 0, 0, 0, 0.5, 1, 2, 4, 8, 16), (0.1, 0.3, 0.7, 1.2, 2, 3, 5)
 # What a call costs at any size, as a share of what the largest size adds to that.
 _FIXED_SHARES = np.array([0, *np.geomspace(1e-5, 1, 26)])
 _FREEDOM = 4  # of Student's t: now and then a time is far off, and must not decide everything
+_RULED_OUT = 0.15  # a growth that weighs less than this share of the winner
+_QUICKEST_STEP = 1e-9  # seconds: a loop of n such steps, as in NumPy, may hide in a slower step
+_POWERS = {"√n": 0.5, "n": 1, "n log n": 1, "n²": 2, "n³": 3, "n⁴": 4}
 
 
 class Growth(NamedTuple):
     name: str
-    odds: float
+    odds: Any
     """How likely it is before any time is seen. The plainer, the likelier."""
-    logs: Array
-    """The logarithm of the work at each size. A growth with a constant has a row for each value."""
-    constants: Array | None = None
+    work: Callable[[Array, Array], Array]
+    """The logarithm of the work, from the size and a constant."""
+    constants: Array = np.ones(1)
     has_smaller_term: bool = False
     """Whether a term that is n times smaller may stand beside it."""
 
 
-class Fit(NamedTuple):
-    """Its times are logarithms."""
-
-    name: str
-    middle: float
-    low: float
-    high: float
-    misfit: float
-    """How far the times lie from the best shape, in their own errors."""
-
-
-def _growths(sizes: Array) -> Iterator[Growth]:
-    n, log = sizes[None, :], np.log(sizes)[None, :]
-    log_log = np.log(np.log(sizes + 1))[None, :]
-    yield Growth("log n", 0.3, log_log)
-    yield Growth("√n", 0.2, log / 2)
-    yield Growth("n", 1, log)
-    yield Growth("n log n", 0.5, log + log_log)
-    yield Growth("n²", 0.7, 2 * log, has_smaller_term=True)
-    yield Growth("n³", 0.5, 3 * log, has_smaller_term=True)
-    yield Growth("n⁴", 0.1, 4 * log, has_smaller_term=True)
-    powers = np.arange(0.3, 6, 0.02)
-    yield Growth("n to the power {:.1f}", 0.2, powers[:, None] * log, powers)
-    bases = np.exp(np.geomspace(0.1, 3, 300))  # from 1.1 to 20
-    powered = np.log(bases)[:, None] * n
-    yield Growth("{:.2g} to the power n", 0.3, powered, bases)
-    yield Growth("n times {:.2g} to the power n", 0.03, powered + log, bases)
-    yield Growth("n² times {:.2g} to the power n", 0.01, powered + 2 * log, bases)
-    factorial = np.array([[math.lgamma(size + 1) for size in sizes]])
-    yield Growth("n!", 0.1, factorial)
-    yield Growth("n times n!", 0.02, factorial + log)
+_log_factorial = np.vectorize(lambda n: math.lgamma(n + 1))
+_BASES = np.exp(np.geomspace(0.1, 3, 300))  # from 1.1 to 20
+_USUAL = (
+    Growth("log n", 0.3, lambda n, _: log(log(n + 1))),
+    Growth("√n", 0.2, lambda n, _: log(n) / 2),
+    Growth("n", 1, lambda n, _: log(n)),
+    Growth("n log n", 0.5, lambda n, _: log(n * log(n + 1))),
+    Growth("n²", 0.7, lambda n, _: 2 * log(n), has_smaller_term=True),
+    Growth("n³", 0.5, lambda n, _: 3 * log(n), has_smaller_term=True),
+    Growth("n⁴", 0.1, lambda n, _: 4 * log(n), has_smaller_term=True),
+    Growth("n to the power {:.1f}", 0.2, lambda n, power: power * log(n), np.arange(0.3, 6, 0.02)),
+    Growth("{:.2g} to the power n", 0.3, lambda n, base: n * log(base), _BASES),
+    Growth("n times {:.2g} to the power n", 0.03, lambda n, b: n * log(b) + log(n), _BASES),
+    Growth("n² times {:.2g} to the power n", 0.01, lambda n, b: n * log(b) + 2 * log(n), _BASES),
+    Growth("n!", 0.1, lambda n, _: _log_factorial(n)),
+    Growth("n times n!", 0.02, lambda n, _: _log_factorial(n) + log(n)),
     # As in many backtracking searches, each size multiplies the time by more than the last did.
-    roots = np.arange(0.3, 0.95, 0.005)
-    yield Growth("n! to the power {:.1f}", 0.1, roots[:, None] * factorial, roots)
+    Growth(
+        "n! to the power {:.1f}",
+        0.1,
+        lambda n, p: p * _log_factorial(n),
+        np.arange(0.3, 0.95, 0.005),
+    ),
+)
 
 
-def fitted(sizes: Array, logs: Array, errors: Array, target: float) -> Fit:
-    """From the logarithms of the times at some sizes, with their errors."""
-    sizes = np.append(sizes, target)
-    candidates = []
-    for growth in _growths(sizes):
-        shapes, odds = _shapes(growth, sizes)
-        misses = logs - shapes[..., :-1]
-        scales = np.average(misses, axis=-1, weights=errors**-2)
-        squares = ((misses - scales[..., None]) / errors) ** 2
+def _from_costs(costs: Costs) -> Iterator[Growth]:
+    """Each step of the work may itself take longer as n grows, so a small power of n is allowed."""
+
+    def work(cost: Callable[[Any], float], sizes: Array, power: Array) -> Any:
+        numbers = (int(n) if n.is_integer() else n for n in sizes.ravel().tolist())
+        return np.array([math.log(max(cost(n), 1e-300)) for n in numbers]) + power * log(sizes)
+
+    powers = np.arange(-2, 3.01, 0.05)
+    odds = np.exp(-(((powers - 0.5) / 0.7) ** 2) / 2)[:, None]
+    for name, cost in costs.items():
+        yield Growth(name.replace("{", "{{").replace("}", "}}"), odds, partial(work, cost), powers)
+
+
+class _Shapes:
+    """Those of one growth, fitted. Each array is [constant, shift and fixed share]."""
+
+    def __init__(self, growth: Growth, sizes: Array, logs: Array, errors: Array) -> None:
+        self.growth, self._largest = growth, sizes[-1:]
+        shifts = [*_SHIFTS, *(share * sizes[-1] for share in _SHIFTS_OF_LARGEST)]
+        pairs = np.array(list(product(shifts if growth.has_smaller_term else [0], _FIXED_SHARES)))
+        self._shifts, self._fixed = pairs[:, :1], log(pairs[:, 1:] + 1e-300)
+        misses = logs - self._unscaled(sizes)
+        self._scales = np.average(misses, axis=-1, weights=errors**-2)
+        squares = ((misses - self._scales[..., None]) / errors) ** 2
         surprise = (_FREEDOM + 1) / 2 * np.log1p(squares / _FREEDOM).sum(axis=-1)
-        forecasts, misfits = scales + shapes[..., -1], np.sqrt(squares.mean(axis=-1))
-        candidates.append((growth, odds * np.exp(-np.minimum(surprise, 600)), forecasts, misfits))
+        self.weights = growth.odds * np.exp(-np.minimum(surprise, 600)) / surprise.size
+        self.misfit = float(np.sqrt(squares.mean(axis=-1)).min())
+        self.name = growth.name.format(growth.constants[self.weights.sum(axis=1).argmax()])
 
-    growth, weights, forecasts, misfits = max(candidates, key=lambda each: each[1].sum())
-    row = int(weights.sum(axis=1).argmax())
-    name = growth.name if growth.constants is None else growth.name.format(growth.constants[row])
-    [middle] = _quantiles(forecasts.ravel(), weights.ravel(), [0.5])
-    all_weights = np.concatenate([each[1].ravel() for each in candidates])
-    all_forecasts = np.concatenate([each[2].ravel() for each in candidates])
-    low, high = _quantiles(all_forecasts, all_weights, [0.04, 0.96])
-    return Fit(name, middle, min(low, middle), max(high, middle), float(misfits.min()))
+    def at(self, size: float) -> Array:
+        found: Array = self._scales + self._unscaled(np.array([float(size)]))[..., 0]
+        return found
+
+    def _unscaled(self, sizes: Array) -> Array:
+        def varying(n: Array) -> Any:
+            main = self.growth.work(n[None, :], self.growth.constants[:, None])
+            return main[:, None, :] + log(np.maximum(1 + self._shifts / n, 0.1))
+
+        found: Array = np.logaddexp(varying(sizes) - varying(self._largest), self._fixed)
+        return found
 
 
-def _shapes(growth: Growth, sizes: Array) -> tuple[Array, float]:
-    """Their logarithms, as [constant, shares, size], and the odds of each."""
-    main = growth.logs - growth.logs[:, -2:-1]  # 0 at the largest size that was timed
-    pairs = np.array(list(product(_SHIFTS if growth.has_smaller_term else [0], _FIXED_SHARES)))
-    with np.errstate(divide="ignore"):
-        fixed = np.log(pairs[None, :, 1:])
-    varying = main[:, None, :] + np.log(np.maximum(1 + pairs[None, :, :1] / sizes, 0.1))
-    shapes = np.logaddexp(varying, fixed)
-    return shapes, growth.odds / (shapes.shape[0] * shapes.shape[1])
+class Fit:
+    """From the logarithms of the times at some sizes, with their errors."""
+
+    def __init__(self, sizes: Array, logs: Array, errors: Array, costs: Costs) -> None:
+        growths = _from_costs(costs) if costs else _USUAL
+        self._all = [_Shapes(growth, sizes, logs, errors) for growth in growths]
+        self._all.sort(key=lambda each: -each.weights.sum())
+        self._largest, self._last = float(sizes[-1]), float(logs[-1])
+        self.misfit = self._all[0].misfit
+        """How far the times lie from the best shape, in their own errors."""
+
+    @property
+    def name(self) -> str:
+        """The one or two growths that the times leave, or nothing."""
+        best, *others = self._all
+        if power := _POWERS.get(best.name):
+            hidden = math.log(_QUICKEST_STEP) + (power + 1) * math.log(self._largest)
+            if hidden < self._last:
+                return ""
+        rivals = [each for each in others if each.weights.sum() > _RULED_OUT * best.weights.sum()]
+        return ", or ".join(each.name for each in (best, *rivals)) if len(rivals) < 2 else ""
+
+    def middle(self, size: float) -> float:
+        return _quantiles(self._all[0].at(size).ravel(), self._all[0].weights.ravel(), [0.5])[0]
+
+    def ends(self, size: float) -> list[float]:
+        forecasts = np.concatenate([each.at(size).ravel() for each in self._all])
+        weights = np.concatenate([each.weights.ravel() for each in self._all])
+        return _quantiles(forecasts, weights, [0.04, 0.96])
 
 
 def _quantiles(values: Array, weights: Array, shares: list[float]) -> list[float]:

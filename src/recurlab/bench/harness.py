@@ -8,12 +8,14 @@ from pathlib import Path
 
 from recurlab.bench import lanes, problems
 from recurlab.bench.entrant import Entrant
-from recurlab.bench.machine import describe_machine
+from recurlab.bench.lanes import Lane
+from recurlab.bench.machine import describe_machine, project_commit
 from recurlab.bench.problem import Problem, Solvers, named_solvers
-from recurlab.bench.record import FILE_NAME, Record
+from recurlab.bench.record import Record
 from recurlab.bench.referee import Referee
+from recurlab.bench.report import folders
 from recurlab.bench.run import Run, costs_by_solver
-from recurlab.bench.runners import Lane
+from recurlab.bench.stopwatch import Timing
 from recurlab.checks.arguments import (
     FileName,
     Real,
@@ -26,7 +28,7 @@ from recurlab.checks.arguments import (
 )
 from recurlab.errors import RecurlabError, WrongTypeError
 from recurlab.host.cores import checked_threads
-from recurlab.isolate.stopwatch import Timing
+from recurlab.isolate.child import MAX_MEMORY, Setting
 from recurlab.text.durations import MAX_SECONDS
 
 
@@ -36,13 +38,15 @@ def race(
     *,
     budget: Real = 10,
     ours: bool = True,
-    threads: Whole | None = None,
+    threads: Whole | None = 1,
+    max_memory: Real = MAX_MEMORY,
     out: FileName | None = None,
 ) -> Run:
     """Take each solver up through the sizes, until a run takes over `budget` seconds.
 
     The problem is yours, or "queens", "uncover" or "inarow". For those our solvers race too, on
-    `threads` threads, unless `ours` is False. With `out`, the run is saved there as it goes.
+    `threads` threads, unless `ours` is False. A solver is stopped if it takes over `max_memory`
+    bytes. With `out`, the run is saved there as it goes.
 
     >>> problem = Problem("sums", sizes=[10, 100], reference=lambda n: sum(range(n)))
     >>> race(problem, {"Gauss": lambda n: n * (n - 1) // 2}, budget=1).ok
@@ -57,13 +61,14 @@ def race(
         budget=min(positive_number("budget", budget), MAX_SECONDS),
         ours=flag("ours", ours),
         threads=threads,
+        max_memory=int(min(positive_number("max_memory", max_memory), 2**62)),
         folder=None if out is None else file_path("out", out),
     )
     return harness.run_all()
 
 
 class Harness:
-    """With a folder, it saves its record after every round. Call `finish`, however it ends."""
+    """With a folder, it saves its record after every round. After `start`, always `finish`."""
 
     def __init__(
         self,
@@ -72,7 +77,8 @@ class Harness:
         *,
         budget: float,
         ours: bool = True,
-        threads: Whole | None = None,
+        threads: Whole | None = 1,
+        max_memory: int = MAX_MEMORY,
         start: int | None = None,
         baseline: str | None = None,
         timings: Mapping[str, Timing] = {},
@@ -85,7 +91,11 @@ class Harness:
         """
         if not ours and not entrants:
             raise RecurlabError("with our solvers left out, there is none to race")
-        self.folder, self._entrants, self._timings = folder, entrants, timings
+        self.folder, self._entrants, self._rules = (
+            folder,
+            entrants,
+            lanes.Rules(timings, Setting(max_memory=max_memory)),
+        )
         self._settings = problems.Settings(checked_threads(threads), start, bool(entrants))
         self.referees = [
             Referee(problem, its_lanes, budget, self._save)
@@ -101,33 +111,32 @@ class Harness:
             raise RecurlabError("two of the problems have the same name: rename one")
         date = datetime.now(UTC).isoformat(timespec="seconds")
         record = Record(date, budget, self._settings.threads, describe_machine(), races, False)
+        record.commit = project_commit()
         for name in filter(None, timings):
             one_of("the name in --timing", name, record.solvers)
         costs = {r.race.name: costs_by_solver(r.problem, r.lanes) for r in self.referees}
         self.run = Run(record, costs, baseline)
-        if folder and (folder / FILE_NAME).exists():
-            raise RecurlabError(f"{folder} holds an earlier run: choose another folder")
         self._current: Referee | None = None
 
     def _users_race(self, problem: Problem) -> tuple[Problem, list[Lane]]:
         problem = replace(problem, sizes=problems.starting_at(self._settings.start, problem.sizes))
-        own = lanes.of_problem(problem, False, self._timings)
+        own = lanes.of_problem(problem, False, self._rules)
         take_in = partial(lanes.runner_for, problem)
-        return problem, lanes.with_entrants(own, problem, self._entrants, self._timings, take_in)
+        return problem, lanes.with_entrants(own, problem, self._entrants, self._rules, take_in)
 
     def _our_races(
         self, name: str, budget: float, ours: bool, guests: bool
     ) -> Iterator[tuple[Problem, list[Lane]]]:
         module = problems.module(name)
         for problem in module.problems(self._settings):
-            own = lanes.of_problem(problem, True, self._timings) if ours else []
+            own = lanes.of_problem(problem, True, self._rules) if ours else []
             own = [lane._replace(brief=bool(self._entrants)) for lane in own]
             if guests and hasattr(module, "guests"):
                 own += module.guests()
             take_in = partial(lanes.runner_for, problem)
             if hasattr(module, "take_in"):
                 take_in = partial(module.take_in, budget)
-            yield problem, lanes.with_entrants(own, problem, self._entrants, self._timings, take_in)
+            yield problem, lanes.with_entrants(own, problem, self._entrants, self._rules, take_in)
 
     @property
     def begun(self) -> bool:
@@ -135,9 +144,7 @@ class Harness:
 
     def measure(self, referee: Referee, index: int) -> None:
         """Each referee's sizes are to be taken in order."""
-        if self._current is None:
-            self._save()
-        elif self._current is not referee:
+        if self._current and self._current is not referee:
             self._current.close()
         self._current = referee
         referee.measure(index)
@@ -146,7 +153,7 @@ class Harness:
         self, starting: Callable[[Referee, int], None] = lambda referee, index: None
     ) -> Run:
         complete = False
-        self._save()  # a folder that cannot be written to shows now, and not after the race
+        self.start()
         try:
             for referee in self.referees:
                 for index in range(len(referee.race.sizes)):
@@ -166,7 +173,11 @@ class Harness:
             self._save()
             self.run.save(self.folder)
 
+    def start(self) -> None:
+        """A folder that cannot be written to shows now, and not after the race."""
+        if self.folder:
+            folders.claim(self.folder, self.run.record)
+
     def _save(self) -> None:
         if self.folder:
-            self.folder.mkdir(parents=True, exist_ok=True)
             self.run.record.save(self.folder)

@@ -27,6 +27,18 @@ def describe_machine() -> dict[str, str]:
     }
 
 
+def project_commit() -> str:
+    """Of the folder that we are in. A + says that some files have changed since."""
+    asked = "git --no-optional-locks status --porcelain=v2 --branch --untracked-files=no"
+    try:
+        said = subprocess.run(asked.split(), capture_output=True, timeout=10).stdout
+    except (OSError, subprocess.TimeoutExpired):
+        return ""
+    commit = re.search(rb"^# branch.oid ([0-9a-f]{12})", said, re.MULTILINE)
+    has_changed = any(not line.startswith(b"#") for line in said.splitlines())
+    return commit[1].decode() + "+" * has_changed if commit else ""
+
+
 def _cpu() -> str:
     if sys.platform == "darwin":
         asked = ["/usr/sbin/sysctl", "-n", "machdep.cpu.brand_string"]

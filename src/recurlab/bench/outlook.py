@@ -3,9 +3,9 @@
 import time
 
 from recurlab.bench.forecast import Forecast
+from recurlab.bench.lanes import Lane
 from recurlab.bench.referee import Referee
 from recurlab.bench.run import Run
-from recurlab.bench.runners import Lane
 from recurlab.errors import RecurlabError
 
 SAMPLING_SECONDS = 8.0

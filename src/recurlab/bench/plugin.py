@@ -14,13 +14,12 @@ from recurlab.bench.harness import Harness
 from recurlab.bench.problem import Problem
 from recurlab.bench.pytest_cases import HARNESS, UNREACHED
 from recurlab.bench.report.terminal import print_report
-from recurlab.bench.run import report_of
 from recurlab.checks.arguments import whole_number
 from recurlab.errors import RecurlabError
 from recurlab.host.files import new_results_folder
 from recurlab.host.signals import take_stops_as_ctrl_c
 from recurlab.text.durations import parse_duration
-from recurlab.text.notation import parse_pattern
+from recurlab.text.notation import parse_bytes, parse_pattern
 from recurlab.text.phrases import spare_the_streams
 
 _APART = "solvers run in other processes, where it would see nothing. Try python -m cProfile"
@@ -52,6 +51,7 @@ def set_up(config: pytest.Config) -> None:
     for flag in sorted(typed & _REFUSED.keys()):
         raise pytest.UsageError(f"--benchmark cannot take --benchmark-{flag}: {_REFUSED[flag]}.")
     config.option.benchmark_disable = config.option.benchmark_skip = False
+    config.option.benchmark_cprofile = None
     given = typed | _benchmark_flags(config.getini("addopts"))
     config.option.benchmark_quiet |= given.isdisjoint(_NEED_ITS_TABLES)
     config.pluginmanager.register(_Benchmark(config), "recurlab-benchmark")
@@ -71,28 +71,29 @@ class _Benchmark:
             options.recurlab_problem or options.recurlab_solver or options.recurlab_command
         )
         self._found: dict[int, Problem] = {}
+        self._left_out = 0
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_ignore_collect(self) -> bool | None:
         return None if self._searching else True
 
     @pytest.hookimpl(tryfirst=True)
-    def pytest_pycollect_makeitem(self, collector: Any, name: str, obj: Any) -> list[Any] | None:
-        if collector.obj is pytest_cases:
-            return None
+    def pytest_pycollect_makeitem(self, collector: Any, name: str, obj: Any) -> None:
         for thing in obj if type(obj) in (list, tuple) else [obj]:
             if self._searching and type(thing) is Problem and not name.startswith("_"):
                 self._found[id(thing)] = thing
                 # pytest may import a file under a name that no other process can find.
-                cloudpickle.register_pickle_by_value(collector.obj)
-        return []
+                cloudpickle.register_pickle_by_value(collector.module)
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_collection_modifyitems(
         self, session: pytest.Session, items: list[pytest.Item]
     ) -> Generator[None, None, None]:
+        self._left_out = len(items)
         try:
-            self._config.stash[HARNESS] = self._new_harness()
+            self._config.stash[HARNESS] = harness = self._new_harness()
+            if not self._config.option.collectonly:
+                harness.start()
         except (RecurlabError, OSError) as error:
             pytest.exit(f"Error: {error}", 2)
         take_stops_as_ctrl_c()
@@ -109,6 +110,12 @@ class _Benchmark:
         def option(name: str) -> Any:
             return self._config.getoption(f"recurlab_{name}")
 
+        is_our_clone = (self._config.rootpath / "src" / "recurlab").is_dir()
+        if self._searching and not self._found and not is_our_clone:
+            raise RecurlabError(
+                "no test file has a bench.Problem at its top level. Name one with --problem "
+                "FILE.py:NAME, or race ours with --problem queens, uncover or inarow"
+            )
         pattern = parse_pattern(option("count_pattern"))
         yours = entrant.typed(option("command"), option("solver"), pattern)
         start, out = option("start"), option("out")
@@ -118,12 +125,17 @@ class _Benchmark:
             budget=parse_duration(option("budget")),
             ours=not option("only_mine"),
             threads=option("threads"),
+            max_memory=parse_bytes(option("max_memory")),
             start=None if start is None else whole_number("--start", start, 1),
             baseline=option("baseline"),
             timings=entrant.typed_timings(option("timing")),
             folder=Path(out) if out else new_results_folder(self._config.invocation_params.dir),
             guests=not yours,
         )
+
+    def pytest_report_collectionfinish(self) -> str:
+        count = f"{self._left_out:,}" if self._searching else "all"
+        return f"--benchmark leaves out the project's own tests: {count} of them."
 
     def pytest_report_teststatus(self, report: pytest.TestReport) -> tuple[str, str, str] | None:
         is_unreached = UNREACHED in getattr(report, "user_properties", ())
@@ -138,7 +150,7 @@ class _Benchmark:
         finally:  # --benchmark-compare-fail ends the summary by raising
             harness = self._config.stash.get(HARNESS, None)
             if harness and harness.begun and harness.folder:
-                print_report(report_of(harness.run))
+                print_report(harness.run.report())
                 terminalreporter.line(f"The report is {harness.folder / 'report.html'}")
 
     @pytest.hookimpl(tryfirst=True)

@@ -7,10 +7,10 @@ from itertools import islice, pairwise
 from numbers import Real
 from typing import Any, TypeAlias, get_args
 
-from recurlab.answers.differences import checked_tolerance
+from recurlab.answers.floats import checked_tolerance
+from recurlab.bench.stopwatch import Timing
 from recurlab.checks.arguments import flag, function, instance, items, one_of
 from recurlab.errors import LimitError, RecurlabError
-from recurlab.isolate.stopwatch import Timing
 
 MAX_SIZES = 1000
 

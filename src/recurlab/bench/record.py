@@ -13,7 +13,7 @@ from recurlab.errors import RecurlabError
 from recurlab.host.files import naming, read_text, write_whole
 from recurlab.isolate.outcome import Trouble
 
-FORMAT, VERSION = "recurlab-bench", 2
+FORMAT, VERSION = "recurlab-bench", 3
 FILE_NAME = "record.json"
 NOISY_SPREAD = 0.25
 _MAX_BYTES = 2**24
@@ -36,6 +36,23 @@ class Case(Struct):
     wall: list[Seconds]
     cpu: list[Seconds]
     peak_bytes: Whole | None
+    call_bytes: Whole | None = None
+    crowded: bool = False
+    """Whether other work shared its cores in every round."""
+    inputs: str = ""
+    """A digest of the arguments, if the answer can be compared with another run's."""
+    float_sum: float | None = None
+
+    def stop(self, status: Trouble, detail: str) -> None:
+        self.status, self.detail, self.wall, self.cpu = status, detail, [], []
+
+    @property
+    def is_out_of_time(self) -> bool:
+        return self.status in ("over budget", "not started")
+
+    @property
+    def is_parallel(self) -> bool:
+        return min(self.cpu, default=0) > 1.3 * min(self.wall) > 0.002
 
     @property
     def seconds(self) -> float:
@@ -68,6 +85,7 @@ class Climb(Struct):
     method: Method | None = None
     set_up: Seconds | None = None
     """What its very first call took beyond the second, as in compiling. It is not in its times."""
+    max_size: float | None = None
 
     @property
     def timed(self) -> dict[str, Case]:
@@ -84,10 +102,10 @@ class Climb(Struct):
 
     @property
     def failed(self) -> bool:
-        """A program that prints its boards floods in the end, and that is no fault."""
+        """A solver that prints or keeps all its boards passes a limit in the end, with no fault."""
         status = self.ending.status if self.ending else "ok"
         return status in ("wrong", "crashed", "unreadable", "idle") or (
-            status == "flooded" and not self.timed
+            status in ("flooded", "out of memory") and not self.timed
         )
 
 
@@ -100,6 +118,10 @@ class Race(Struct):
     climbs: list[Climb]
     answer_name: str = "answer"
 
+    @property
+    def has_numbers(self) -> bool:
+        return all(number_in(size) is not None for size in self.sizes)
+
 
 class Record(Struct):
     date: str
@@ -108,6 +130,8 @@ class Record(Struct):
     machine: dict[str, str]
     races: list[Race]
     complete: bool
+    commit: str = ""
+    """That of the project in which it was run, if git knows one."""
 
     @property
     def failed(self) -> bool:
@@ -137,7 +161,7 @@ def load(path: Path) -> Record:
         try:
             data = json.loads(text)  # unlike msgspec, it takes any text that a solver printed
             heading = msgspec.convert(data if isinstance(data, dict) else {}, _Heading)
-            if heading.format == FORMAT and heading.version in (1, VERSION):
+            if heading.format == FORMAT and 1 <= heading.version <= VERSION:
                 record = msgspec.convert(data, Record)
                 return _from_version_1(record) if heading.version == 1 else record
         except (ValueError, RecursionError, msgspec.ValidationError) as error:

@@ -1,24 +1,29 @@
 """The one loop that times: it takes solvers up through a problem's sizes, checking every answer."""
 
+import hashlib
 import statistics
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import pairwise
 from typing import Any
 
-from recurlab.answers.plain import plain, summary
-from recurlab.bench.checking import answer_in, check
+from recurlab.answers.differences import Difference, UndecidedError
+from recurlab.answers.plain import summary
+from recurlab.answers.sealing import copied
+from recurlab.bench.checking import answer_in, check, float_sum
+from recurlab.bench.lanes import Lane
 from recurlab.bench.problem import Problem, is_installed
 from recurlab.bench.record import Case, Climb, Race
-from recurlab.bench.runners import Lane, Round
+from recurlab.bench.runners import Input, Round
+from recurlab.bench.stopwatch import Reading
 from recurlab.checks.arguments import T, shown
 from recurlab.errors import RecurlabError
 from recurlab.isolate.outcome import StoppedError
-from recurlab.isolate.stopwatch import Reading
+from recurlab.isolate.parcel import packed
 
 MAX_ROUNDS = 7
 _FEW_ROUNDS = 3
-_WARM_UP_SHARE = 1 / 5  # of the budget: a longer first run has warmed itself up
+_SETTLED = 1.04  # times: the middle round, beside the quickest
 _BRIEF_SHARE, _BRIEF_AT_LEAST = 1 / 20, 0.1
 _TICK = 1e-10
 
@@ -49,11 +54,7 @@ class Referee:
             (lane, climb)
             for lane, climb in zip(self.lanes, self.race.climbs, strict=True)
             if not (climb.absent or climb.ending or lane.name in self._retired)
-            and not (
-                lane.solver
-                and lane.solver.max_size is not None
-                and self._sizes[index] > lane.solver.max_size
-            )
+            and self._takes(climb, index)
         ]
         return [] if index in self._measured or all(lane.brief for lane, _ in going) else going
 
@@ -62,14 +63,18 @@ class Referee:
         if not (going := self.going(index)):
             return
         self._measured.add(index)
-        arguments, problem = self._arguments(index), self.problem
+        given, problem, label = (
+            self._input(self._sizes[index]),
+            self.problem,
+            self.race.sizes[index],
+        )
         known = _asked("known", problem.known, self._sizes[index]) if problem.known else None
-        self._known = None if known is None else Reading(plain(known))
-        self._readings = {}
-        for number in range(MAX_ROUNDS + 1):
-            for lane, climb in going:
-                if not number or self._wants_more(lane, climb, index, number):
-                    self._round(lane, climb, index, arguments, number)
+        self._known, self._readings = None if known is None else Reading(copied(known)), {}
+        inputs = [given._replace(is_last=not self._takes(c, index + 1)) for _, c in going]
+        for number in range(MAX_ROUNDS):
+            for (lane, climb), given in zip(going, inputs, strict=True):
+                if not number or self._wants_more(lane, climb, label):
+                    self._round(lane, climb, label, given)
                     self._changed()
 
     def close(self) -> None:
@@ -78,127 +83,168 @@ class Referee:
             lane.runner.close()
             lane.runner.finish()
 
-    def _arguments(self, index: int) -> Sequence[Any]:
-        """Always a new list, by which a runner knows that the size is new."""
-        arguments = _asked("arguments", self.problem.arguments, self._sizes[index])
-        return list(arguments) if isinstance(arguments, tuple | list) else [arguments]
+    def _takes(self, climb: Climb, index: int) -> bool:
+        most = climb.max_size
+        return index < len(self._sizes) and (most is None or self._sizes[index] <= most)
+
+    def _input(self, size: Any) -> Input:
+        """It is packed once, so every call gets it as it was made."""
+
+        def smaller() -> bytes | None:
+            is_first = size is self._sizes[0]
+            with suppress(RecurlabError):  # the problem need not take a size that we made up
+                if not is_first or (type(size) is int and size > 1):
+                    return self._input(size // 2 if is_first else self._sizes[0]).sent
+            return None
+
+        made = _asked("arguments", self.problem.arguments, size)
+        arguments = list(made) if isinstance(made, tuple | list) else [made]
+        try:
+            return Input(arguments, packed(arguments, may_drain=True), False, smaller)
+        except StoppedError as stop:
+            raise RecurlabError(f"the problem's arguments({shown(size)}): {stop.detail}") from None
 
     def _allowed(self, lane: Lane) -> float:
         brief = min(self._budget, max(_BRIEF_AT_LEAST, _BRIEF_SHARE * self._budget))
         return brief if lane.brief else self._budget
 
-    def _wants_more(self, lane: Lane, climb: Climb, index: int, number: int) -> bool:
-        """Rounds go on while they fit the budget between them, and are not mostly start-up."""
-        if not (case := climb.timed.get(self.race.sizes[index])):
+    def _wants_more(self, lane: Lane, climb: Climb, label: str) -> bool:
+        """Rounds go on while they fit the budget between them, until the time is settled."""
+        case = climb.timed.get(label)
+        if not case or case.seconds * (len(case.wall) + 1) > self._allowed(lane):
             return False
-        start_up = (climb.start_up or 0) if climb.method in ("cold", "process") else 0
-        if case.seconds < start_up * (2 if climb.method == "process" else 0.1):
-            enough = min(_FEW_ROUNDS, MAX_ROUNDS)
-        else:
-            enough = MAX_ROUNDS
-        return len(case.wall) < enough and case.seconds * (number + 1) <= self._allowed(lane)
+        start_up = (climb.start_up or 0) * {"cold": 0.1, "process": 2}.get(climb.method or "", 0)
+        is_settled = case.seconds < max(start_up, _SETTLED * min(case.wall))
+        return len(case.wall) < _FEW_ROUNDS or not is_settled
 
-    def _round(
-        self, lane: Lane, climb: Climb, index: int, arguments: Sequence[Any], number: int
-    ) -> None:
-        is_first, allowed = number == 0, self._allowed(lane)
-        new_case = Case(self.race.sizes[index], "ok", "", None, [], [], [], None)
-        case = new_case if is_first else climb.cases[-1]
+    def _round(self, lane: Lane, climb: Climb, label: str, given: Input) -> None:
+        is_first, allowed, was_cold = (
+            label not in climb.timed,
+            self._allowed(lane),
+            lane.runner.is_cold,
+        )
+        case = Case(label, "ok", "", None, [], [], [], None) if is_first else climb.cases[-1]
         try:
             if is_first and self.problem.steady and _is_hopeless(climb, allowed):
                 raise StoppedError("not started", "It would take far longer than the budget.")
             # A solver that has fitted once gets slack, so that its slow rounds are kept too.
-            done = self._checked(lane, climb, case, arguments, allowed if is_first else 3 * allowed)
+            done = self._checked(lane, climb, case, given, allowed if is_first else 3 * allowed)
             if done is None:
                 return
-            if done.wall > allowed and is_first:
+            if done.doubt:
+                raise StoppedError("untimed", done.doubt)
+            if done.lap.usage.wall > allowed and is_first:
                 raise StoppedError("over budget", "It finished just too late.")
+            _add(done, case, climb)
         except StoppedError as stop:
             lane.runner.close()
-            self._readings.pop(lane.name, None)
+            if stop.status != "untimed":
+                self._readings.pop(lane.name, None)
             if stop.status == "idle" and _waits_as_it_works(climb, allowed):
                 stop = StoppedError("over budget", "It was stopped.")
             if lane.brief and stop.status in ("over budget", "not started"):
                 self._retired.add(lane.name)
                 return
-            case.status, case.detail, case.wall, case.cpu = stop.status, stop.detail, [], []
-        else:
-            if done.method == "cold" and climb.method in ("warm", "fresh"):
-                self._time_again(lane, climb)
-            elif number == 1 and case.wall[0] < _WARM_UP_SHARE * allowed:
-                case.wall, case.cpu = [], []
-            _add(done, case, climb)
+            case.stop(stop.status, stop.detail)
         if is_first:
             climb.cases.append(case)
+        if lane.runner.is_cold and not was_cold and not climb.failed:
+            self._time_again(lane, climb)
 
     def _checked(
-        self, lane: Lane, climb: Climb, case: Case, arguments: Sequence[Any], seconds: float
+        self, lane: Lane, climb: Climb, case: Case, given: Input, seconds: float
     ) -> Round | None:
-        """A function that is spoilt by its own earlier calls may be right in a new process."""
         try:
-            done = lane.runner.run(arguments, seconds)
-            climb.about = "; ".join(filter(None, (lane.about, lane.runner.note())))
-            if done and not self._is_right(lane, climb, case, done.reading, give_up=False):
-                done = lane.runner.run(arguments, seconds) if lane.runner.go_cold() else done
-                if done:
-                    self._is_right(lane, climb, case, done.reading, give_up=True)
+            done = lane.runner.run(given, seconds)
         except StoppedError as stop:
-            if stop.status == "crashed" and lane.runner.go_cold():
-                return self._checked(lane, climb, case, arguments, seconds)
+            if stop.status == "crashed" and lane.runner.start_afresh():
+                return self._checked(lane, climb, case, given, seconds)
             raise
+        climb.about = "; ".join(filter(None, (lane.about, lane.runner.note())))
+        if done is None:
+            return None
+        reading = done.lap.reading
+        wrong = self._compare(lane, case, reading)
+        if wrong and lane.runner.start_afresh():
+            return self._checked(lane, climb, case, given, seconds)
+        if wrong or lane.name not in self._readings:
+            case.answer = summary(answer_in(reading))
+        if wrong:
+            raise StoppedError("wrong", self._blame(lane, climb, case, *wrong))
+        self._note_for_the_gate(case, given, reading, self._readings.setdefault(lane.name, reading))
         return done
 
-    def _is_right(
-        self, lane: Lane, climb: Climb, case: Case, reading: Reading, *, give_up: bool
-    ) -> bool:
-        """Compare with the known answer and every other solver's. To give up is to raise."""
-        problem = self.problem
-        others = {
-            other.solver: other.timed[case.size]
-            for other in self.race.climbs
-            if other is not climb and case.size in other.timed
-        }
-        expected = {problem.known_name: self._known} if self._known else {}
-        expected |= {name: self._readings[name] for name in others}
-        checks = {source: check(problem, theirs, reading) for source, theirs in expected.items()}
-        wrong = [(source, each.difference) for source, each in checks.items() if each.difference]
-        if wrong and not give_up:
-            return False
-        if wrong or case.answer is None:
-            case.answer = summary(answer_in(reading))
-        for source, (where, theirs, its) in wrong[:1]:
-            has_authority = self._known or source == problem.reference_name
-            if not has_authority and not others[source].checked_by:
-                other = others[source]  # with no authority, neither can be trusted
-                other.status, other.wall, other.cpu = "wrong", [], []
-                other.detail = f"It disagrees with {lane.name}."
-            sizes = dict(zip(self.race.sizes, self._sizes, strict=True))
-            given = {sizes[each.size]: each.answer or 0 for each in (*climb.cases, case)}
-            detail = (
-                f"{f'At {where} it' if where else 'It'} gave {its}, but {source} gives {theirs}."
-            )
-            raise StoppedError("wrong", f"{detail} {lane.runner.explain(given)}".strip())
-        self._readings.setdefault(lane.name, reading)
-        case.checked_by += [s for s in checks if checks[s].was_made and s not in case.checked_by]
-        for name, other in others.items():
-            if checks[name].was_made and lane.name not in other.checked_by:
+    def _compare(self, lane: Lane, case: Case, reading: Reading) -> tuple[str, Difference] | None:
+        """With the known answer and the reference's, or where there are none, with the others'."""
+        problem, others = self.problem, {c.solver: c for c in self.race.climbs}
+        theirs = {name: each for name, each in self._readings.items() if name != lane.name}
+        trusted = {problem.known_name: self._known, problem.reference_name: None}
+        trusted[problem.reference_name] = theirs.get(problem.reference_name)
+        is_reference = lane.name == problem.reference_name
+        sources = {name: each for name, each in trusted.items() if each}
+        agreeing = []
+        for name, expected in (sources or ({} if is_reference else theirs)).items():
+            try:
+                if found := check(problem, expected, reading, bool(sources)):
+                    return name, found
+                agreeing.append(name)
+            except UndecidedError as why:
+                case.detail = f"It cannot be checked, as {why}."
+        case.checked_by += [name for name in agreeing if name not in case.checked_by]
+        for name in theirs:
+            other = others[name].timed.get(case.size)
+            if other and name in agreeing and lane.name not in other.checked_by:
                 other.checked_by.append(lane.name)
-        return True
+        return None
+
+    def _blame(self, lane: Lane, climb: Climb, case: Case, source: str, found: Difference) -> str:
+        for rival in self.race.climbs:
+            other = rival.timed.get(case.size) if rival.solver == source else None
+            if other and source != self.problem.reference_name and not other.checked_by:
+                other.stop("wrong", f"It disagrees with {lane.name}.")  # neither can be trusted
+                self._readings.pop(source)
+        sizes = dict(zip(self.race.sizes, self._sizes, strict=True))
+        cause = lane.runner.explain(
+            {sizes[each.size]: each.answer or 0 for each in (*climb.cases, case)}
+        )
+        it = f"At {found.where} it" if found.where else "It"
+        return f"{it} gave {found.got}, but {source} gives {found.expected}. {cause}".strip()
+
+    def _note_for_the_gate(
+        self, case: Case, given: Input, reading: Reading, first: Reading
+    ) -> None:
+        """Answers that may rightly vary cannot be compared with another run's."""
+        try:
+            if reading is first and self.problem.tolerance is None and not self.problem.agree:
+                case.float_sum = float_sum(answer_in(reading))
+                case.inputs = hashlib.sha256(given.sent).hexdigest()[:16]
+            elif case.inputs and answer_in(first) is not None:
+                case.inputs = "" if check(self.problem, first, reading, True) else case.inputs
+        except UndecidedError:
+            case.inputs = ""
 
     def _time_again(self, lane: Lane, climb: Climb) -> None:
-        """It has turned out to remember, so its times so far may be those of its cache."""
-        for case in climb.timed.values():
-            case.wall, case.cpu = [], []
-            arguments = self._arguments(self.race.sizes.index(case.size))
-            with suppress(StoppedError):
-                if done := lane.runner.run(arguments, self._allowed(lane)):
+        """It has turned out to remember, so its times so far may be those of its stores."""
+        climb.set_up, latest = None, climb.cases[-1]
+        del latest.wall[:-1], latest.cpu[:-1]
+        for place, case in enumerate(climb.cases[:-1]):
+            case.wall, case.cpu, case.call_bytes = [], [], None
+            given = self._input(self._sizes[self.race.sizes.index(case.size)])
+            try:
+                if done := lane.runner.run(given, self._allowed(lane)):
                     _add(done, case, climb)
-        climb.set_up = None
+            except StoppedError as stop:
+                case.stop(stop.status, stop.detail)
+                del climb.cases[place + 1 :]
+                return
 
 
 def _new_climb(lane: Lane) -> Climb:
     is_absent = lane.solver is not None and not is_installed(lane.solver)
-    return Climb(lane.name, lane.about, is_absent, None, False, [], lane.is_users, lane.brief)
+    climb = Climb(lane.name, lane.about, is_absent, None, False, [], lane.is_users, lane.brief)
+    if lane.solver and lane.solver.max_size is not None:
+        climb.max_size = min(float(lane.solver.max_size), 1e300)
+    return climb
 
 
 def _asked(name: str, function: Callable[[Any], T], size: Any) -> T:
@@ -209,11 +255,14 @@ def _asked(name: str, function: Callable[[Any], T], size: Any) -> T:
 
 
 def _add(done: Round, case: Case, climb: Climb) -> None:
-    case.wall.append(max(done.wall, _TICK))
-    case.cpu.append(max(done.cpu, _TICK))
+    lap = done.lap
+    case.wall.append(max(lap.usage.wall, _TICK))
+    case.cpu.append(max(lap.usage.cpu, _TICK))
+    case.crowded = lap.usage.crowded and (case.crowded or len(case.wall) == 1)
     case.peak_bytes = max(case.peak_bytes or 0, done.peak_bytes or 0) or None
-    climb.method, climb.times_include_start_up = done.method, done.method == "process"
-    climb.set_up = done.set_up or climb.set_up
+    case.call_bytes = lap.call_bytes if case.call_bytes is None else case.call_bytes
+    climb.method, climb.times_include_start_up = lap.method, lap.method == "process"
+    climb.set_up = lap.set_up or climb.set_up
     if done.start_up:
         climb.start_up = min(climb.start_up or done.start_up, done.start_up)
 
@@ -226,10 +275,5 @@ def _is_hopeless(climb: Climb, allowed: float) -> bool:
 
 def _waits_as_it_works(climb: Climb, allowed: float) -> bool:
     """Such as one that sleeps, or has another machine do the work. It is slow, and not stuck."""
-    timed = list(climb.timed.values())
-    if not timed:
-        return False
-    return (
-        timed[-1].seconds > allowed / 30
-        and statistics.median(timed[-1].cpu) < timed[-1].seconds / 2
-    )
+    last = list(climb.timed.values())[-1:]
+    return any(allowed / 30 < c.seconds > 2 * statistics.median(c.cpu) for c in last)

@@ -1,5 +1,6 @@
 """What a race found."""
 
+import math
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -7,11 +8,10 @@ from typing import Any, TypeAlias
 
 from recurlab.bench import lanes, problems
 from recurlab.bench import record as records
-from recurlab.bench.forecast import Forecast, extrapolated
+from recurlab.bench.forecast import Curve, Forecast
 from recurlab.bench.problem import Costs, Problem
-from recurlab.bench.record import FILE_NAME, Climb, Race, Record, number_in
-from recurlab.bench.report import Next, Report, tables
-from recurlab.bench.runners import Lane
+from recurlab.bench.record import Climb, Race, Record, number_in
+from recurlab.bench.report import WAITS, Outlook, Report, folders, tables
 from recurlab.checks.arguments import FileName, Real, file_path, one_of, positive_number
 from recurlab.errors import RecurlabError
 
@@ -20,7 +20,7 @@ CostTable: TypeAlias = Mapping[str, Mapping[str, Costs]]
 
 
 class Run:
-    """What `race` and `load` return. It shows itself in a notebook, and prints as a table.
+    """What `race` and `load` return. It shows itself in a notebook, and prints as tables.
 
     >>> from recurlab import bench
     >>> run = bench.race(bench.Problem("squares", [2, 3], lambda n: n * n))
@@ -49,38 +49,97 @@ class Run:
         Where the run has several races, `problem` is one's name in `rows()`. By default it is the
         first. If the times cannot support a forecast, it raises RecurlabError, and says why.
         """
-        races = {race.title: race for race in self.record.races}
-        race = races[one_of("problem", next(iter(races)) if problem is None else problem, races)]
-        climbs = {climb.solver: climb for climb in race.climbs}
-        climb, number = climbs[one_of("solver", solver, climbs)], positive_number("size", size)
-        if any(number_in(label) is None for label in race.sizes):
+        (race, climb), number = self._climb(solver, problem), positive_number("size", size)
+        if not race.has_numbers:
             raise RecurlabError(f"the sizes of {race.title} are not numbers, so none is forecast")
         for label, case in climb.timed.items():
             if number_in(label) == number:
                 return Forecast(case.seconds, case.seconds, case.seconds, "measured")
-        by_solver = self._costs.get(race.name, {})
-        costs = by_solver.get(solver) or by_solver.get("", {})
-        size = int(number) if number.is_integer() else number
-        return extrapolated(climb, size, costs, self.record.budget)
+        return self._curve(race, climb).at(number)
+
+    def reasonable(
+        self, solver: str, budget: Real = 60, *, problem: str | None = None
+    ) -> float | str | None:
+        """The largest size that the solver does in `budget` seconds, or None if it does none.
+
+        A size that was not timed is forecast, to two figures. Where that cannot be done, it raises
+        RecurlabError. If the sizes are not numbers, it is the last one in time, as in `rows()`.
+        """
+        race, climb = self._climb(solver, problem)
+        return self._largest(race, climb, positive_number("budget", budget))
 
     def save(self, folder: FileName) -> None:
-        """Write the record, the CSV, the charts and the report, but never over another run's."""
+        """Write the record, the CSV, the charts and the report, but over no one else's file."""
         from recurlab.bench.report.pages import publish  # matplotlib is slow to import
 
-        path = file_path("folder", folder)
-        if not make_room(path, self.record):
-            self.record.save(path)
-        publish(report_of(self), path)
+        folders.claim(path := file_path("folder", folder), self.record)
+        publish(self.report(), path)
+
+    def report(self) -> Report:
+        """For recurlab's own use: all that the tables and the charts show."""
+        outlooks = {
+            (race.name, climb.solver): self._outlook(race, climb)
+            for race in self.record.races
+            for climb in race.climbs
+            if climb.timed and not climb.failed and len(race.sizes) > 1
+        }
+        return Report(self.record, outlooks, self._baseline)
 
     def __repr__(self) -> str:
         from recurlab.bench.report import terminal
 
-        return terminal.as_text(report_of(self))
+        return terminal.as_text(self.report())
 
     def _repr_html_(self) -> str:
         from recurlab.bench.report.pages import for_notebook
 
-        return for_notebook(report_of(self))
+        return for_notebook(self.report())
+
+    def _climb(self, solver: str, problem: str | None) -> tuple[Race, Climb]:
+        races = {race.title: race for race in self.record.races}
+        race = races[one_of("problem", next(iter(races)) if problem is None else problem, races)]
+        climbs = {climb.solver: climb for climb in race.climbs}
+        return race, climbs[one_of("solver", solver, climbs)]
+
+    def _curve(self, race: Race, climb: Climb) -> Curve:
+        by_solver = self._costs.get(race.name, {})
+        return Curve(
+            climb, by_solver.get(climb.solver) or by_solver.get("", {}), self.record.budget
+        )
+
+    def _largest(
+        self, race: Race, climb: Climb, seconds: float, curve: Curve | None = None
+    ) -> float | str | None:
+        if climb.failed:
+            raise RecurlabError(f"{climb.solver} failed, so no size is reasonable for it")
+        in_time = [size for size, case in climb.timed.items() if case.seconds <= seconds]
+        stop = climb.ending
+        might_go_on = stop and stop.is_out_of_time and seconds > self.record.budget
+        if not in_time or not race.has_numbers:
+            if stop and (might_go_on or stop.status == "untimed"):
+                raise RecurlabError(f"{climb.solver} has no time at {stop.size}, and no forecast")
+            return in_time[-1] if in_time else None
+        best = number_in(in_time[-1]) or 0
+        limits = [climb.max_size or math.inf]
+        limits += [n - 1 for size in climb.timed if (n := number_in(size) or 0) > best]
+        if stop and not might_go_on:
+            limits.append((number_in(stop.size) or 0) - 1 if stop.is_out_of_time else best)
+        if min(limits) < best + 1:
+            return best
+        curve = curve or self._curve(race, climb)
+        return max(best, curve.largest_within(seconds, math.floor(best), min(limits)))
+
+    def _outlook(self, race: Race, climb: Climb) -> Outlook:
+        curve, largest, following = None, {}, None
+        with suppress(RecurlabError):
+            curve = self._curve(race, climb) if race.has_numbers else None
+        for seconds in WAITS:
+            with suppress(RecurlabError):
+                largest[seconds] = self._largest(race, climb, seconds, curve)
+        with suppress(RecurlabError):
+            if curve and (size := _size_after(race, climb)) <= (climb.max_size or math.inf):
+                following = size, curve.at(size)
+        return Outlook(largest, following, curve.growth if curve else "")
 
 
 def load(folder: FileName) -> Run:
@@ -102,55 +161,23 @@ def stored(path: Path, baseline: str | None = None) -> Run:
     ours = [each for name in problems.NAMES for each in problems.module(name).problems(settings)]
     races = {(race.name, race.title) for race in record.races}
     costs = {
-        problem.name: costs_by_solver(problem, lanes.of_problem(problem, True, {}))
+        problem.name: costs_by_solver(problem, lanes.of_problem(problem, True, lanes.Rules()))
         for problem in ours
         if (problem.name, problem.title) in races
     }
     return Run(record, costs, baseline)
 
 
-def costs_by_solver(problem: Problem, its_lanes: Sequence[Lane]) -> dict[str, Costs]:
+def costs_by_solver(problem: Problem, its_lanes: Sequence[lanes.Lane]) -> dict[str, Costs]:
     own = {lane.name: lane.solver.costs or {} for lane in its_lanes if lane.solver}
     return {"": problem.costs, **own}
 
 
-def make_room(folder: Path, record: Record) -> bool:
-    """Returns whether the record is there already."""
-    is_there = (folder / FILE_NAME).exists()
-    if is_there and records.load(folder) != record:
-        raise RecurlabError(f"{folder} holds an earlier run: choose another folder")
-    folder.mkdir(parents=True, exist_ok=True)
-    return is_there
-
-
-def report_of(run: Run) -> Report:
-    following = {
-        (race.name, climb.solver): _next(run, race, climb, size)
-        for race in run.record.races
-        for climb in race.climbs
-        if (size := _size_after(race, climb))
-    }
-    return Report(run.record, following, run._baseline)
-
-
-def _size_after(race: Race, climb: Climb) -> float | None:
+def _size_after(race: Race, climb: Climb) -> float:
     """Past the problem's last size, the sizes are taken to go on as they have."""
-    sizes = [number_in(label) or 0 for label in race.sizes]
-    if climb.failed or not climb.timed or len(sizes) < 2 or not sizes[-1]:
-        return None
-    others_went_on = any(len(other.cases) > len(climb.cases) for other in race.climbs)
-    if others_went_on and not climb.ending and not climb.brief:
-        return None  # it has reached its `max_size`, and may not work on anything larger
-    last = number_in(list(climb.timed)[-1]) or 0
-    if last < sizes[-1]:
-        return next(size for size in sizes if size > last)
+    sizes, last = [number_in(label) or 0 for label in race.sizes], list(climb.timed)[-1]
+    if last != race.sizes[-1]:
+        return sizes[race.sizes.index(last) + 1]
     if len(sizes) < 3 or sizes[-1] - sizes[-2] == sizes[-2] - sizes[-3]:
         return 2 * sizes[-1] - sizes[-2]
     return round(sizes[-1] ** 2 / (sizes[-2] or 1))
-
-
-def _next(run: Run, race: Race, climb: Climb, size: float) -> Next | None:
-    with suppress(RecurlabError):
-        seconds, low, high, _, growth = run.forecast(climb.solver, size, problem=race.title)
-        return Next(size, seconds, low, high, growth)
-    return None

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING
 
 import click
 
-from recurlab.cli.options import FOLDER, TIME, Parsed, entrant_options, json_flag, threads_option
+from recurlab.cli.options import FOLDER, TIME, Parsed, entrant_options, json_flag
 from recurlab.cli.output import print_result
 from recurlab.errors import CheckError, RecurlabError
 from recurlab.host.files import new_results_folder
 from recurlab.host.signals import take_stops_as_ctrl_c
-from recurlab.text.notation import parse_share
+from recurlab.text.notation import parse_bytes, parse_share
 from recurlab.text.phrases import printable
 
 if TYPE_CHECKING:
@@ -42,7 +42,10 @@ _baseline_option = click.option(
 @entrant_options
 @click.option("--only-mine", is_flag=True, help="Leave our solvers out.")
 @click.option("--start", type=click.IntRange(1), help="The first N, or size of your problem.")
-@threads_option
+@click.option("--threads", type=int, default=1, help="For our native counters.")
+@click.option(
+    "--max-memory", type=Parsed("size", parse_bytes), default="4GB", help="For each solver."
+)
 @_baseline_option
 @click.option(
     "--timing",
@@ -63,7 +66,8 @@ def bench(
     count_pattern: re.Pattern[str] | None,
     only_mine: bool,
     start: int | None,
-    threads: int | None,
+    threads: int,
+    max_memory: int,
     baseline: str | None,
     timings: Sequence[str],
     out: Path | None,
@@ -86,11 +90,13 @@ def bench(
         budget=budget,
         ours=not only_mine,
         threads=threads,
+        max_memory=max_memory,
         start=start,
         baseline=baseline,
         timings=entrant.typed_timings(timings),
         folder=folder,
     )
+    harness.start()
     try:
         with_progress(harness)
     finally:
@@ -122,7 +128,7 @@ def with_progress(harness: Harness) -> Run:
     "--fail-if-slower",
     "share",
     type=Parsed("percent", parse_share),
-    help="Exit 1 if a solver takes this much longer, as in 50%, or now fails.",
+    help="Exit 1 if a solver is this much slower, as in 20%, or fails, has gone or has changed.",
 )
 @json_flag
 def compare(old: Path, new: Path, share: float | None, as_json: bool) -> None:
@@ -131,19 +137,20 @@ def compare(old: Path, new: Path, share: float | None, as_json: bool) -> None:
     from recurlab.bench.report.terminal import show
 
     records = record.load(old), record.load(new)
-    cases, solvers = comparison.changes(*records), comparison.overall(*records)
-    warnings = comparison.warnings(*records)
-    if not cases and not any(each.lost or each.failed for each in solvers):
+    (cases, solvers), warnings = comparison.compared(*records), list(comparison.warnings(*records))
+    if not cases and not any(each.failed for each in solvers):
         raise RecurlabError("the two runs timed no solver at the same size")
+    commits = dict(zip(("old", "new"), (each.commit for each in records), strict=True))
     if as_json:
         data = {"changes": [c._asdict() for c in cases], "solvers": [s._asdict() for s in solvers]}
-        print_result(True, data | {"warnings": warnings}, "")
+        print_result(True, data | {"commits": commits, "warnings": warnings}, "")
     else:
-        show(comparison.tables(cases, solvers), [f"Warning: {warning}" for warning in warnings])
+        notes = [f"The {run} run is of commit {at}." for run, at in commits.items() if at]
+        show(comparison.tables(cases, solvers), [f"Warning: {each}" for each in warnings], notes)
     if share is not None and (slower := [each for each in solvers if each.is_slower_by(share)]):
         said = (
             f"{each.solver} at {each.problem} "
-            + ("fails" if each.failed else f"takes {each.ratio:.2f} times as long")
+            + (each.verdict if each.failed else f"takes {each.ratio:.2f} times as long")
             for each in slower
         )
         raise CheckError(printable("; ".join(said)))
@@ -156,21 +163,18 @@ def compare(old: Path, new: Path, share: float | None, as_json: bool) -> None:
 @json_flag
 def report(path: Path, baseline: str | None, out: Path | None, as_json: bool) -> None:
     """Write a run's charts and reports again, such as after it was killed."""
-    from recurlab.bench.report.pages import publish
-    from recurlab.bench.run import make_room, report_of, stored
+    from recurlab.bench.run import stored
 
     run, folder = stored(path, baseline), out or (path if path.is_dir() else path.parent)
-    make_room(folder, run.record)
-    publish(report_of(run), folder)
+    run.save(folder)
     _print_run(run, folder, as_json)
 
 
 def _print_run(run: Run, folder: Path, as_json: bool) -> None:
     from recurlab.bench.report.terminal import print_report
-    from recurlab.bench.run import report_of
 
     if as_json:
         click.echo(run.record.as_json())
     else:
-        print_report(report_of(run))
+        print_report(run.report())
     click.echo(f"The report is {folder / 'report.html'}", err=True)

@@ -9,6 +9,7 @@ from typing import TypeVar
 
 T = TypeVar("T")
 _DEEP_CALLS, _DEEP_STACK_BYTES = 200_000, 250 * 2**20
+_DEEP_THREAD = "recurlab-deep"
 
 
 class _Limit:
@@ -46,6 +47,8 @@ if hasattr(os, "register_at_fork"):
 
 def deeply(walk: Callable[[], T]) -> T:
     """Call a function that walks over data, which may be as deep as a long linked list."""
+    if threading.current_thread().name.startswith(_DEEP_THREAD):
+        return walk()
     if sys.getrecursionlimit() <= 10_000:  # above that, the stack may end before the limit does
         with suppress(RecursionError):
             return walk()
@@ -54,7 +57,7 @@ def deeply(walk: Callable[[], T]) -> T:
     with recursion_limit.raised_by(_DEEP_CALLS - sys.getrecursionlimit()):
         usual = threading.stack_size(_DEEP_STACK_BYTES)
         try:
-            with ThreadPoolExecutor(1) as thread:
+            with ThreadPoolExecutor(1, _DEEP_THREAD) as thread:
                 return thread.submit(walk).result()
         finally:
             threading.stack_size(usual)

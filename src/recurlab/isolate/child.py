@@ -11,19 +11,22 @@ from typing import IO, NamedTuple, Self
 
 import psutil
 
+from recurlab.isolate.clock import Counters, usage
 from recurlab.isolate.outcome import Outcome, StoppedError
 from recurlab.isolate.system import ProcessTree, cpu_seconds, crash_name
+from recurlab.text.phrases import bytes_text
 
-MAX_OUTPUT = 16 * 2**20
+MAX_OUTPUT, MAX_MEMORY = 16 * 2**20, 4 * 10**9
 _POLL_SECONDS = 0.1
+_MOST_CROWDED = 4  # times: how far other work on the machine may stretch a time limit
 
 
 class Setting(NamedTuple):
     """Where a child runs, and under what limits."""
 
     folder: Path | None = None
-    variables: Mapping[str, str] = {}
-    max_memory: int | None = None
+    variables: Mapping[str, str] = os.environ
+    max_memory: int = MAX_MEMORY
     cancelled: threading.Event | None = None
     """Another thread sets this to pass on a Ctrl-C."""
     max_folder_bytes: int | None = None
@@ -48,7 +51,7 @@ class Child:
         self._setting, self._changed = setting, threading.Condition()
         self._to_send: SimpleQueue[bytes | None] = SimpleQueue()
         folder = str(setting.folder) if setting.folder else None
-        variables = {**os.environ, "PYTHONIOENCODING": "utf-8", **setting.variables}
+        variables = {**setting.variables, "PYTHONIOENCODING": "utf-8"}
         try:
             self._tree = ProcessTree(list(command), folder, variables)
         except OSError as error:
@@ -70,21 +73,30 @@ class Child:
         self._to_send.put(data)
 
     def wait(self, seconds: float, until: Callable[[], bool] = lambda: False) -> None:
-        """Until it ends, or `until` holds. Raises StoppedError once it passes a limit."""
-        deadline = time.perf_counter() + seconds
+        """Until it ends, or `until` holds. Raises StoppedError once it passes a limit.
 
-        def over() -> bool:
+        Code that is at work, but has had to share its core, gets longer.
+        """
+        started, cpu_at_start = time.perf_counter(), None
+
+        def is_over() -> bool:
             return self._flooded() or self.status is not None or until()
 
         while True:
-            left = deadline - time.perf_counter()
             with self._changed:
-                if self._changed.wait_for(over, max(0, min(left, _POLL_SECONDS))):
+                if self._changed.wait_for(is_over, min(seconds, _POLL_SECONDS)):
                     break
             self._check_setting()
-            if left <= _POLL_SECONDS:
-                if self._is_idle() and not until():  # one that answers late is idle then
-                    raise self._stopped_idle()
+            spent = time.perf_counter() - started
+            if cpu_at_start is None:  # asking is slow, so a short wait never does
+                cpu_at_start = self._total(cpu_seconds) - spent
+            if spent < seconds:
+                continue
+            if self._is_idle() and not until():  # one that answers late is idle then
+                detail = "It was stopped, as it sat idle. Is it waiting for input?"
+                raise StoppedError("idle", detail, as_text(self.stdout))
+            worked = self._total(cpu_seconds) - cpu_at_start
+            if worked >= seconds or spent > _MOST_CROWDED * seconds:
                 raise StoppedError("over budget", "It was stopped.", as_text(self.stdout))
         if self._flooded():
             detail = f"It printed over {MAX_OUTPUT >> 20} MB."
@@ -123,16 +135,12 @@ class Child:
     def _flooded(self) -> bool:
         return len(self.stderr) + (0 if self._has_replies else len(self.stdout)) > MAX_OUTPUT
 
-    def _stopped_idle(self) -> StoppedError:
-        detail = "It was stopped, as it sat idle. Is it waiting for input?"
-        return StoppedError("idle", detail, as_text(self.stdout))
-
     def _check_setting(self) -> None:
         folder, _, limit, cancelled, max_folder_bytes = self._setting
         if cancelled and cancelled.is_set():
             raise KeyboardInterrupt
-        if limit and self._total(lambda process: process.memory_info().rss) > limit:
-            raise StoppedError("crashed", f"It was stopped, as it took over {limit >> 30} GB.")
+        if self._total(lambda process: process.memory_info().rss) > limit:
+            raise StoppedError("out of memory", f"It was stopped at {bytes_text(limit)} of memory.")
         if folder and max_folder_bytes and bytes_in(folder) > max_folder_bytes:
             raise StoppedError("flooded", "It was stopped, as it wrote too much into its files.")
 
@@ -180,11 +188,11 @@ class Child:
                 self._changed.notify()
 
     def _await_end(self) -> None:
-        status, wall, cpu, peak = self._tree.wait()
+        status, wall, peak, counted = self._tree.wait()
         for reader in self._readers:
             reader.join(2)
         with self._changed:
-            self.status, self._usage = status, (wall, cpu, peak)
+            self.status, self._usage = status, (usage(wall, Counters(*counted)), peak)
             self._changed.notify()
 
 

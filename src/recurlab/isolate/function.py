@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import Any
 
 from recurlab.isolate.child import ANYWHERE, Child, Setting
-from recurlab.isolate.outcome import Outcome, StoppedError
+from recurlab.isolate.outcome import Outcome, StoppedError, Usage
 from recurlab.isolate.parcel import packed
 from recurlab.isolate.worker import END_OF_OUTPUT
 
@@ -39,13 +39,13 @@ class Worker:
         self._child: Child | None = None
 
     def run(self, arguments: Sequence[object], seconds: float) -> Outcome:
-        """Its `wall` and `cpu` are those of the last stretch that was timed."""
+        """Its `usage` is that of the last stretch that was timed."""
         request, is_new = pickle.dumps(packed(arguments)), self._child is None
         child = self._child = self._child or self._started()
         try:
             child.send(request)
             kind, value = _untimed(child, max(self._patience, seconds), "loading")
-            start_up, usage = time.perf_counter() - child.started if is_new else None, (0.0, 0.0)
+            start_up, usage = time.perf_counter() - child.started if is_new else None, Usage(0, 0)
             while kind == "start":
                 usage = _timed(child, seconds + _GRACE_SECONDS, value)
                 kind, value = _untimed(child, _TIDYING_SECONDS, "handing over its answer")
@@ -56,7 +56,7 @@ class Worker:
         if self._fresh:
             self.close()
         result, peak_bytes = value
-        return Outcome(result, *usage, peak_bytes, start_up, printed)
+        return Outcome(result, usage, peak_bytes, start_up, printed)
 
     def close(self) -> None:
         if self._child:

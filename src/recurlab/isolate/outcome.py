@@ -3,15 +3,31 @@
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 Trouble: TypeAlias = Literal[
-    "over budget", "not started", "idle", "flooded", "wrong", "crashed", "unreadable", "declined"
+    "over budget",
+    "not started",
+    "out of memory",
+    "idle",
+    "flooded",
+    "wrong",
+    "crashed",
+    "unreadable",
+    "declined",
+    "untimed",
 ]
+
+
+class Usage(NamedTuple):
+    wall: float
+    """The seconds that passed, but for those in which it waited for a core."""
+    cpu: float
+    crowded: bool = False
+    """Whether other work often pushed it off a core."""
 
 
 class Outcome(NamedTuple):
     value: Any
     """What a function returned."""
-    wall: float
-    cpu: float
+    usage: Usage
     peak_bytes: int | None = None
     start_up: float | None = None
     """The seconds that it took to get going."""
@@ -19,7 +35,7 @@ class Outcome(NamedTuple):
     stderr: str = ""
     status: int = 0
     is_whole_process: bool = False
-    """Whether `wall` takes in the start-up."""
+    """Whether `usage` takes in the start-up."""
 
 
 class StoppedError(Exception):

@@ -1,49 +1,93 @@
 """Functions and data as bytes, for a process that cannot look them up by name."""
 
+import ctypes
 import functools
 import pickle
 import sys
 from collections.abc import Callable
-from contextlib import suppress
 from io import BytesIO
-from typing import Any
+from itertools import islice
+from types import GeneratorType
+from typing import Any, cast
 
 import cloudpickle
 
 from recurlab.host.depth import deeply
 from recurlab.isolate.outcome import StoppedError
 
+MAX_YIELDED = 10_000_000
+
 
 class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
+    may_drain = False
+
     def reducer_override(self, thing: Any) -> Any:
-        """A memoised function is pickled by name, and the worker cannot look a notebook's up."""
+        # A memoised function is pickled by name, and the worker cannot look a notebook's up.
         if isinstance(thing, functools._lru_cache_wrapper):
             inner: Any = thing.__wrapped__
             named = getattr(sys.modules.get(inner.__module__), inner.__qualname__, None)
             unimportable = {"__main__", *cloudpickle.list_registry_pickle_by_value()}
             if inner.__module__ in unimportable or named is not thing:
                 return _cached_again, (inner, thing.cache_parameters())
-        return super().reducer_override(thing)
+        if isinstance(thing, GeneratorType) and self.may_drain:
+            if len(items := list(islice(thing, MAX_YIELDED + 1))) > MAX_YIELDED:
+                raise ValueError(f"a generator yields over {MAX_YIELDED:,} items")
+            return iter, (items,)
+        return _from_c(thing) or super().reducer_override(thing)
 
 
-def packed(thing: object) -> bytes:
+def _from_c(thing: Any) -> Any:
+    """A library that ctypes has loaded is loaded again, and its functions get their types back."""
+    if isinstance(thing, ctypes.CDLL):
+        functions = {name: each for name, each in vars(thing).items() if name[0] != "_"}
+        return _c_library, (type(thing), thing._name, functions)
+    if isinstance(thing, ctypes._CFuncPtr) and hasattr(thing, "__name__"):  # type: ignore[attr-defined]
+        [library] = cast(Any, thing)._objects.values()
+        types = thing.argtypes, thing.restype
+        return _c_function, (type(library), library._name, thing.__name__, *types)
+    if isinstance(thing, type) and issubclass(thing, ctypes._Pointer):
+        return ctypes.POINTER, (thing._type_,)
+    if isinstance(thing, type) and thing.__name__.startswith("ndpointer"):  # NumPy's
+        options = (getattr(thing, f"_{name}_") for name in ("dtype", "ndim", "shape", "flags"))
+        return sys.modules["numpy.ctypeslib"].ndpointer, tuple(options)
+    return None
+
+
+def packed(thing: object, *, may_drain: bool = False) -> bytes:
+    """A generator cannot be packed, but it may be drained, and its items packed."""
+
+    def pack() -> bytes:
+        packer = _Packer(file := BytesIO())
+        packer.may_drain = may_drain
+        pickle.Pickler.dump(packer, thing)  # cloudpickle's own would hide a RecursionError
+        return file.getvalue()
+
     try:
-        return deeply(lambda: _packed(thing))
+        return deeply(pack)
     except Exception as error:  # pickling runs the object's own code
         raise StoppedError("crashed", f"It cannot be sent to another process: {error}.") from None
 
 
-def _packed(thing: object) -> bytes:
-    quick = _Packer(file := BytesIO())
-    with suppress(RecursionError):
-        pickle.Pickler.dump(quick, thing)
-        return file.getvalue()
-    # The pickler in C has a limit on depth that cannot be raised. The one in Python has none.
-    slow: Any = pickle._Pickler(file := BytesIO(), pickle.HIGHEST_PROTOCOL)
-    slow.reducer_override, slow.dispatch_table = quick.reducer_override, quick.dispatch_table
-    slow.dump(thing)
-    return file.getvalue()
+def state_of(thing: object) -> object:
+    """Something that changes when it does. If that cannot be told, it never equals another."""
+    try:
+        return packed(thing)
+    except StoppedError:
+        return object()
 
 
 def _cached_again(function: Callable[..., object], options: dict[str, Any]) -> object:
     return functools.lru_cache(**options)(function)
+
+
+def _c_library(kind: type[ctypes.CDLL], file: str, functions: dict[str, Any]) -> object:
+    vars(library := kind(file)).update(functions)
+    return library
+
+
+def _c_function(kind: type[ctypes.CDLL], file: str, name: str, takes: Any, gives: Any) -> object:
+    function = kind(file)[name]
+    function.restype = gives
+    if takes is not None:
+        function.argtypes = takes
+    return function

@@ -55,11 +55,11 @@ class ProcessTree:
             self.wait_for_keeper()
             raise OSError(refusal[0], os.strerror(refusal[0]))
 
-    def wait(self) -> tuple[int, float, float, int | None]:
-        """The exit status, wall and CPU seconds, and peak memory, once the whole tree is gone."""
+    def wait(self) -> tuple[int, float, int | None, list[float]]:
+        """Once the whole tree is gone: the exit status, seconds, peak memory and `counters`."""
         with self._line.makefile() as line:
-            status, wall, cpu, peak = line.readline().split() or (str(-signal.SIGKILL), *"000")
-        return int(status), float(wall), float(cpu), int(peak) or None
+            status, wall, peak, *counted = line.readline().split() or (-signal.SIGKILL, 0, 0, 0)
+        return int(status), float(wall), int(peak) or None, list(map(float, counted))
 
     def kill(self) -> None:
         from contextlib import suppress
@@ -88,8 +88,37 @@ def cpu_seconds(process: "psutil.Process") -> float:
 
 
 def peak_bytes() -> int:
-    """This process's. It starts from that of its parent, which for a solver is a small keeper."""
+    """This process's. On Linux, rusage starts from the parent's peak, and VmHWM does not."""
+    if sys.platform == "linux":
+        with open("/proc/self/status") as facts:  # noqa: PTH123
+            for fact in facts:
+                if fact.startswith("VmHWM"):  # gVisor has no such line
+                    return 1024 * int(fact.split()[1])
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * _RUSAGE_BYTES
+
+
+def restart_peak() -> None:
+    """Only Linux can. Elsewhere the peak moves only when it is passed."""
+    if os.access("/proc/self/clear_refs", os.W_OK):
+        with open("/proc/self/clear_refs", "w") as file:  # noqa: PTH123
+            file.write("5")
+
+
+def counters() -> list[float]:
+    """This process's, in the order of clock.Counters."""
+    own, children = map(resource.getrusage, (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
+    cpu = time.process_time() + children.ru_utime + children.ru_stime
+    switches = own.ru_nvcsw + children.ru_nvcsw, own.ru_nivcsw + children.ru_nivcsw
+    return [cpu, *switches, time.thread_time(), *_schedule("thread-self")[1:]]
+
+
+def _schedule(thread: object) -> list[float]:
+    """The seconds that it has run, and has waited for a core. Only Linux tells."""
+    try:
+        with open(f"/proc/{thread}/schedstat", "rb", buffering=0) as file:  # noqa: PTH123
+            return [int(nanoseconds) / 1e9 for nanoseconds in file.read().split()[:2]]
+    except OSError:
+        return []
 
 
 def _keep(inherited: int, command: list[str]) -> None:
@@ -107,7 +136,8 @@ def _keep(inherited: int, command: list[str]) -> None:
         signal.signal(caught, lambda *_: None)  # its number is written to `wake`
     signal.set_wakeup_fd(wake, warn_on_full_buffer=False)
 
-    started, ignored_by_python = time.perf_counter(), (signal.SIGPIPE, signal.SIGXFSZ)
+    ignored_by_python = signal.SIGPIPE, signal.SIGXFSZ
+    started = time.perf_counter()
     try:
         solver = os.posix_spawnp(
             command[0], command, os.environ, setpgroup=0, setsigdef=ignored_by_python
@@ -119,8 +149,11 @@ def _keep(inherited: int, command: list[str]) -> None:
         for stream in 0, 1:
             os.close(stream)
         os.write(line, b"\0")
-        # A fork of the harness may hold the socket open, so watch the parent too.
-        while not (ended := os.wait4(solver, os.WNOHANG))[0] and os.getppid() == harness:
+        while True:
+            main = _schedule(solver)  # it is there until the solver is reaped
+            # A fork of the harness may hold the socket open, so watch the parent too.
+            if (ended := os.wait4(solver, os.WNOHANG))[0] or os.getppid() != harness:
+                break
             ready = select.select([line, woken], [], [], 0.5)[0]
             if line in ready or (ready and set(os.read(woken, 4096)) != {signal.SIGCHLD}):
                 break
@@ -130,18 +163,12 @@ def _keep(inherited: int, command: list[str]) -> None:
     status = os.waitstatus_to_exitcode(ended[1]) if ended[0] else -signal.SIGKILL
     used = resource.getrusage(resource.RUSAGE_CHILDREN)
     peak = used.ru_maxrss * _RUSAGE_BYTES
-    if peak <= _own_peak():  # then it is only what the solver inherited
+    if (
+        sys.platform == "linux" and peak <= peak_bytes()
+    ):  # then it is only what the solver inherited
         peak = 0
-    os.write(line, f"{status} {wall} {used.ru_utime + used.ru_stime} {peak}\n".encode())
-
-
-def _own_peak() -> int:
-    """On Linux our rusage starts from the harness's, so ask for the figure that does not."""
-    if sys.platform != "linux":
-        return 0
-    with open("/proc/self/status") as facts:  # noqa: PTH123
-        peaks = [1024 * int(fact.split()[1]) for fact in facts if fact.startswith("VmHWM")]
-    return peaks[0] if peaks else peak_bytes()  # gVisor has no such line
+    counted = used.ru_utime + used.ru_stime, used.ru_nvcsw, used.ru_nivcsw, *main
+    os.write(line, " ".join(map(str, [status, wall, peak, *counted, "\n"])).encode())
 
 
 def _kill_all(solver: int) -> None:

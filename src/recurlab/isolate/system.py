@@ -8,4 +8,5 @@ else:
     from recurlab.isolate import posix as system
 
 ProcessTree, crash_name, split_command = system.ProcessTree, system.crash_name, system.split_command
-cpu_seconds, peak_bytes = system.cpu_seconds, system.peak_bytes
+cpu_seconds, counters = system.cpu_seconds, system.counters
+peak_bytes, restart_peak = system.peak_bytes, system.restart_peak

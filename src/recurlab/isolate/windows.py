@@ -96,8 +96,8 @@ class ProcessTree:
         if not joined:
             raise ctypes.WinError(error)
 
-    def wait(self) -> tuple[int, float, float, int | None]:
-        """The exit status, wall and CPU seconds, and peak memory, once the whole tree is gone."""
+    def wait(self) -> tuple[int, float, int | None, list[float]]:
+        """Once the whole tree is gone: the exit status, seconds, peak memory and `counters`."""
         peak = 0  # Wine's jobs keep no accounts, so look at the process too
         while self.process.poll() is None:
             with suppress(psutil.Error, subprocess.TimeoutExpired):
@@ -110,7 +110,7 @@ class ProcessTree:
         while self._ask(_ACCOUNTING, used) and used.active and time.monotonic() < deadline:
             time.sleep(0.002)
         cpu = (used.user + used.kernel) / _TICKS_A_SECOND
-        return status, wall, cpu, limits.peak or peak or None
+        return status, wall, limits.peak or peak or None, [cpu]
 
     def _ask(self, kind: int, answer: ctypes.Structure) -> bool:
         where, size = ctypes.byref(answer), ctypes.sizeof(answer)
@@ -159,3 +159,12 @@ def cpu_seconds(process: psutil.Process) -> float:
 def peak_bytes() -> int:
     """This process's."""
     return int(psutil.Process().memory_info().peak_wset)
+
+
+def restart_peak() -> None:
+    """Windows cannot, so the peak moves only when it is passed."""
+
+
+def counters() -> list[float]:
+    """This process's. Windows does not tell how long it has waited for a core."""
+    return [time.process_time()]

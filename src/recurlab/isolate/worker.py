@@ -18,12 +18,16 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any, BinaryIO, NamedTuple
 
+from recurlab.host.libraries import is_users_file
+from recurlab.isolate.clock import Counters, usage
+from recurlab.isolate.outcome import Usage
 from recurlab.isolate.parcel import packed
-from recurlab.isolate.system import peak_bytes
+from recurlab.isolate.system import counters, peak_bytes
 
 END_OF_OUTPUT = b"\0recurlab: end of output\0"
 
 _replies: BinaryIO
+_PROCESS = os.getpid()
 
 
 class ResultError(Exception):
@@ -32,8 +36,7 @@ class ResultError(Exception):
 
 class Timed(NamedTuple):
     value: Any
-    wall: float
-    cpu: float
+    usage: Usage
 
 
 def serve() -> None:
@@ -63,11 +66,13 @@ def serve() -> None:
 def timed(run: Callable[[], Any], extra_seconds: float = 0) -> Timed:
     """For a task: run the user's code, under the time limit."""
     _reply("start", extra_seconds)
-    cpu, wall = _cpu_seconds(), time.perf_counter()
-    value = run()
-    wall, cpu = time.perf_counter() - wall, _cpu_seconds() - cpu
-    _reply("stop", (wall, cpu))
-    return Timed(value, wall, cpu)
+    before, started = Counters(*counters()), time.perf_counter()
+    try:
+        value = run()
+    finally:  # the task may catch the error, and go on
+        used = usage(time.perf_counter() - started, Counters(*counters()).since(before))
+        _reply("stop", used)
+    return Timed(value, used)
 
 
 @cache
@@ -77,6 +82,8 @@ def ignore_stderr() -> None:
 
 
 def _reply(kind: str, value: object) -> None:
+    if os.getpid() != _PROCESS:  # the user's code has forked, and this is the copy
+        os._exit(0)
     line = b2a_base64(packed((kind, value)))
     for stream in sys.stdout, sys.stderr:
         if stream and not stream.closed:
@@ -87,23 +94,16 @@ def _reply(kind: str, value: object) -> None:
 
 def described(error: BaseException) -> str:
     """The error, and the last line of the user's own code that it passed through."""
-    import sysconfig
     import traceback
     from pathlib import Path
 
     if isinstance(error, ResultError):
         return str(error)
-    not_theirs = str(Path(__file__).parents[1]), sysconfig.get_path("stdlib"), "<frozen"
     places = [(at.filename, at.lineno) for at in traceback.extract_tb(error.__traceback__)]
-    theirs = [(Path(file).name, line) for file, line in places if not file.startswith(not_theirs)]
+    theirs = [(Path(file).name, line) for file, line in places if is_users_file(file)]
     where = " at {}, line {}".format(*theirs[-1]) if theirs else ""
     hint = " It waits for input, and gets none." if isinstance(error, EOFError) else ""
     return f"{type(error).__name__}{where}: {str(error)[:300].rstrip('.')}.{hint}"
-
-
-def _cpu_seconds() -> float:
-    times = os.times()
-    return times.children_user + times.children_system + time.process_time()
 
 
 def _let_pools_find_a_scripts_functions() -> None:

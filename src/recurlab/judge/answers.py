@@ -13,8 +13,10 @@ from io import StringIO
 from itertools import islice
 from typing import Any, NamedTuple, Self, cast
 
-from recurlab.answers.differences import Difference, checked_tolerance, difference, told
-from recurlab.answers.plain import plain
+from recurlab.answers.differences import Difference, difference
+from recurlab.answers.floats import checked_tolerance
+from recurlab.answers.plain import told
+from recurlab.answers.plain import with_lists as plain
 from recurlab.answers.words import first_wrong_word, items_of
 from recurlab.errors import RecurlabError
 from recurlab.isolate.worker import described

@@ -6,7 +6,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from recurlab.answers.plain import plain
+from recurlab.answers.plain import with_lists as plain
 from recurlab.isolate import child
 from recurlab.isolate.function import Worker
 from recurlab.isolate.outcome import StoppedError

@@ -6,7 +6,7 @@ from dataclasses import KW_ONLY, dataclass, field, replace
 from itertools import islice
 from typing import Any, NamedTuple, TypeAlias
 
-from recurlab.answers.differences import checked_tolerance
+from recurlab.answers.floats import checked_tolerance
 from recurlab.checks.arguments import function, instance, items, one_of, positive_number, shown
 from recurlab.errors import LimitError, RecurlabError, WrongTypeError
 from recurlab.judge.verdict import Verdict

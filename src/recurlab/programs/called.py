@@ -1,12 +1,13 @@
 """The far end of a call to a function in Python. It starts for every call, so it imports little."""
 
 from collections.abc import Callable, Iterator
+from copy import deepcopy
 from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from recurlab.answers.plain import plain
+from recurlab.answers.sealing import Sealed
 from recurlab.isolate.worker import ignore_stderr, timed
 from recurlab.programs import modules
 
@@ -36,11 +37,11 @@ def called(load: Callable[[], Callable[[int], object]], *numbers: int) -> Any:
         result = timed(partial(finished, number)).value
     if isinstance(result, list | tuple | set) and len(result) > MAX_ITEMS:
         return Many(len(result))
-    return result if isinstance(result, Many) else plain(result)
+    return result if isinstance(result, Many) else Sealed(result)
 
 
 def _drained(items: Iterator[object]) -> list[Any] | Many:
     """A generator may yield a list and then change it, so each item is copied at once."""
-    first = [plain(item) for item in islice(items, MAX_ITEMS)]
+    first = [deepcopy(item) for item in islice(items, MAX_ITEMS)]
     rest = sum(1 for _ in items)
     return Many(MAX_ITEMS + rest) if rest else first

@@ -1,6 +1,7 @@
 """Where one hand-in is built and run: a scratch folder, and the time that it has left."""
 
 import os
+import re
 import threading
 import time
 from collections.abc import Iterator, Sequence
@@ -14,8 +15,14 @@ from recurlab.isolate.outcome import Outcome, StoppedError
 from recurlab.programs.errors import CannotTellError
 
 TIME_LIMIT = 10.0
-MAX_MEMORY, MAX_FOLDER_BYTES = 4 * 2**30, 200 * 2**20
+MAX_FOLDER_BYTES = 200 * 2**20
 _BUILD_SECONDS = 60
+# A hand-in sees only these of the user's environment variables. Compilers and runtimes need them.
+_PASSED_ON = re.compile(
+    r"PATH|PATHEXT|HOME|LANG|LC_\w+|TE?MP|TMPDIR|(DY)?LD_LIBRARY_PATH|LIBRARY_PATH|CPATH"
+    r"|C(PLUS)?_INCLUDE_PATH|SDKROOT|DEVELOPER_DIR|JAVA_HOME|PYTHON(HOME|PATH|USERBASE)"
+    r"|SYSTEMROOT|SYSTEMDRIVE|WINDIR|COMSPEC|USERPROFILE|(LOCAL)?APPDATA|WINE\w+"
+)
 _VARIABLES = {
     "PYTHONDONTWRITEBYTECODE": "1",
     "PYTHONUTF8": "1",
@@ -33,7 +40,11 @@ class Workspace:
         self._scratch = TemporaryDirectory(prefix="recurlab-", ignore_cleanup_errors=True)
         self._root = Path(self._scratch.name).resolve()
         self.home = self.new_folder()
-        self.setting = child.Setting(self.home, _VARIABLES, MAX_MEMORY, cancelled, MAX_FOLDER_BYTES)
+        passed_on = {name: os.environ[name] for name in os.environ if _PASSED_ON.fullmatch(name)}
+        self._variables = passed_on | _VARIABLES
+        self.setting = child.Setting(
+            self.home, self._variables, child.MAX_MEMORY, cancelled, MAX_FOLDER_BYTES
+        )
         self.time_limit = self.seconds_left = time_limit
         self.warnings: list[str] = []
         self._building = 0.0
@@ -68,7 +79,7 @@ class Workspace:
     def compile(self, command: Sequence[str]) -> Outcome:
         started = time.monotonic()
         # The folder may be full from an earlier run, which is not the compiler's doing.
-        in_english = {"LC_MESSAGES": "C", "LANGUAGE": "C"}
+        in_english = self._variables | {"LC_ALL": "", "LC_MESSAGES": "C"}
         setting = self.setting._replace(variables=in_english, max_folder_bytes=None)
         try:
             return child.run(command, _BUILD_SECONDS, setting=setting)

@@ -66,6 +66,13 @@ def parse_pattern(text: str | None) -> re.Pattern[str] | None:
         raise RecurlabError(f"{shown(text)} is not a regular expression: {error}") from None
 
 
+def parse_bytes(text: str) -> int:
+    """From 8GB or 500 MB."""
+    if not (found := re.fullmatch(r"\s*([0-9]{1,9}(?:\.[0-9]+)?)\s*([MGT])B?\s*", text.upper())):
+        raise RecurlabError(f"{shown(text)} is not an amount of memory: write it as in 8GB")
+    return int(float(found[1]) * {"M": 1e6, "G": 1e9, "T": 1e12}[found[2]])
+
+
 def parse_share(text: str) -> float:
     """0.5, from 50% or 50."""
     if not (percent := re.fullmatch(r"\s*([0-9]{1,9}(?:\.[0-9]+)?)\s*(%?)\s*", text)) or (

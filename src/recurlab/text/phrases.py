@@ -16,6 +16,13 @@ def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def bytes_text(count: float) -> str:
+    for unit, size in ("GB", 1e9), ("MB", 1e6), ("kB", 1e3):
+        if count >= 0.9995 * size:
+            return f"{float(f'{count / size:.3g}'):g} {unit}"
+    return f"{count:.0f} B"
+
+
 def in_words(things: Iterable[object], last_link: str = "and") -> str:
     """As in: 1, 2 and 3."""
     *first, last = map(str, things)

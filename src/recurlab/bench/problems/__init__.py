@@ -1,8 +1,8 @@
 """Our problems. Each is a file here, and a name in this list.
 
 A file defines `problems(settings)`, which yields a Problem for each race. It may also define
-`take_in(budget, entrant)`, if users' programs need more than a call, and `guests()`. Their solvers
-feed both the tests and the benchmarks.
+`take_in(budget, entrant, setting)`, if users' programs need more than a call, and `guests()`. Their
+solvers feed both the tests and the benchmarks.
 """
 
 from collections.abc import Iterable

@@ -1,6 +1,6 @@
 """A user's N-queens counter, taken in as the judge takes it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import cached_property
 from typing import Any
@@ -8,9 +8,10 @@ from typing import Any
 from recurlab import queens
 from recurlab.bench import lanes
 from recurlab.bench.entrant import Entrant
-from recurlab.bench.runners import Round, Runner, whole_process
-from recurlab.isolate.child import ANYWHERE
+from recurlab.bench.runners import Input, Round, Runner, whole_run
+from recurlab.isolate.child import ANYWHERE, Setting
 from recurlab.isolate.outcome import StoppedError
+from recurlab.isolate.parcel import packed
 from recurlab.judge.exercise import Options
 from recurlab.judge.exercises.queens import further, intake, mains, slots
 from recurlab.judge.exercises.queens.bugs import likely_cause
@@ -29,17 +30,18 @@ class CounterRunner(Runner):
     """A Python function that returns its count is timed like any function. For anything else, an
     experiment first learns how N goes in, and where the count comes out."""
 
-    def __init__(self, entrant: Entrant, budget: float) -> None:
+    def __init__(self, entrant: Entrant, budget: float, setting: Setting) -> None:
+        self._setting = setting
         self._entrant, self._options = entrant, Options(count_pattern=entrant.count_pattern)
         self._time_limit = min(max(2.5 * budget, 4), TIME_LIMIT)
         self._workspace: Workspace | None = None
         self._notes: list[str] = []
 
-    def run(self, arguments: Sequence[Any], seconds: float) -> Round | None:
-        [n] = arguments
+    def run(self, given: Input, seconds: float) -> Round | None:
+        [n] = given.arguments
         try:
             if self._function:
-                return self._function.run(arguments, seconds)
+                return self._function.run(given, seconds)
             return self._run_entry(n, seconds)
         except (VerdictError, ProgramError) as error:
             verdict = verdict_for(error)
@@ -63,8 +65,8 @@ class CounterRunner(Runner):
         if self._workspace:
             self._workspace.close()
 
-    def go_cold(self) -> bool:
-        return bool(self._function and self._function.go_cold())
+    def start_afresh(self) -> bool:
+        return bool(self._function and self._function.start_afresh())
 
     def note(self) -> str:
         return " ".join(self._notes)
@@ -104,8 +106,7 @@ class CounterRunner(Runner):
             raise StoppedError("unreadable", f"{why} It printed: {outcome.stdout[-200:].strip()}")
         if verdict.status == "wrong" and n >= SIZES[-1] and count == queens.known_count(n):
             raise StoppedError("wrong", verdict.summary)
-        done = whole_process(count, outcome, experiment.start_up or None)
-        return done if outcome.is_whole_process else done._replace(method="cold")
+        return whole_run(count, outcome, experiment.start_up or None)
 
     def _lone(self, stdout: str) -> int | None:
         """Where the experiment came to nothing, a number that stands alone is still the count."""
@@ -116,15 +117,15 @@ class CounterRunner(Runner):
 
     @cached_property
     def _function(self) -> Runner | None:
-        if not (runner := lanes.as_function(self._entrant, None)):
+        if not (runner := lanes.as_function(self._entrant, None, self._setting)):
             return None
         try:
-            done = runner.run([_TRIAL_N], self._time_limit / 2)
+            done = runner.run(Input([_TRIAL_N], packed([_TRIAL_N])), self._time_limit / 2)
         except StoppedError:
             return None
         finally:
             runner.close()
-        return runner if done and type(done.reading.value) is int else None
+        return runner if done and type(done.lap.reading.value) is int else None
 
     @property
     def _scratch(self) -> Workspace:
@@ -136,7 +137,9 @@ class CounterRunner(Runner):
         entrant, workspace, options = self._entrant, self._scratch, self._options
         # A benchmark's own code may take as much memory as it likes.
         workspace.setting = (
-            workspace.setting._replace(max_memory=None) if entrant.file else ANYWHERE
+            workspace.setting._replace(max_memory=self._setting.max_memory)
+            if entrant.file
+            else ANYWHERE
         )
         if entrant.file:
             found = intake.take_in(Program(entrant.file, workspace), options)

@@ -12,11 +12,13 @@ from typing import Any
 
 from recurlab import queens
 from recurlab.bench.entrant import Entrant
+from recurlab.bench.lanes import Lane
 from recurlab.bench.problem import Problem, Solver
 from recurlab.bench.problems import Settings, starting_at
 from recurlab.bench.problems.counters import CounterRunner
-from recurlab.bench.runners import Lane, ProgramRunner, Runner
+from recurlab.bench.runners import ProgramRunner, Runner
 from recurlab.errors import RecurlabWarning
+from recurlab.isolate.child import ANYWHERE, Setting
 from recurlab.programs.native import C
 from recurlab.queens.engine import engines, sampling, tree
 from recurlab.queens.engine.base import Engine
@@ -64,8 +66,8 @@ def _ours(engine: Engine[Any], threads: int) -> Solver:
     )
 
 
-def take_in(budget: float, entrant: Entrant) -> Runner:
-    return CounterRunner(entrant, budget)
+def take_in(budget: float, entrant: Entrant, setting: Setting) -> Runner:
+    return CounterRunner(entrant, budget, setting)
 
 
 def guests() -> list[Lane]:
@@ -73,7 +75,7 @@ def guests() -> list[Lane]:
         said = "textbook.c is skipped, as no C compiler could build it."
         warnings.warn(said, RecurlabWarning, stacklevel=1)
         return []
-    runner = ProgramRunner([str(program), "{n}"], re.compile(r"^(\d+)"))
+    runner = ProgramRunner([str(program), "{n}"], re.compile(r"^(\d+)"), ANYWHERE)
     return [Lane("textbook.c", "the usual C program", runner, is_users=False)]
 
 

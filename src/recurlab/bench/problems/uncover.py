@@ -20,6 +20,7 @@ from recurlab.bench.problem import Problem, Solver
 from recurlab.bench.problems import Settings
 from recurlab.checks.arguments import Square
 from recurlab.mines import Backend, Board
+from recurlab.mines.board import MAX_SIDE
 
 _BLOCK = np.ones((3, 3), np.uint8)
 
@@ -33,6 +34,8 @@ def problems(settings: Settings) -> Iterator[Problem]:
             solvers=solvers,
             arguments=partial(_arguments, percent),
             answer=_users_answer,
+            known=partial(_known, percent),
+            known_name="a fill in rings",
             agree=_agree,
             costs={"the number of cells": lambda side: side * side},
             title=title,
@@ -59,15 +62,14 @@ def problems(settings: Settings) -> Iterator[Problem]:
         )
 
 
-def _ours(backend: Backend, about: str, max_size: int | None = None) -> Solver:
+def _ours(backend: Backend, about: str, max_size: int = MAX_SIDE) -> Solver:
     function = partial(uncover, backend)
     return Solver(function, about=about, timing="fresh", answer=_our_answer, max_size=max_size)
 
 
 def _peer(fill: Callable[..., object], about: str, needs: list[str]) -> Solver:
-    return Solver(
-        fill, about=about, timing="fresh", arguments=as_image, answer=revealed, needs=needs
-    )
+    solver = Solver(fill, about=about, timing="fresh", needs=needs, max_size=MAX_SIDE)
+    return replace(solver, arguments=as_image, answer=revealed)
 
 
 def minefield(side: int, percent: int) -> Board:
@@ -91,6 +93,19 @@ def blanks(board: Board) -> NDArray[np.uint8]:
 def _arguments(percent: int, side: int) -> tuple[Board, int, int]:
     board = minefield(side, percent)
     return board, *largest_region(board)
+
+
+def _known(percent: int, side: int) -> str:
+    """The reference stops at small boards. This spreads from the click one ring at a time."""
+    board, row, column = _arguments(percent, side)
+    width, blank = side + 2, np.pad(blanks(board), 1).ravel() > 0
+    steps = np.array([down * width + across for down in (-1, 0, 1) for across in (-1, 0, 1)])
+    seen, ring = np.zeros_like(blank), np.array([(row + 1) * width + column + 1])
+    while ring.size:
+        around = (ring[:, None] + steps).ravel()
+        seen[new := np.unique(around[~seen[around]])] = True
+        ring = new[blank[new]]
+    return revealed(seen.reshape(width, width)[1:-1, 1:-1])
 
 
 def revealed(cells: NDArray[np.bool], count: int | None = None) -> str:

@@ -2,7 +2,6 @@
 
 import logging
 import math
-import re
 import statistics
 import warnings
 from collections import Counter, defaultdict
@@ -14,8 +13,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 
-from recurlab.bench.record import Climb, Race, Record, number_in
-from recurlab.bench.report.tables import in_order
+from recurlab.bench.record import Race, Record, number_in
+from recurlab.bench.report.folders import chart_name
+from recurlab.bench.report.tables import in_order, standing
 from recurlab.draw.palette import INK, MUTED, PAPER, RULE, SERIES
 from recurlab.text.durations import duration_text, three_figures
 from recurlab.text.phrases import cut, in_words, printable
@@ -46,24 +46,24 @@ _STYLE = {
 
 
 def charts(record: Record) -> dict[str, bytes]:
-    """By file name. Races whose names differ only after a hyphen, as mines-5 does, share one."""
+    """By file name."""
     groups = defaultdict(list)
     for race in record.races:
         if len(race.sizes) > 1 and any(climb.timed for climb in race.climbs):
-            name = re.sub(r"\W", "_", re.sub(r"-\d+$", "", race.name))[:60] or "chart"
-            groups[f"{name}.png"].append(race)
-    logging.getLogger("matplotlib.font_manager").setLevel(
-        logging.ERROR
-    )  # most machines lack a font
+            groups[chart_name(race)].append(race)
+    logging.getLogger("matplotlib.font_manager").setLevel("ERROR")  # most machines lack a font
     with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
         warnings.simplefilter("ignore", UserWarning)  # a name's letters may be in no font
         return {name: _png(group[:_MAX_PANELS], record) for name, group in groups.items()}
 
 
 def _png(races: Sequence[Race], record: Record) -> bytes:
-    solvers = list({c.solver: None for race in races for c in in_order(race) if c.timed})
+    solvers = list(
+        {c.solver: None for race in races for c in in_order(race) if c.timed or c.failed}
+    )
     crowded = len(solvers) > len(SERIES)
-    names = [_short(name) for name in solvers]
+    failed = {c.solver: f" ({standing(c)})" for race in races for c in race.climbs if c.failed}
+    names = [_short(name) + failed.get(name, "") for name in solvers]
     if crowded:
         names = [f"{number}. {name}" for number, name in enumerate(names, 1)]
     legend_columns = max(1, min(4, len(names), 84 // (7 + max(map(len, names)))))
@@ -74,7 +74,8 @@ def _png(races: Sequence[Race], record: Record) -> bytes:
     panels = figure.subplots(down, across, squeeze=False, sharey=True).flatten()
     for axes, race in zip(panels, races, strict=False):
         _plot(axes, race, record.budget, solvers)
-        if threaded := [climb.solver for climb in race.climbs if _used_several_cores(climb)]:
+        lasts = {c.solver: case for c in race.climbs for case in c.timed.values()}
+        if threaded := [solver for solver, case in lasts.items() if case.is_parallel]:
             note = cut(printable(in_words(threaded)), 40) + " on several cores"
             axes.set_title(note, loc="right", color=MUTED, fontsize=11, fontweight="normal")
     lines = {line.get_gid(): line for axes in panels for line in axes.get_lines()}
@@ -92,13 +93,6 @@ def _png(races: Sequence[Race], record: Record) -> bytes:
     return file.getvalue()
 
 
-def _used_several_cores(climb: Climb) -> bool:
-    last = list(climb.timed.values())[-1:]
-    return any(
-        case.seconds > 0.01 and min(case.cpu, default=0) > 1.3 * min(case.wall) for case in last
-    )
-
-
 def _short(name: str) -> str:
     name = printable(name)
     return name if len(name) <= _MAX_NAME else f"{name[:19]}…{name[-20:]}"
@@ -112,7 +106,7 @@ def _plot(axes: Axes, race: Race, budget: float, solvers: list[str]) -> None:
     crowded, ends = len(solvers) > len(SERIES), []
     for climb in race.climbs:
         cases = {places[size]: case for size, case in climb.timed.items()}
-        if not cases:
+        if climb.solver not in solvers:
             continue
         index = solvers.index(climb.solver)
         colour, medians = SERIES[index % len(SERIES)], [case.seconds for case in cases.values()]
@@ -129,7 +123,7 @@ def _plot(axes: Axes, race: Race, budget: float, solvers: list[str]) -> None:
         )
         lows, highs = ([end(case.wall) for case in cases.values()] for end in (min, max))
         axes.vlines(list(cases), lows, highs, colour, linewidth=0.6 if crowded else 1.5)
-        ends.append((medians[-1], max(cases), index + 1, colour))
+        ends += [(medians[-1], max(cases), index + 1, colour)] if cases else []
     axes.axhline(budget, color=MUTED, linestyle="--", linewidth=1.2)
     axes.annotate(
         f"budget: {duration_text(budget)}",

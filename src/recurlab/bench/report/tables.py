@@ -5,13 +5,14 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from recurlab.bench.record import NOISY_SPREAD, Case, Climb, Race, Record, number_in
-from recurlab.bench.report import Report
-from recurlab.text.durations import duration_text, rough_duration, three_figures
-from recurlab.text.phrases import cut, in_words, plural
+from recurlab.bench.report import WAITS, Outlook, Report
+from recurlab.bench.stopwatch import LONGEST_TRACED
+from recurlab.text.durations import duration_text, three_figures
+from recurlab.text.phrases import bytes_text, cut, in_words, plural
 
 COLUMNS = (
     *("problem", "solver", "size", "status", "answer", "rounds"),
-    *("wall_seconds", "spread", "cpu_seconds", "peak_bytes", "detail"),
+    *("wall_seconds", "spread", "cpu_seconds", "peak_bytes", "detail", "call_bytes"),
 )
 _METHODS = {
     "warm": "warmed up, and called again and again",
@@ -19,12 +20,11 @@ _METHODS = {
     "cold": "called once in each new process, so that nothing is remembered",
     "process": "each run is a whole process, start-up included",
 }
-_OUT_OF_TIME = "over budget", "not started"
 _CLEAR_OF_START_UP = 5  # times
 
 TIMES_NOTE = (
-    f"Times are medians of wall time. A ~ marks one whose middle rounds differ by over "
-    f"{NOISY_SPREAD:.0%}, and a * one that had one round."
+    f"Times are medians, without waits for a core. A ~ marks one whose middle rounds differ by "
+    f"over {NOISY_SPREAD:.0%}, and a * one that had one round."
 )
 
 
@@ -43,10 +43,25 @@ def rows(record: Record) -> list[dict[str, Any]]:
             for case in climb.cases:
                 wall, cpu = (statistics.median(t) if t else None for t in (case.wall, case.cpu))
                 size = case.size if (number := number_in(case.size)) is None else number
-                what = race.title, climb.solver, size, case.status, case.answer
+                status = "unchecked" if _doubt_in(case) else case.status
+                what = race.title, climb.solver, size, status, case.answer
                 measured = len(case.wall), wall, case.spread, cpu, case.peak_bytes
-                found.append(dict(zip(COLUMNS, (*what, *measured, case.detail), strict=True)))
+                detail = _doubt_in(case) if case.status == "ok" else case.detail
+                cells = *what, *measured, detail, case.call_bytes
+                found.append(dict(zip(COLUMNS, cells, strict=True)))
     return found
+
+
+def _doubt_in(case: Case) -> str:
+    """Why its answer could not be compared with another that was there."""
+    return case.detail if case.status == "ok" and not case.checked_by else ""
+
+
+def memory_text(count: int | None, seconds: float = 0) -> str:
+    """A slow call's memory is known only roughly."""
+    if count is None:
+        return ""
+    return "<1 MB" if count < 1e6 and seconds >= LONGEST_TRACED else bytes_text(count)
 
 
 def begun(report: Report) -> list[Race]:
@@ -59,35 +74,37 @@ def in_order(race: Race) -> list[Climb]:
 
 
 def overview(report: Report) -> list[Table]:
-    """Whether each solver is right, how far it gets, and what comes next."""
+    """Whether each solver is right, how far it gets, and how far it would get in more time."""
     races = [race for race in begun(report) if len(race.sizes) > 1] or begun(report)
     names = {race.size_name for race in races}
     size_name = names.pop() if len(names) == 1 else "size"
-    rows = [
-        [
-            race.title,
-            climb.solver,
-            _standing(climb),
-            *_reach(race, climb),
-            *_next(report, race, climb),
-        ]
-        for race in races
-        for climb in in_order(race)
-    ]
-    head = ["problem", "solver", "answers", f"largest {size_name}", "time", "next", "grows like"]
-    kept = [i for i in range(len(head)) if (i or len(races) > 1) and any(row[i] for row in rows)]
-    title = f"What fits in {duration_text(report.record.budget)}"
-    return [
-        Table(
-            f"{races[0].title}: {title[0].lower()}{title[1:]}" if len(races) == 1 else title,
-            [head[i] for i in kept],
-            [[row[i] for i in kept] for row in rows],
-            words=[place for place, i in enumerate(kept) if i not in (3, 4)],
+    fits, reasonable = [], []
+    for race, climb in [(each, climb) for each in races for climb in in_order(each)]:
+        who, outlook = [race.title, climb.solver], report.outlooks.get((race.name, climb.solver))
+        fits.append([*who, standing(climb), *_reach(climb), _next(climb, outlook)])
+        if outlook and outlook.largest:
+            sizes = (outlook.largest.get(seconds, "?") or "none" for seconds in WAITS)
+            sizes = (f"{size:,}" if isinstance(size, int) else str(size) for size in sizes)
+            reasonable.append([*who, *sizes, outlook.growth])
+
+    def table(title: str, head: list[str], rows: list[list[str]], figures: range) -> Table:
+        kept = [i for i in range(len(head)) if (i or races[1:]) and any(row[i] for row in rows)]
+        title = title[0].upper() + title[1:] if races[1:] else f"{races[0].title}: {title}"
+        words = [place for place, i in enumerate(kept) if i not in figures]
+        return Table(
+            title, [head[i] for i in kept], [[row[i] for i in kept] for row in rows], words
         )
-    ]
+
+    if not races:
+        return []
+    head = ["problem", "solver", "answers", f"largest {size_name}", "time", "memory", "next"]
+    found = [table(f"what fits in {duration_text(report.record.budget)}", head, fits, range(3, 6))]
+    head = ["problem", "solver", *WAITS.values(), "grows like"]
+    title = f"the largest {size_name} that is reasonable, if you wait"
+    return [*found, table(title, head, reasonable, range(2, 5))] if reasonable else found
 
 
-def _standing(climb: Climb) -> str:
+def standing(climb: Climb) -> str:
     if climb.failed and climb.ending:
         return "WRONG" if climb.ending.status == "wrong" else f"FAILED: {climb.ending.status}"
     checked = [size for size, case in climb.timed.items() if case.checked_by]
@@ -101,23 +118,24 @@ def _standing(climb: Climb) -> str:
     return "right where checked"
 
 
-def _reach(race: Race, climb: Climb) -> tuple[str, str]:
+def _reach(climb: Climb) -> tuple[str, str, str]:
     if not climb.timed:
-        return "none", ""
+        return "none", "", ""
     size, case = list(climb.timed.items())[-1]
-    return size if climb.ending else f"{size} or more", duration_text(case.seconds)
+    return (
+        size + "+" * (not climb.ending),
+        duration_text(case.seconds),
+        memory_text(case.call_bytes, case.seconds),
+    )
 
 
-def _next(report: Report, race: Race, climb: Climb) -> tuple[str, str]:
-    if climb.ending and climb.ending.status == "declined":
-        return f"{climb.ending.size}: declined", ""
-    if (race.name, climb.solver) not in report.following:
-        return "", ""
-    if not (following := report.following[race.name, climb.solver]):
-        return "its times support no forecast", ""
-    size, seconds, low, high, growth = following
-    low_text, high_text = (duration_text(float(f"{end:.2g}")) for end in (low, high))
-    return f"{size}: {rough_duration(seconds)} ({low_text} to {high_text})", growth
+def _next(climb: Climb, outlook: Outlook | None) -> str:
+    if climb.ending and not climb.ending.is_out_of_time and not climb.failed:
+        return f"{climb.ending.size}: {climb.ending.status}"
+    if not outlook or not outlook.following:
+        return ""
+    size, (_, low, high, *_) = outlook.following
+    return f"{size}: " + " to ".join(duration_text(float(f"{end:.2g}")) for end in (low, high))
 
 
 def alarms(report: Report) -> list[str]:
@@ -125,13 +143,17 @@ def alarms(report: Report) -> list[str]:
     for race in begun(report):
         for climb in race.climbs:
             if (stop := climb.ending) and (
-                stop.status not in _OUT_OF_TIME or (climb.is_users and not climb.timed)
+                not stop.is_out_of_time or (climb.is_users and not climb.timed)
             ):
                 where = f"{climb.solver} at {race.title}, {race.size_name} = {stop.size}"
                 said = f"{stop.status.upper()}: {where}. {stop.detail}"
+                if stop.status == "out of memory":
+                    said += " --max-memory, or max_memory, raises the limit."
                 found.append(
                     f"{climb.solver}: {stop.detail}" if stop.status == "declined" else said
                 )
+            if doubt := next(filter(None, map(_doubt_in, climb.cases)), ""):
+                found.append(f"UNCHECKED: {climb.solver} at {race.title}. {doubt}")
     if not report.record.complete:
         found.append("The run was cut short, so the solvers may reach further.")
     return found
@@ -166,13 +188,17 @@ def cautions(report: Report) -> Iterator[str]:
     checked, noisy = sum(bool(c.checked_by) for c in cases), sum(c.noisy for c in cases)
     if cases and not checked:
         yield (
-            "NOTHING WAS CHECKED. That needs a second solver or `known` answers, and solvers that "
-            "return a value or change their arguments."
+            "NOTHING WAS CHECKED. That needs a second solver or `known` answers, and answers that "
+            "can be compared. A problem's `answer` or `agree` can say how."
         )
     else:
         yield f"Checked, and right: {plural(checked, 'timed answer')}."
         if checked < len(cases):
             yield f"With nothing to check them against: {plural(len(cases) - checked, 'answer')}."
+    if parallel := {
+        c.solver: None for c in climbs for case in c.timed.values() if case.is_parallel
+    }:
+        yield f"On several cores at once: {in_words(parallel)}."
     if noisy:
         yield f"Too noisy to trust, and marked ~ among the times: {plural(noisy, 'timing')}."
 
@@ -242,7 +268,7 @@ def _cell(climb: Climb, size: str) -> str:
         return mark + duration_text(case.seconds)
     if climb.ending and climb.ending.size == size:
         status = climb.ending.status
-        return status.upper() if climb.failed else "over" if status in _OUT_OF_TIME else status
+        return status.upper() if climb.failed else "over" if climb.ending.is_out_of_time else status
     return ""
 
 
@@ -278,7 +304,16 @@ def _checked_against(race: Race, climb: Climb) -> str:
 
 def details(race: Race) -> Table:
     rows = [_measured(c.solver, case) for c in race.climbs for case in c.timed.values()]
-    head = ["solver", race.size_name, "rounds", "wall", "spread", "CPU", "peak memory"]
+    head = [
+        "solver",
+        race.size_name,
+        "rounds",
+        "wall",
+        "spread",
+        "CPU",
+        "call's memory",
+        "process's memory",
+    ]
     return Table(f"{race.title}: every measurement", head, rows, words=[0])
 
 
@@ -290,5 +325,6 @@ def _measured(solver: str, case: Case) -> list[str]:
         duration_text(case.seconds),
         "" if case.spread is None else f"{case.spread:.0%}",
         duration_text(statistics.median(case.cpu)) if case.cpu else "",
-        f"{three_figures(case.peak_bytes / 1e6)} MB" if case.peak_bytes else "",
+        memory_text(case.call_bytes, case.seconds),
+        memory_text(case.peak_bytes),
     ]

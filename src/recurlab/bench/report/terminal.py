@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from io import StringIO
+from textwrap import fill
 
 from rich import box, table
 from rich.console import Console, JustifyMethod
@@ -9,6 +10,8 @@ from rich.text import Text
 
 from recurlab.bench.report import Report, tables
 from recurlab.text.phrases import printable
+
+_WIDTH = 100
 
 
 def print_report(report: Report) -> None:
@@ -19,7 +22,8 @@ def print_report(report: Report) -> None:
 
 def as_text(report: Report) -> str:
     console = Console(file=(file := StringIO()), force_jupyter=False)
-    show(tables.overview(report), tables.alarms(report), tables.cautions(report), console)
+    shown = [*tables.times(report), *tables.overview(report)]
+    show(shown, tables.alarms(report), tables.cautions(report), console)
     text = file.getvalue().replace("─", "-")  # which a script can print in any code page
     return "\n".join(line.rstrip() for line in text.strip().splitlines())
 
@@ -42,6 +46,7 @@ def show(
             grid.add_row(*(Text(" " + printable(cell)) for cell in row))
         console.print(Text("\n" + printable(title), "bold"), grid, sep="\n")
     console.print()
-    for lines, style in (alarms, "bold red"), (notes, ""):
-        for line in lines:
-            console.print(Text(printable(line), style), soft_wrap=True)
+    for alarm in alarms:
+        console.print(Text(printable(alarm), "bold red"), soft_wrap=True)
+    for note in notes:
+        console.print(Text(fill(printable(note), _WIDTH, subsequent_indent="  ")), soft_wrap=True)

@@ -37,13 +37,12 @@ def reasonable(
 ) -> None:
     """Say how large an N your counter, or each of ours, reaches within a budget.
 
-    It takes about 20 seconds, whatever the budget.
+    It takes about half a minute, whatever the budget.
     """
     from recurlab.bench import entrant
     from recurlab.bench.harness import Harness
     from recurlab.bench.outlook import outlook
     from recurlab.bench.report.tables import alarms
-    from recurlab.bench.run import report_of
     from recurlab.host.cores import checked_threads, usable_cores
 
     threads = min(checked_threads(threads), usable_cores())
@@ -60,7 +59,7 @@ def reasonable(
     lines = [
         f"Within {duration_text(budget)}{'' if yours else ', on ' + plural(threads, 'thread')}:"
     ]
-    [referee], backends, troubles = harness.referees, {}, alarms(report_of(run))
+    [referee], backends, troubles = harness.referees, {}, alarms(run.report())
     for lane, climb in zip(referee.lanes, referee.race.climbs, strict=True):
         found = outlook(run, referee, lane, budget) if climb.timed and not climb.failed else {}
         largest = max((n for n in found if found[n].seconds <= budget), default=0)

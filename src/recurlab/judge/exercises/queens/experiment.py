@@ -61,7 +61,9 @@ class Experiment:
     @property
     def start_up(self) -> float:
         """The seconds that a run takes before it does any work."""
-        times = (o.wall if o.is_whole_process else o.start_up or 0 for o in self.outcomes.values())
+        times = (
+            o.usage.wall if o.is_whole_process else o.start_up or 0 for o in self.outcomes.values()
+        )
         return min(times, default=0)
 
     def find(self, outputs: Mapping[int, str], again: Mapping[int, str] = {}) -> Finding:
@@ -138,7 +140,7 @@ class Experiment:
                 return
             try:
                 outcome = self.run(n)
-                if n in _TWICE and outcome.wall < self.workspace.seconds_left / 4:
+                if n in _TWICE and outcome.usage.wall < self.workspace.seconds_left / 4:
                     self._again[n] = self.run(n).stdout
                 self.outcomes[n] = outcome
             except StoppedError as stop:
@@ -146,7 +148,7 @@ class Experiment:
 
     def _is_slow_and_ignores_n(self) -> bool:
         """Whether to stop after two sizes. Some programs decline both, so we try the last too."""
-        seconds = [outcome.wall for outcome in self.outcomes.values()]
+        seconds = [outcome.usage.wall for outcome in self.outcomes.values()]
         outputs = set(self.outputs.values())
         if len(seconds) != 2 or min(seconds) <= 0.5 or len(outputs) != 1:
             return False

@@ -135,12 +135,12 @@ def _climbed(experiment: Experiment, warnings: list[str]) -> Verdict:
         if change and n > _MUST_WORK_UP_TO and time.monotonic() > deadline:
             break  # each N needs a new build
         allowed = max(2 * budget, 2) if n <= _MUST_WORK_UP_TO else budget
-        work = outcomes[n - 1].wall - (
+        work = outcomes[n - 1].usage.wall - (
             experiment.start_up if outcomes[n - 1].is_whole_process else 0
         )
         if work > allowed / 3 or (fault := _fault_at(experiment, n, allowed)) or n not in outcomes:
             break
-        if outcomes[n].wall <= 2 * budget + experiment.start_up:
+        if outcomes[n].usage.wall <= 2 * budget + experiment.start_up:
             reached = n
     verb = "It finds a solution" if experiment.options.one else "Right"
     verdict = Verdict("right", f"{verb} for N = {span(outcomes)}.")
@@ -176,8 +176,10 @@ def _fault_at(experiment: Experiment, n: int, seconds: float) -> Verdict | None:
 
 
 def _takes_no_time(experiment: Experiment, warnings: list[str]) -> bool:
-    times = [outcome.wall for n, outcome in experiment.outcomes.items() if n >= _ALWAYS_SLOW]
-    usual = max(experiment.outcomes[n].wall for n in experiment.outcomes if n <= _MUST_WORK_UP_TO)
+    times = [outcome.usage.wall for n, outcome in experiment.outcomes.items() if n >= _ALWAYS_SLOW]
+    usual = max(
+        experiment.outcomes[n].usage.wall for n in experiment.outcomes if n <= _MUST_WORK_UP_TO
+    )
     if times and times[-1] < 1.5 * usual + 0.005 and not experiment.options.one:
         warnings.append("Its time does not grow with N, so it seems to look its answers up.")
         return True
@@ -187,7 +189,7 @@ def _takes_no_time(experiment: Experiment, warnings: list[str]) -> bool:
 def _memory_error(experiment: Experiment, warnings: list[str]) -> tuple[int, Verdict] | None:
     """C may read and write past an array's end, and still print the right answer."""
     entry, outcomes = experiment.entry, experiment.outcomes
-    sizes = [n for n in outcomes if n <= _MUST_WORK_UP_TO and outcomes[n].wall < 0.2]
+    sizes = [n for n in outcomes if n <= _MUST_WORK_UP_TO and outcomes[n].usage.wall < 0.2]
     sizes += [n for n, stop in experiment.stops.items() if stop.status == "crashed"][:1]
     if experiment.finding.read:
         if max(outcomes) < _MUST_WORK_UP_TO and max(outcomes) in sizes:
