@@ -143,8 +143,8 @@ def test_a_course_sites_zip_is_marked_as_it_is(marked, site):
     plain = Path("out/marks.csv").read_bytes()
     assert plain.startswith(b"name,status,cause,reached,message,warnings,id,score,part: double\n")
     assert Path("out/marks-excel.csv").read_bytes() == b"\xef\xbb\xbf" + plain
-    first, second = (page.read_text("utf-8") for page in sorted(Path("out/students").iterdir()))
-    assert ("it gives 7" in first, "it gives 7" in second) == (False, True)
+    pages = [page.read_text("utf-8") for page in Path("out/students").iterdir()]
+    assert sorted("it gives 7" in page for page in pages) == [False, True]
 
 
 def test_a_folder_of_repositories_is_a_class(marked):

@@ -44,7 +44,7 @@ def test_a_crash_names_its_case_and_line(judged):
     [
         ("a.c", "void add_mines(", "a.c:1"),
         ("a.c", '#include "mines.h"\nvoid add_mines(grid *g, int n) {}', "does not define uncover"),
-        ("a.py", "", "no function add_mines"),
+        ("a.py", "", "a.py is empty"),
         ("a.py", "def add_mines(grid, n):\n    while True: pass", "did not finish"),
     ],
 )

@@ -1,15 +1,19 @@
 """Reading counts and boards, without running anything."""
 
+import random
 import re
 from itertools import count, permutations
 
 import pytest
 
 from recurlab import queens
-from recurlab.judge.exercises.queens import slots
-from recurlab.judge.exercises.queens.bugs import likely_cause
-from recurlab.judge.exercises.queens.finding import always_0_or_1, by_rules
-from recurlab.judge.exercises.queens.tables import as_bare_counts, as_one_size, as_table
+from recurlab.answers.words import matched
+from recurlab.judge.exercises.queens.decide import decided
+from recurlab.judge.exercises.queens.explain import explained
+from recurlab.programs.queens.boards import size_shown
+from recurlab.programs.queens.claims import Reader
+from recurlab.programs.queens.tables import cuttings
+from recurlab.queens.bugs import likely_cause
 
 SIZES = range(4, 9)
 STYLES = [
@@ -75,12 +79,19 @@ BOARDS = {
 }
 
 
-def read(printing):
-    return by_rules({n: printing(n) for n in SIZES}, {n: printing(n) for n in (6, 8)})
+def judged(outputs, again=None, one=False):
+    """The verdict on these outputs, and the reader that they taught."""
+    reader = Reader(outputs, again or {})
+    runs = [(n, reader.claims(text, n)) for n, text in (*outputs.items(), *(again or {}).items())]
+    return explained(decided(runs, one=one), outputs, one=one), reader
 
 
-def find(outputs):
-    return by_rules(outputs, {})
+def read(printing, one=False):
+    return judged({n: printing(n) for n in SIZES}, {n: printing(n) for n in (6, 8)}, one)
+
+
+def status_of(printing, one=False):
+    return read(printing, one)[0].status
 
 
 def listing(draw, boards_of=queens.solutions, ending=""):
@@ -102,19 +113,18 @@ def test_the_printed_count_is_read_whether_right_or_wrong(style, error, status):
         more = {"nodes": 3**n, "unique": queens.known_count(n, unique=True), "t": next(clock)}
         return style.format(n=n, c=c, commas=commas, **groups, **more)
 
-    found = read(printing)
-    assert found.verdict.status == status
+    verdict, reader = read(printing)
+    assert verdict.status == status
     for n in range(1, 21):
-        assert found.read(printing(n), n) == queens.known_count(n) + error, n
+        assert reader.claims(printing(n), n).total == queens.known_count(n) + error, n
 
 
 @pytest.mark.parametrize("draw", BOARDS.values(), ids=BOARDS)
 @pytest.mark.parametrize("ending", ["", "{}", "{} solutions\nTime: 3 ms"])
-@pytest.mark.slow
 def test_boards_are_counted(draw, ending):
-    found = read(listing(draw, ending=ending))
-    assert found.verdict.status == "right"
-    assert found.read(listing(draw, ending=ending)(9), 9) == 352
+    verdict, reader = read(listing(draw, ending=ending))
+    assert verdict.status == "right"
+    assert reader.claims(listing(draw, ending=ending)(9), 9).total == 352
 
 
 def spoilt(change):
@@ -130,9 +140,8 @@ def spoilt(change):
         (lambda boards: [board for board in boards if board[0]], "is missing"),
     ],
 )
-@pytest.mark.slow
 def test_a_bad_board_is_shown(draw, change, fault):
-    verdict = read(listing(draw, spoilt(change), "Total {}")).verdict
+    verdict = read(listing(draw, spoilt(change), "Total {}"))[0]
     assert (verdict.status, fault in verdict.message) == ("wrong", True)
     assert verdict.shown.count("[Q]") == (2 if "share" in fault else 0)
 
@@ -141,85 +150,145 @@ def test_a_bad_board_is_shown(draw, change, fault):
     "printing",
     [
         lambda n: f"got {queens.known_count(n) - 1}, or {queens.known_count(n)}",
-        lambda n: f"got {2 * queens.known_count(n)}, or {queens.known_count(n)}",
+        lambda n: f"Solutions: {7 * n}\nbrute force: {queens.known_count(n)}",
         lambda n: f"{n**3} nodes and {n**4} checks",
         lambda n: f"{next(queens.solutions(n))} after {n**3} steps",
         listing(BOARDS["lists"], spoilt(lambda boards: boards[:3])),
+        listing(BOARDS["letters"], spoilt(lambda boards: boards[:1] * 2)),
         lambda n: f"from {list(range(n))}\n{list(range(n))}\n{next(queens.solutions(n))}",
+        lambda n: f"{BOARDS['letters'](range(n), 1)}\nSolutions: {queens.known_count(n)}",
+        lambda n: f"{queens.known_count(n)}\nNo solution",
+        lambda n: f"found None, expected {queens.known_count(n)}",
+        lambda n: f"N? First queen (1~{n}): ",
+        lambda n: f"Which of the {2 * n - 1} diagonals? ",
     ],
 )
 def test_a_doubtful_reading_is_unclear_and_shows_the_output(printing):
-    verdict = read(printing).verdict
+    verdict, _ = read(printing)
     assert verdict.status == "unclear"
-    assert printing(6).splitlines()[0] in verdict.shown
+    assert any(printing(n).splitlines()[0].strip() in verdict.shown for n in SIZES)
 
 
-@pytest.mark.parametrize(("error", "status"), [(0, "right"), (1, "wrong"), (None, "unclear")])
-def test_a_number_that_is_said_to_be_expected_is_not_its_count(error, status):
-    def printing(n):
-        true = queens.known_count(n)
-        return f"found {0 if error is None else true + error}, expected {true}"
-
-    assert read(printing).verdict.status == status
+def partly(n):
+    return "\n".join(
+        " ".join("Q" if (r, c) in ((0, 0), (1, 2)) else "." for c in range(n)) for r in range(n)
+    )
 
 
 @pytest.mark.parametrize(
-    ("style", "is_a_count"),
+    ("printing", "one"),
     [
-        ("N? First queen (1~{n}): ", False),
-        ("Row, from 0 to {last}? No solution", False),
-        ("N? Solutions: 1", True),
-        ("N: 0 solutions for {n} queens", True),
+        (lambda n: f"found {queens.known_count(n) + 1}, expected {queens.known_count(n)}", False),
+        (lambda n: f"found 0, expected {queens.known_count(n)}", False),
+        (lambda n: f"trouvé {2 ** (n + 1)}, attendu {queens.known_count(n)}", False),
+        (lambda n: "N? Solutions: 1", False),
+        (lambda n: f"N: 0 solutions for {n} queens", False),
+        (lambda n: "No solution", False),
+        (lambda n: "No solution", True),
+        (lambda n: "" if n == 6 else str(next(queens.solutions(n))), True),
+        (partly, True),
+        (lambda n: str(list(range(n))), True),
+        (listing(BOARDS["letters"], ending="Solutions: 0"), False),
     ],
 )
-def test_a_number_in_a_prompt_is_not_its_count(style, is_a_count):
-    found = always_0_or_1({n: style.format(n=n, last=n - 1) for n in SIZES}, {})
-    assert (found and found.verdict.status) == ("wrong" if is_a_count else None)
+def test_plainly_wrong_is_wrong(printing, one):
+    assert status_of(printing, one) == "wrong"
 
 
-def test_a_growing_number_in_a_prompt_is_not_its_count():
-    assert read(lambda n: f"Which of the {2 * n - 1} diagonals? ").verdict.status == "unclear"
+def test_a_program_may_show_its_partial_boards_but_not_a_full_one_that_is_no_solution():
+    def solved(n):
+        return BOARDS["letters"](next(queens.solutions(n)), 1)
+
+    def tried(n):
+        boards = permutations(range(n)) if n < 7 else queens.solutions(n)
+        return "\n".join(map(str, boards)) + f"\nfound {queens.known_count(n)}"
+
+    assert status_of(lambda n: f"{partly(n)}\n\n{solved(n)}", one=True) == "right"
+    assert status_of(lambda n: f"{solved(n)}\n\n{partly(n)}", one=True) == "unclear"
+    assert status_of(tried) == "unclear"
 
 
-def test_one_solution_may_be_printed_twice():
-    found = read(listing(BOARDS["letters"], spoilt(lambda boards: boards[:1] * 2)))
-    assert (found.right_so_far, "one for each N" in found.verdict.message) == (True, True)
+def test_both_its_lists_and_its_grids_are_checked():
+    def printing(shift):
+        def draw(board, number):
+            return (
+                f"{list(board)}\n{BOARDS['letters']([(c + shift) % len(board) for c in board], 0)}"
+            )
+
+        return listing(draw)
+
+    assert (status_of(printing(0)), status_of(printing(1))) == ("right", "wrong")
 
 
-def test_a_row_of_bare_counts_is_read():
-    assert as_bare_counts("1 0 0 2 10 4 40 92 352").verdict.status == "right"
-    assert as_bare_counts("1 0 0 2 10 4 40 93 352") is None
+def test_a_second_run_counts_too():
+    outputs = {n: f"{queens.known_count(n)} solutions" for n in SIZES}
+    assert judged(outputs, {8: "91 solutions"})[0].status == "wrong"
 
 
-def test_working_may_be_shown_beside_a_right_count():
-    def printing(n):
-        tried = permutations(range(n)) if n < 7 else queens.solutions(n)
-        return "\n".join(map(str, tried)) + f"\nfound {queens.known_count(n)}"
+def sample(dice, wrong_at=None):
+    """A program's outputs in some style, with one claim spoilt at `wrong_at`."""
+    style, has_count = dice.choice([s for s in STYLES if "{c}" in s]), dice.random() < 0.7
+    names = [name for name in BOARDS if name != "a cell to a line"]
+    draw = BOARDS[dice.choice(names)] if not has_count or dice.random() < 0.4 else None
+    spoils_a_board, outputs = draw and (not has_count or dice.random() < 0.5), {}
+    for n in range(4, 8):
+        boards, total = list(queens.solutions(n)), queens.known_count(n)
+        if n == wrong_at and spoils_a_board:
+            at = dice.randrange(total)
+            boards[at] = (boards[at][1], boards[at][0], *boards[at][2:])
+        elif n == wrong_at:
+            total += dice.choice([-2, -1, 1, 3, 50])
+        more = {"nodes": 3**n, "unique": queens.known_count(n, unique=True), "t": 0.5}
+        lines = [draw(board, i) for i, board in enumerate(boards, 1)] if draw else []
+        outputs[n] = "\n\n".join([*lines, style.format(n=n, c=total, **more) * has_count])
+    return outputs
 
-    assert read(printing).verdict.status == "right"
+
+@pytest.mark.parametrize("seed", range(150))
+def test_a_spoilt_claim_is_never_right_whatever_text_is_added(seed):
+    dice = random.Random(seed)
+    assert judged(sample(random.Random(seed)))[0].status == "right"
+    wrong = sample(dice, wrong_at=4 + seed % 4)
+    verdict = judged(wrong)[0]
+    assert verdict.status != "right"
+    assert judged(dict(wrong))[0] == verdict
+    for _ in range(3):
+        extra = dice.choice([*STYLES[:15], "brute force: {c}", "expected {c}", "All correct!"])
+        extra = re.sub(r"\{(commas|dots|spaces|nodes|t)\}", "{c}", extra)
+        is_before = dice.random() < 0.5
+        for n, text in wrong.items():
+            said = extra.format(n=n, c=queens.known_count(n))
+            wrong[n] = f"{said}\n{text}" if is_before else f"{text}\n{said}"
+        assert judged(wrong)[0].status != "right"
+
+
+def of_table(table):
+    return [judged(rows)[0] for rows in cuttings(table, unfinished=False)]
 
 
 @pytest.mark.parametrize("row", ["{n} {c}", "N = {n}\n  found {c}", "{c} ways\nfor {n}"])
 def test_a_table_is_read(row):
-    table = "\n".join(row.format(n=n, c=queens.known_count(n)) for n in range(1, 11))
-    assert as_table(table, find, unfinished=False).verdict.status == "right"
+    table = "\n".join(row.format(n=n, c=queens.known_count(n)) for n in range(4, 11))
+    assert "right" in [verdict.status for verdict in of_table(table)]
 
 
 def test_a_total_that_is_never_reset_shows_in_a_table():
-    totals = (sum(map(queens.known_count, range(1, n + 1))) for n in range(1, 9))
-    table = "\n".join(f"{n}: {total}" for n, total in enumerate(totals, 1))
-    assert "never reset" in as_table(table, find, unfinished=False).verdict.cause
+    totals = (sum(map(queens.known_count, range(4, n + 1))) for n in range(4, 9))
+    table = "\n".join(f"{n}: {total}" for n, total in enumerate(totals, 4))
+    assert "never reset" in of_table(table)[0].cause
 
 
-def test_a_fixed_size_is_named():
-    assert "right for N = 6" in as_one_size(listing(BOARDS["bits"])(6), [6], False).verdict.message
-    assert as_one_size("hello 5", [5, 30], False) is None
+@pytest.mark.parametrize("draw", BOARDS.values(), ids=BOARDS)
+def test_the_size_of_a_lone_outputs_boards_is_found(draw):
+    assert size_shown(listing(draw)(6)) == 6
+    assert size_shown(draw(next(queens.solutions(8)), 1)) == 8
+    assert size_shown("hello 5") is None
 
 
 def test_a_pattern_settles_it():
-    assert slots.matched("b: 1\na: 92\nb: 14,200", re.compile(r"b: ([\d,]+)")) == 14200
-    assert slots.matched("92.0 15", re.compile(r"^\S+")) == 92
-    assert slots.matched("92", re.compile(r"total (\d+)")) is None
+    assert matched("b: 1\na: 92\nb: 14,200", re.compile(r"b: ([\d,]+)")) == 14200
+    assert matched("92.0 15", re.compile(r"^\S+")) == 92
+    assert matched("92", re.compile(r"total (\d+)")) is None
 
 
 @pytest.mark.parametrize(

@@ -60,7 +60,7 @@ def test_a_class_is_marked_from_the_command_line_and_from_python(cli, marked):
         (FIB.replace("else a", "else a + (a > 10**9)"), "wrong", "1,134,903,171"),
         (FIB.replace("a=0", "a=0.0"), "wrong", "fib(300)"),
         (FIB.replace("else a", "else print(a)"), "wrong", "should return it"),
-        ("def fib(n, seen=[0, 1]):\n for _ in range(n): seen.append(sum(seen[-2:]))\n return seen[-2]", "right", "first call"),
+        ("def fib(n, seen=[0, 1]):\n for _ in range(n): seen.append(sum(seen[-2:]))\n return seen[-2]", "wrong", "first call"),
         ("def fib(n): return fib(n)", "failed", "RecursionError"),
         ("def fibonacci(n): pass", "failed", "no Python function fib"),
     ],

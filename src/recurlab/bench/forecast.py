@@ -60,6 +60,7 @@ class Curve:
         self._fit, self._last = Fit(sizes, logs, errors, costs), points[-1].log_seconds
         if self._fit.misfit > 3 and not costs:
             self._refuse("has times that follow no steady growth, so there is no forecast")
+        self._points = len(points)
         self.growth = self._fit.name if len(points) > 1 else ""  # one time fits them all
 
     def at(self, size: float) -> Forecast:
@@ -83,6 +84,8 @@ class Curve:
 
     def largest_within(self, seconds: float, start: int, end: float) -> int:
         """The largest whole size from `start` to `end`. At `start` it is known to fit."""
+        if self._points < 3:
+            self._refuse("has too few times to say how far it gets")
         top = start + 1
         while top <= min(end, 1e18) and self._seconds(top) <= seconds:
             top = min(2 * top, math.floor(min(end, 1e18)) + 1)

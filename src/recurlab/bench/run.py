@@ -81,7 +81,7 @@ class Run:
             (race.name, climb.solver): self._outlook(race, climb)
             for race in self.record.races
             for climb in race.climbs
-            if climb.timed and not climb.failed and len(race.sizes) > 1
+            if climb.timed and not (climb.failed or climb.brief) and len(race.sizes) > 1
         }
         return Report(self.record, outlooks, self._baseline)
 

@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING
 
 import click
 
-from recurlab.cli.options import FOLDER, TIME, count_pattern_option, json_flag, threads_option
+from recurlab.cli.options import FILE, FOLDER, TIME, count_pattern_option, json_flag, threads_option
 from recurlab.cli.output import print_result
 from recurlab.host.files import new_results_folder
-from recurlab.text.phrases import printable, printable_lines
+from recurlab.text.phrases import in_words, printable, printable_lines
 
 if TYPE_CHECKING:
     import re
@@ -33,6 +33,8 @@ if TYPE_CHECKING:
 @count_pattern_option
 @threads_option
 @click.option("--out", type=FOLDER, help="Where to write.  [default: results/local/DATE_TIME]")
+@click.option("--grade-sheet", type=FILE, help="From Moodle or Canvas, to be filled in.")
+@click.option("--column", metavar="NAME", help="The sheet's column for this exercise.")
 @json_flag
 def judge(
     name: str,
@@ -43,6 +45,8 @@ def judge(
     count_pattern: re.Pattern[str] | None,
     threads: int | None,
     out: Path | None,
+    grade_sheet: Path | None,
+    column: str | None,
     as_json: bool,
 ) -> None:
     """Say whether programs are right, and if not, why.
@@ -58,17 +62,21 @@ def judge(
     from recurlab.host.signals import take_stops_as_ctrl_c
     from recurlab.judge import Exercise, exercises
     from recurlab.judge.exercise import Options
+    from recurlab.judge.folder import FOR_UPLOAD, GRADE_BOOK, PAGE
     from recurlab.judge.marking import Marking
-    from recurlab.judge.marks import GRADE_BOOK, PAGE, tally
+    from recurlab.judge.marks import tally
+    from recurlab.judge.sheets import Sheet
     from recurlab.programs.handin import object_named
 
     exercise = object_named(name, Exercise) if ":" in name else exercises.named(name.lower())
     marking = Marking(exercise, Options(budget, count_pattern, one), time_limit)
+    if out or grade_sheet:
+        marking.write_to(
+            out or new_results_folder(), Sheet(grade_sheet, column) if grade_sheet else None
+        )
 
     def progress(place: int | None) -> None:
         total = len(marking.handins)
-        if place is None and out:
-            out.mkdir(parents=True, exist_ok=True)
         if place is None and total > 1:
             click.echo(f"Running {total} programs with your rights: this is no sandbox.", err=True)
         elif place is not None and total > 1:
@@ -81,15 +89,17 @@ def judge(
     finally:
         is_class = len(marking.handins) > 1
         has_picture = any(verdict.picture for verdict in marking.verdicts.values())
-        folder = out or (new_results_folder() if is_class or has_picture else None)
-        if marks := marking.finish(folder):
+        if marking.verdicts and not marking.folder and (is_class or has_picture):
+            marking.write_to(new_results_folder())
+        if marks := marking.finish():
             lines = [_told(mark, brief=is_class) for mark in marks]
             data = {"exercise": exercise.name, "submissions": list(map(asdict, marks))}
             print_result(as_json, data, "\n".join([*lines, tally(marks)] if is_class else lines))
             if has_picture and not is_class:
                 click.echo(f"The picture is {marks[0].picture}", err=True)
-            elif folder:
-                click.echo(f"The marks are {folder / PAGE} and {GRADE_BOOK}", err=True)
+            elif marking.folder:
+                names = [marking.folder.path / PAGE, GRADE_BOOK, *[FOR_UPLOAD] * bool(grade_sheet)]
+                click.echo(f"The marks are {in_words(names)}", err=True)
     sys.exit(0 if all(mark.status == "right" for mark in marks) else 1)
 
 

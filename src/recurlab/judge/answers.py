@@ -1,10 +1,8 @@
 """The right answers to a teacher's exercise, and how a hand-in's are compared with them."""
 
-import asyncio
-import inspect
 import reprlib
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import redirect_stdout, suppress
 from copy import deepcopy
 from dataclasses import dataclass
@@ -13,16 +11,18 @@ from io import StringIO
 from itertools import islice
 from typing import Any, NamedTuple, Self, cast
 
-from recurlab.answers.differences import Difference, difference
+from recurlab.answers.differences import Difference, UndecidedError, difference
 from recurlab.answers.floats import checked_tolerance
-from recurlab.answers.plain import told
-from recurlab.answers.plain import with_lists as plain
-from recurlab.answers.words import first_wrong_word, items_of
+from recurlab.answers.plain import told, with_lists
+from recurlab.answers.sealing import copied
+from recurlab.answers.words import first_wrong_word, items_of, number_in, words_in
 from recurlab.errors import RecurlabError
+from recurlab.isolate.parcel import state_of
 from recurlab.isolate.worker import described
 from recurlab.judge import printed
 from recurlab.judge.cases import Fault
 from recurlab.judge.exercise import Arguments, Exercise
+from recurlab.programs.finishing import finished
 from recurlab.text.phrases import cut, excerpt
 
 _MAX_SMALLER = 100
@@ -30,23 +30,20 @@ _teachers_turn = threading.Lock()  # their code need not be safe in threads, nor
 
 
 class Answer(NamedTuple):
-    """All that came of a call, as plain data. A program has only `stdout`."""
+    """All that came of a call. A program has only `stdout`."""
 
     stdout: str
     result: Any = None
     arguments: list[Any] | None = None
-
-
-def finished(result: Any) -> Any:
-    if inspect.iscoroutine(result):
-        return asyncio.run(result)
-    return list(map(plain, result)) if isinstance(result, Iterator) else result
+    changed: Sequence[int] = ()
 
 
 def _answer_of(function: Callable[..., object], case: Arguments) -> Answer:
     with _teachers_turn, redirect_stdout(StringIO()) as stdout:
-        result = finished(function(*(arguments := deepcopy(case))))
-    return Answer(stdout.getvalue(), plain(result), plain(arguments))
+        before = list(map(state_of, arguments := deepcopy(case)))
+        result = copied(finished(function(*arguments), deepcopy))
+        changed = [at for at, was in enumerate(before) if state_of(arguments[at]) != was]
+        return Answer(stdout.getvalue(), result, list(map(copied, arguments)), changed)
 
 
 class Key:
@@ -55,12 +52,7 @@ class Key:
     def __init__(self, exercise: Exercise) -> None:
         self.exercise, self.tolerance = exercise, checked_tolerance(exercise.tolerance)
         answers = [(case, self._reference(case)) for case in exercise.cases]
-        changed = {
-            place
-            for case, answer in answers
-            for place, after in enumerate(answer.arguments or [])
-            if difference(plain(case[place]), after)
-        }
+        changed = [place for _, answer in answers for place in answer.changed]
         self.is_returned = any(answer.result is not None for _, answer in answers)
         self.place = None if self.is_returned else min(changed, default=None)
         self.is_printed = not self.is_returned and self.place is None
@@ -70,7 +62,7 @@ class Key:
             )
         self.questions = [Question(self, case, self.value_in(answer)) for case, answer in answers]
         items = (item for each in self.questions for item in items_of(each.expected))
-        self.vocabulary = {str(item).lower() for item in items if not isinstance(item, int | float)}
+        self.vocabulary = {str(item).lower() for item in items if not _is_a_number(item)}
 
     def _reference(self, case: Arguments) -> Answer:
         try:
@@ -116,13 +108,17 @@ class Question:
                 return str(self.key.exercise.stdin(*deepcopy(self.arguments)))
         lines = (
             each if isinstance(each, str) else " ".join(map(str, items_of(each)))
-            for each in plain(self.arguments)
+            for each in self.arguments
         )
         return "".join(f"{line}\n" for line in lines)
 
     def fault(self, answer: Answer) -> Fault | None:
-        if not (found := self._difference(answer, self.expected, self.key.exercise.check)):
-            return None
+        try:
+            if not (found := self._difference(answer, self.expected, self.key.exercise.check)):
+                return None
+        except UndecidedError as why:
+            said = f"its answer cannot be checked, as {why}. The exercise needs a `check`."
+            return Fault(said, status="unclear")
         where, expected, got = found
         verb = "prints" if self._is_printed(answer) else "gives"
         message = f"{f'at {where} ' if where else ''}it {verb} {got}, and should give {expected}."
@@ -143,7 +139,7 @@ class Question:
         if answer.arguments is None and read:
             try:
                 with _teachers_turn:
-                    value = plain(read(answer.stdout))
+                    value = read(answer.stdout)
             except Exception:
                 return Difference("", told(expected), told(answer.stdout.strip()))
         elif self._is_printed(answer):
@@ -159,11 +155,14 @@ class Question:
         self, stdout: str, expected: Any, check: Callable[..., object] | None
     ) -> Difference | None:
         items = list(items_of(expected))
-        starts_with_word = bool(items) and isinstance(items[0], str | bool)
-        readings = list(printed.readings(stdout, self.key.vocabulary, starts_with_word))
+        given = words_in(self.stdin.replace("-", " "))
+        readings = printed.readings(stdout, given, all(map(_is_a_number, items[:1])))
         likeliest = min(reversed(readings), key=lambda words: abs(len(words) - len(items)))
         if check:
-            if any(self._passes(check, printed.shaped(words, expected)) for words in readings):
+            if any(
+                self._passes(check, printed.shaped(words, with_lists(expected)))
+                for words in readings
+            ):
                 return None
             return Difference("", told(expected), told(" ".join(likeliest)))
         if any(not first_wrong_word(items, words, self.key.tolerance) for words in readings):
@@ -172,19 +171,15 @@ class Question:
 
     def _passes(self, check: Callable[..., object], value: Any) -> bool:
         with _teachers_turn, suppress(Exception):  # a wrong answer may be of any shape
-            return bool(check(value, *deepcopy(self.arguments)))
+            return bool(check(with_lists(value), *deepcopy(self.arguments)))
         return False
 
     def _is_right_amid_prose(self, stdout: str) -> bool:
         """As in "It takes 7 moves". We cannot tell what the other words mean."""
-        items, vocabulary = list(items_of(self.expected)), self.key.vocabulary
-        return bool(items) and any(
-            not first_wrong_word(items, rest, self.key.tolerance)
-            for words in printed.readings(stdout, vocabulary, starts_with_word=False)
-            for rest in [
-                [w.rstrip(".!") for w in words if not printed.is_prose(w.rstrip(".!"), vocabulary)]
-            ]
-        )
+        items, words = list(items_of(self.expected)), [w.rstrip(".!") for w in words_in(stdout)]
+        rest = [w for w in words if w.lower() in self.key.vocabulary or number_in(w) is not None]
+        has_prose = bool(items) and len(rest) < len(words)
+        return has_prose and not first_wrong_word(items, rest[-len(items) :], self.key.tolerance)
 
     def _cause(self, answer: Answer) -> str:
         only_prints = (
@@ -192,9 +187,11 @@ class Question:
         )
         if only_prints and answer.stdout and not self._in_words(answer.stdout, self.expected, None):
             return "it prints the answer, and should return it"
-        return "; or ".join(
-            c for c, wrong in self._buggy.items() if not self._difference(answer, wrong)
-        )
+        with suppress(UndecidedError):
+            return "; or ".join(
+                c for c, bad in self._buggy.items() if not self._difference(answer, bad)
+            )
+        return ""
 
     @cached_property
     def _buggy(self) -> dict[str, Any]:
@@ -224,6 +221,10 @@ class Question:
 
     def picture(self, answer: Answer) -> None:
         return None
+
+
+def _is_a_number(item: Any) -> bool:
+    return number_in(item) is not None if isinstance(item, str) else type(item) in (int, float)
 
 
 def _word(item: Any) -> str:

@@ -2,36 +2,52 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from copy import deepcopy
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from recurlab.answers.plain import with_lists as plain
+from recurlab.answers.sealing import Sealed
 from recurlab.isolate import child
 from recurlab.isolate.function import Worker
 from recurlab.isolate.outcome import StoppedError
 from recurlab.isolate.worker import ignore_stderr, timed
-from recurlab.judge.answers import Answer, Key, Question, finished
+from recurlab.judge.answers import Answer, Key, Question
 from recurlab.judge.cases import check, of_stop
-from recurlab.judge.exercise import Exercise, Options, parts_of
+from recurlab.judge.exercise import Exercise, Work, parts_of
 from recurlab.judge.verdict import Verdict, VerdictError, by_parts
 from recurlab.programs import modules
 from recurlab.programs.calling import LOADING_SECONDS
+from recurlab.programs.finishing import finished
 from recurlab.programs.language import Build, Source
 from recurlab.programs.program import Program
 from recurlab.programs.python import PYTHON
-from recurlab.programs.trouble import crash_in, waits_for_input
+from recurlab.programs.trouble import crash_in, failure_in, waits_for_input
 from recurlab.text.phrases import in_words
 
 
-def judge_for(exercise: Exercise) -> Callable[[Program, Options], Verdict]:
+def judge_for(exercise: Exercise) -> Callable[[Work], Verdict]:
     """The reference is run here, once for the whole class."""
-    keys = {name: Key(part) for name, part in parts_of(exercise).items()}
+    parts = parts_of(exercise)
+    keys = {name: Key(part) for name, part in parts.items() if isinstance(part, Exercise)}
 
-    def judge(program: Program, options: Options) -> Verdict:
-        return by_parts({name: partial(_judge_part, key, program) for name, key in keys.items()})
+    def judge(work: Work) -> Verdict:
+        examined = cache(lambda examine: examine(work))  # one function may serve several parts
 
-    return exercise.judge or judge
+        def judge_part(name: str) -> int:
+            if name in keys:
+                work.program.warn_of_chance()
+                return _judge_part(keys[name], work.program)
+            if (fault := examined(parts[name])) is not None:
+                raise VerdictError("wrong", str(fault))
+            return 1
+
+        first = next(iter(parts.values()))
+        if callable(first) and isinstance(whole := examined(first), Verdict):
+            return whole
+        return by_parts({name: partial(judge_part, name) for name in parts})
+
+    return judge
 
 
 def _judge_part(key: Key, program: Program) -> int:
@@ -91,12 +107,32 @@ def _the_main(program: Program, name: str) -> Source:
 def _as_a_program(key: Key, program: Program, main: Source) -> int:
     workspace, command = program.workspace, program.command(main, Build(False, sanitized=True))
 
+    @cache
+    def opening() -> str:
+        """What it prints before it reads anything, which can be no answer."""
+        try:
+            child.run(command, 1, "", workspace.unbuffered, keep_open=True)
+        except StoppedError as stop:
+            return stop.output if stop.status == "idle" else ""
+        return ""
+
     def ask(question: Question) -> Answer:
         with workspace.timed() as seconds:
             outcome = child.run(command, seconds, question.stdin, workspace.setting)
         if crash := crash_in(outcome):
             raise StoppedError("crashed", crash, outcome.stderr)
-        return Answer(outcome.stdout)
+        answer = Answer(outcome.stdout)
+        if (
+            question.fault(answer)
+            and not outcome.stdout.strip().isdigit()
+            and not key.exercise.read
+        ):
+            answer = Answer(outcome.stdout.removeprefix(opening()))
+        if not question.fault(answer) and (failure := failure_in(outcome, workspace)):
+            if not main.language.suffixes:  # its main may be void
+                raise VerdictError("unclear", f"Its answer is right, but {failure}")
+            raise StoppedError("crashed", f"Its answer is right, but {failure}")
+        return answer
 
     try:
         return check(key.questions, ask, workspace)
@@ -131,13 +167,11 @@ def _as_a_function(key: Key, program: Program, file: Path, name: str) -> int:
         return Answer(outcome.stdout.rpartition(_LOADED)[2], *outcome.value)
 
     def ask(question: Question) -> Answer:
-        if not question.fault(answer := call(question)):
-            return answer
-        worker.close()
-        if not question.fault(answer := call(question)):
-            workspace.warn(
-                f"{name} is right only on its first call. Does it keep something, such as a global?"
-            )
+        """A wrong answer stands. A new process only shows whether earlier calls are the cause."""
+        if question.fault(answer := call(question)):
+            worker.close()
+            if not question.fault(call(question)):
+                workspace.warn(f"{name} is right on its first call. Does it keep something after?")
         return answer
 
     try:
@@ -155,4 +189,6 @@ def _call(file: Path, name: str, *arguments: Any) -> tuple[Any, Any]:
     ignore_stderr()
     function = _function_from(file, name)
     print(end=_LOADED)
-    return plain(timed(lambda: finished(function(*arguments))).value), plain(arguments)
+    return Sealed(timed(lambda: finished(function(*arguments), deepcopy)).value), list(
+        map(Sealed, arguments)
+    )

@@ -7,13 +7,24 @@ from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from recurlab.checks.arguments import FileName, Real, Whole, file_path, flag, items, positive_number
+from recurlab.checks.arguments import (
+    FileName,
+    Real,
+    Whole,
+    file_path,
+    flag,
+    instance,
+    items,
+    positive_number,
+)
 from recurlab.errors import RecurlabError
 from recurlab.host.cores import checked_threads
 from recurlab.judge import exercises
 from recurlab.judge.asking import judge_for
-from recurlab.judge.exercise import Exercise, Options
-from recurlab.judge.marks import Mark, mark_for, publish
+from recurlab.judge.exercise import Exercise, Options, Work
+from recurlab.judge.folder import Folder
+from recurlab.judge.marks import Mark, mark_for
+from recurlab.judge.sheets import Sheet
 from recurlab.judge.verdict import Verdict, VerdictError, verdict_for
 from recurlab.programs.classes import handins
 from recurlab.programs.errors import ProgramError
@@ -32,6 +43,8 @@ def mark(
     one: bool = False,
     threads: Whole | None = None,
     out: FileName | None = None,
+    grade_sheet: FileName | None = None,
+    column: str | None = None,
 ) -> list[Mark]:
     """Judge hand-ins, and return a mark for each. This runs them with your rights.
 
@@ -51,12 +64,18 @@ def mark(
         Options(min(positive_number("budget", budget), MAX_SECONDS), None, flag("one", one)),
         min(positive_number("time_limit", time_limit), MAX_SECONDS),
     )
-    if folder := None if out is None else file_path("out", out):
-        folder.mkdir(parents=True, exist_ok=True)
+    if grade_sheet is not None and out is None:
+        raise RecurlabError("grade_sheet needs out, the folder in which it is written again")
+    if out is not None:
+        column = None if column is None else instance("column", column, str)
+        sheet = (
+            None if grade_sheet is None else Sheet(file_path("grade_sheet", grade_sheet), column)
+        )
+        marking.write_to(file_path("out", out), sheet)
     try:
         marking.run(texts, checked_threads(threads))
     finally:
-        marks = marking.finish(folder)
+        marks = marking.finish()
     return marks
 
 
@@ -70,6 +89,10 @@ class Marking:
         self._judge, self._cancelled = judge_for(exercise), threading.Event()
         self.handins: Sequence[HandIn] = []
         self.verdicts: dict[int, Verdict] = {}
+        self.folder: Folder | None = None
+
+    def write_to(self, path: Path, sheet: Sheet | None = None) -> None:
+        self.folder = Folder(path, self._exercise.name, sheet)
 
     def run(
         self,
@@ -81,6 +104,8 @@ class Marking:
         scratch = TemporaryDirectory(prefix="recurlab-", ignore_cleanup_errors=True)
         with scratch, ThreadPoolExecutor(threads) as pool:
             self.handins = handins(paths, Path(scratch.name))
+            if self.folder:
+                self.folder.check_room_for((each.name, each.id) for each in self.handins)
             progress(None)
             try:
                 places = {
@@ -96,23 +121,23 @@ class Marking:
                 self._cancelled.set()
                 pool.shutdown(cancel_futures=True)
 
-    def finish(self, folder: Path | None) -> list[Mark]:
+    def finish(self) -> list[Mark]:
         """In the order that the hand-ins were given."""
         judged = [
-            (mark_for(self._exercise, self.handins[place], verdict), verdict)
+            (mark_for(self._exercise, self.handins[place], verdict), verdict.picture)
             for place, verdict in sorted(self.verdicts.items())
         ]
-        if not folder or not judged:
+        if not self.folder or not judged:
             return [each for each, _ in judged]
-        title = self._exercise.name
-        if len(judged) < len(self.handins):
-            title += f", stopped after {len(judged)} of {len(self.handins)}"
-        return publish(title, judged, self._options.budget, folder)
+        left = len(self.handins) - len(judged)
+        return self.folder.add(
+            judged, f"The marking was stopped with {left} to go." if left else ""
+        )
 
     def _verdict(self, handin: HandIn) -> Verdict:
         with Workspace(self._time_limit, self._cancelled) as workspace:
             try:
-                verdict = self._judge(Program(handin, workspace), self._options)
+                verdict = self._judge(Work(Program(handin, workspace), self._options))
             except (VerdictError, ProgramError) as error:
                 verdict = verdict_for(error)
             except OSError as error:

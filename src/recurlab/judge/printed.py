@@ -1,34 +1,22 @@
-"""Find the answer in what a program printed, which may start with a prompt."""
+"""What a program's output claims to be the answer. Nothing here knows the right one."""
 
-import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from recurlab.answers.words import items_of, number_in, words_in
+from recurlab.programs.prompts import prompt_ends
 
-_PROMPT_MAY_END = re.compile(r"[:?>=]+|([^\W\d]+)[.!…)]*[ \t]*(\n?)")
-_MAX_PROMPT = 1000  # characters
 _TRUTHS = {"true": True, "false": False}
 
 
-def readings(
-    stdout: str, vocabulary: Collection[str], starts_with_word: bool
-) -> Iterator[list[str]]:
-    """The words of the output, and then those after each place where a prompt may end.
+def readings(stdout: str, given: Collection[str], is_a_number: bool) -> list[list[str]]:
+    """The words of the output, and then those after each place where its prompts may end.
 
-    A prompt ends in a mark such as : or ?, or in a word that no right answer has. If the answer
-    starts with a word, the prompt's last word must also end its line, or "not prime" would pass
-    for "prime".
+    A prompt may repeat the numbers that the program was `given`. If the answer starts with a word,
+    a prompt must end in a mark, or "not prime" would pass for "prime".
     """
-    yield words_in(stdout)
-    for end in _PROMPT_MAY_END.finditer(stdout, 0, _MAX_PROMPT):
-        word, ends_line = end.groups()
-        if not word or (word.lower() not in vocabulary and (ends_line or not starts_with_word)):
-            yield words_in(stdout[end.end() :])
-
-
-def is_prose(word: str, vocabulary: Collection[str]) -> bool:
-    return word.lower() not in vocabulary and number_in(word.rstrip(".!")) is None
+    ends = prompt_ends(stdout, given, at_words=is_a_number)
+    return [words_in(stdout[end:]) for end in (0, *ends)]
 
 
 def shaped(words: Sequence[str], like: Any) -> Any:

@@ -47,21 +47,22 @@ def verdict_for(error: VerdictError | ProgramError) -> Verdict:
 
 def by_parts(parts: Mapping[str, Callable[[], int]]) -> Verdict:
     """Each part returns how many cases it passed, or raises. The first fault decides."""
-    cases, faults, unbuilt = 0, dict[str, Verdict](), list[Verdict]()
+    cases, faults, errors = 0, dict[str, Verdict](), dict[str, Exception]()
     for name, judge in parts.items():
         try:
             cases += judge()
         except (VerdictError, ProgramError) as error:
-            faults[name] = verdict_for(error)
-            unbuilt += [faults[name]] if isinstance(error, BuildError) else []
+            faults[name], errors[name] = verdict_for(error), error
     statuses = {name: faults[name].status if name in faults else "right" for name in parts}
     if not faults:
         return Verdict("right", f"Right in {plural(cases, 'case')}.", parts=statuses)
-    first = min(unbuilt or faults.values(), key=lambda fault: fault.status == "unclear")
+    unbuilt = [name for name in faults if isinstance(errors[name], BuildError)]
+    worst = min(unbuilt or faults, key=lambda name: faults[name].status == "unclear")
+    first = faults[worst]
     others = [
-        f"There is more to fix, in {name}: {f.status}. {f.summary}"
-        for name, f in faults.items()
-        if f.message != first.message
+        f"There is more to fix, in {name}: {fault.status}. {fault.summary}"
+        for name, fault in faults.items()
+        if fault != first  # a hand-in that does not build has the same fault in every part
     ]
     if right := [name for name in parts if name not in faults]:
         first.message = f"It is right in {in_words(right)}. {first.message}"

@@ -7,7 +7,6 @@ import json
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from recurlab.answers.plain import with_lists
 from recurlab.isolate import child
 from recurlab.isolate.child import Setting
 from recurlab.isolate.function import Worker
@@ -43,8 +42,6 @@ def in_python(load: Callable[[], Callable[[int], object]], setting: Setting) -> 
 
     def call(numbers: Sequence[int], seconds: float) -> Outcome:
         outcome = worker.run(numbers, seconds)
-        return outcome._replace(
-            stdout=outcome.stdout.rpartition(NEXT_CALL)[2], value=with_lists(outcome.value)
-        )
+        return outcome._replace(stdout=outcome.stdout.rpartition(NEXT_CALL)[2])
 
     return call

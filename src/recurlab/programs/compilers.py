@@ -18,6 +18,13 @@ _LACKING = re.compile(
     r"error: '?([\w./+-]+)(?:: No such file|' file not found)|package ([\w.]+) does not exist"
 )
 
+# What the compiler says of its own helpers, such as the linker, means nothing to a student.
+_INNER_WORKINGS = re.compile(
+    r"^.*(?:collect2|linker command failed|ld returned|<command.line>|-cc1\b).*\n?"
+    r"|^\S*\b(?:ld|cc1|cc1plus)(?:\.\w+)?: |\S+\.o: ?|\(\.text\S*\): ?",
+    re.MULTILINE,
+)
+
 
 def installed(variable: str, usual: Sequence[str]) -> list[tuple[str, ...]]:
     """The compiler that the environment variable names, and then the usual ones."""
@@ -47,6 +54,7 @@ def output_of(*command: str) -> str | None:
 
 def error_from(said: str) -> ProgramError:
     """From the compiler's words. A library that is not installed is not the program's fault."""
+    said = _INNER_WORKINGS.sub("", said)
     lines = said.splitlines()
     start = next((i for i, line in enumerate(lines) if "error" in line), 0)
     shown = excerpt("\n".join(lines[max(0, start - 3) :]), first=40, last=3, width=400)

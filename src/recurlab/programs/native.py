@@ -96,6 +96,8 @@ class Native(Language):
                 continue
             built = workspace.compile([*compiler, standard, *flags, *ending])
             if not built.status:
+                mains = (f for s in sources for f in s.outline.functions if f.title == "main")
+                workspace.ignores_status |= name == "C89" or any(f.is_void for f in mains)
                 if complaints:
                     workspace.warn(
                         f"It builds as {name}, but not as {next(iter(self._standards))}."

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
 from recurlab.programs import handin as handins
-from recurlab.programs.errors import CannotTellError
+from recurlab.programs.errors import BuildError, CannotTellError
 from recurlab.programs.handin import MAX_SOURCE_BYTES, HandIn
 from recurlab.programs.language import Build, Caller, Function, Source
 from recurlab.programs.languages import EXECUTABLE, LANGUAGES, is_executable, language_of
@@ -17,6 +17,16 @@ from recurlab.text.phrases import in_words
 
 MAX_SOURCES = 100
 _TEST_LIBRARIES = {"junit", "testng", "pytest", "unittest", "gtest", "catch", "CUnit", "unity"}
+_CHANCE = {
+    "random",
+    "rand",
+    "Random",
+    "ThreadLocalRandom",
+    "random_device",
+    "shuffle",
+    "urandom",
+    "secrets",
+}
 _NAMED_AS_EXTRA = re.compile(r"(?i:^(tests?|plots?|setup|conftest)([\W_]|$)|_tests?$)|[a-z]Tests?$")
 
 
@@ -43,13 +53,23 @@ class Program:
                 start = file.read(2)
             if start in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
                 raise CannotTellError(f"{source.path.name} is saved as UTF-16. Save it as UTF-8.")
+        if not any(
+            each.path.stat().st_size > 1000 or each.path.read_bytes().strip() for each in self.own
+        ):
+            raise BuildError(f"{self.own[0].path.name} is empty.")
         self.own = [self._with_what_it_reads(each) for each in self.own]
         self._commands: dict[tuple[Path, Build], list[str]] = {}
         self._callers: dict[tuple[Path, str, Build], Caller] = {}
 
     @property
     def mains(self) -> list[Source]:
-        return [each for each in self.own if each.outline.has_main]
+        found = [each for each in self.own if each.outline.has_main]
+        return [each for each in found if not (each.path.parent / "__init__.py").exists()] or found
+
+    def warn_of_chance(self) -> None:
+        if any(each.outline.words & _CHANCE for each in self.sources):
+            said = "It uses random numbers, so its answers may vary from one marking to the next."
+            self.workspace.warn(said)
 
     def defining(self, name: str) -> list[tuple[Source, Function]]:
         """The functions with that name, or that title."""
@@ -136,6 +156,23 @@ def without_extras(sources: Sequence[Source]) -> list[Source]:
     plain = [each for each in kept if not _is_named_as_extra(each)]
     can_start = any(each.outline.has_main for each in plain)
     return (plain if can_start else kept) or list(sources)
+
+
+def tested_by(source: Source, sources: Sequence[Source]) -> list[Source]:
+    """The files that it tests or plots, if it does. Another student's test_cy.py has none."""
+    others, rest = (
+        [each for each in sources if each is not source],
+        _NAMED_AS_EXTRA.sub("", source.path.stem),
+    )
+    if not _is_named_as_extra(source):
+        return []
+    if (
+        not rest
+        or source.outline.imports & _TEST_LIBRARIES
+        or source.path.parent.name.startswith("test")
+    ):
+        return others
+    return [each for each in others if rest in each.path.stem or each in used_by(source, others)]
 
 
 def _is_named_as_extra(source: Source) -> bool:

@@ -33,6 +33,13 @@ def crash_in(outcome: Outcome) -> str:
     return death(outcome._replace(stdout=""))
 
 
+def failure_in(outcome: Outcome, workspace: Workspace) -> str:
+    """Its exit status, if that reports a failure."""
+    if not outcome.status or workspace.ignores_status or _OUT_OF_INPUT.search(outcome.stderr):
+        return ""
+    return f"it exits with status {outcome.status}, which reports a failure. Have it exit with 0."
+
+
 def memory_error_in(stderr: str) -> str:
     if not (error := _MEMORY_ERROR.search(stderr)):
         return ""

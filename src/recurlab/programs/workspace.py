@@ -47,6 +47,8 @@ class Workspace:
         )
         self.time_limit = self.seconds_left = time_limit
         self.warnings: list[str] = []
+        self.ignores_status = False
+        """Whether a program here has a main that sets no exit status."""
         self._building = 0.0
 
     def __enter__(self) -> Self:
@@ -57,6 +59,12 @@ class Workspace:
 
     def close(self) -> None:
         self._scratch.cleanup()
+
+    @property
+    def unbuffered(self) -> child.Setting:
+        """For a program whose output must show before it ends."""
+        more = {"PYTHONUNBUFFERED": "1", "RECURLAB_UNBUFFERED": "1"}
+        return self.setting._replace(variables={**self.setting.variables, **more})
 
     def new_folder(self) -> Path:
         return Path(mkdtemp(dir=self._root))

@@ -52,6 +52,10 @@ def judge(program: Program) -> Verdict:
         stdin = "".join(f"{number}\n" for number in typed)
         verdicts.append(_of_run([*command, *arguments], stdin, program.workspace))
         if verdicts[-1].status == "right":
+            if any(each.status == "wrong" for each in verdicts):
+                return Verdict(
+                    "unclear", "It draws an H-tree for only some of the numbers we gave."
+                )
             return verdicts[-1]
     if main.outline.reads_input and verdicts[0].status == "failed":
         verdicts[0].status = "unclear"
@@ -131,9 +135,10 @@ def _of_run(command: list[str], stdin: str, workspace: Workspace) -> Verdict:
 
 
 def _of_lines(stdout: str) -> Verdict:
-    lines = graphics.lines_in(stdout)
-    return (
-        drawn_tree.judged(lines)
-        if lines
-        else Verdict("unclear", "It draws no line that we can see.")
-    )
+    """Its answer is its last picture. The fullest of the others may be what it meant."""
+    if not (pictures := graphics.pictures_in(stdout)):
+        return Verdict("unclear", "It draws no line that we can see.")
+    last, others = drawn_tree.judged(pictures[-1]), sorted(pictures[:-1], key=len)[-3:]
+    if last.status == "wrong" and any(drawn_tree.judged(each).status == "right" for each in others):
+        return Verdict("unclear", "It draws an H-tree, clears it, and then draws something else.")
+    return last

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from pathlib import Path
+from typing import cast
 
 from recurlab.programs.errors import CannotTellError
 from recurlab.programs.language import Build, Source
@@ -14,20 +15,13 @@ DRAW_CELL = "draw_cell_actualise_window"
 
 Line = tuple[float, float, float, float]
 
-_EVENT = re.compile(r"\f(?:clear|line ([-+.\de]+) ([-+.\de]+) ([-+.\de]+) ([-+.\de]+))\n")
+_LINE = re.compile(r"\fline ([-+.\de]+) ([-+.\de]+) ([-+.\de]+) ([-+.\de]+)\n")
 
 
-def lines_in(stdout: str) -> list[Line]:
-    """Those of the last picture, if the window is cleared now and then."""
-    pictures: list[list[Line]] = [[]]
-    for event in _EVENT.finditer(stdout):
-        if event[1]:
-            pictures[-1].append(
-                (float(event[1]), float(event[2]), float(event[3]), float(event[4]))
-            )
-        elif pictures[-1]:
-            pictures.append([])
-    return pictures[-1] or pictures[max(0, len(pictures) - 2)]
+def pictures_in(stdout: str) -> list[list[Line]]:
+    """The lines that were on the screen together, each time that it was cleared and at the end."""
+    pictures = [_LINE.findall(text) for text in stdout.split("\fclear\n")]
+    return [[cast(Line, tuple(map(float, line))) for line in lines] for lines in pictures if lines]
 
 
 def for_c(sources: Sequence[Source], workspace: Workspace) -> Build:

@@ -10,14 +10,13 @@ from typing import Self
 from recurlab import htree
 from recurlab.isolate.worker import ResultError
 from recurlab.judge.cases import Fault
-from recurlab.judge.exercise import Exercise, Options
+from recurlab.judge.exercise import Exercise, Work
 from recurlab.judge.exercises import drawing_programs
 from recurlab.judge.exercises.bridge import Bridge, Contract, Numbers
 from recurlab.judge.exercises.graphics import Line
 from recurlab.judge.verdict import Verdict, by_parts
 from recurlab.programs.language import Function
 from recurlab.programs.modules import function_in
-from recurlab.programs.program import Program
 from recurlab.text.phrases import excerpt
 
 Letter = tuple[float, ...]
@@ -107,7 +106,8 @@ def _cases(chance: Random) -> Iterator[HtreeCall]:
         yield HtreeCall(chance.randint(-300, 300), chance.randint(-300, 300), width)
 
 
-def _judge(program: Program, options: Options) -> Verdict:
+def _judge(work: Work) -> Verdict:
+    program = work.program
     if any(map(_is_the_starters, (function for _, function in program.defining("htree")))):
         with Bridge(Contract("htree", ["htree"], _perform), program) as bridge:
             return by_parts({"htree": lambda: bridge.check(_cases(Random(1)), "htree")})
@@ -132,4 +132,4 @@ def _perform(module: ModuleType, case: Iterator[int]) -> Numbers:
     return drawn
 
 
-EXERCISE = Exercise("htree", weights={"htree": 1}, judge=_judge)
+EXERCISE = Exercise("htree", parts={"htree": _judge})

@@ -4,16 +4,16 @@ from collections.abc import Iterator
 from functools import partial
 from types import ModuleType, SimpleNamespace
 
-from recurlab.judge.exercise import Exercise, Options
+from recurlab.judge.exercise import Exercise, Work
 from recurlab.judge.exercises import plateau
 from recurlab.judge.exercises.bridge import Bridge, Contract, Numbers, whole
 from recurlab.judge.exercises.inarow_cases import FUNCTIONS, cases
 from recurlab.judge.verdict import Verdict, by_parts
 from recurlab.programs.modules import function_in
-from recurlab.programs.program import Program
 
 
-def _judge(program: Program, options: Options) -> Verdict:
+def _judge(work: Work) -> Verdict:
+    program = work.program
     if any(source.language.is_native for source, _ in program.defining(plateau.INIT)):
         return plateau.judge(program)
     with Bridge(Contract("inarow", FUNCTIONS, _perform), program) as bridge:
@@ -29,4 +29,4 @@ def _perform(module: ModuleType, case: Iterator[int]) -> Numbers:
     return [bool(result), whole(grid.empty_cells), *map(whole, after)]
 
 
-EXERCISE = Exercise("inarow", weights=dict.fromkeys(FUNCTIONS, 1), judge=_judge)
+EXERCISE = Exercise("inarow", parts=dict.fromkeys(FUNCTIONS, _judge))

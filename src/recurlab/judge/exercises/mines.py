@@ -9,12 +9,11 @@ from types import ModuleType, SimpleNamespace
 
 from recurlab.isolate.outcome import StoppedError
 from recurlab.judge.cases import of_stop
-from recurlab.judge.exercise import Exercise, Options
+from recurlab.judge.exercise import Exercise, Work
 from recurlab.judge.exercises.bridge import Bridge, Contract, Numbers, whole
 from recurlab.judge.exercises.mine_cases import AddMines, Minefield, Squares, Uncover, picture_of
 from recurlab.judge.verdict import Verdict, VerdictError, by_parts
 from recurlab.programs.modules import function_in
-from recurlab.programs.program import Program
 
 # Larger than the starter's, yet with fewer cells than Python allows calls.
 _LARGE = [(13, 16), (16, 13), (4, 35), (35, 4)]
@@ -109,7 +108,8 @@ def _check_chance(bridge: Bridge) -> None:
             raise VerdictError(Verdict("wrong", message, cause, shown, picture=picture))
 
 
-def _judge(program: Program, options: Options) -> Verdict:
+def _judge(work: Work) -> Verdict:
+    program = work.program
     words = {word for each in (*program.sources, *program.headers) for word in each.outline.words}
     flags = ["-DRECURLAB_SHEET"] if "x_size" in words and "x_pos" in words else []
     with Bridge(Contract("mines", list(_PARTS), _perform, flags), program) as bridge:
@@ -147,4 +147,4 @@ def _perform(module: ModuleType, case: Iterator[int]) -> Numbers:
 
 
 _PARTS = {"add_mines": _judge_add_mines, "uncover": _judge_uncover}
-EXERCISE = Exercise("mines", weights=dict.fromkeys(_PARTS, 1), judge=_judge)
+EXERCISE = Exercise("mines", parts=dict.fromkeys(_PARTS, _judge))

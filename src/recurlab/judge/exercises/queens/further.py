@@ -1,214 +1,229 @@
-"""More checks of a program, once its answers for N = 4 to 8 have been read."""
+"""More checks of a program that is right for N = 4 to 8.
+
+Every hand-in is scored on the same sizes, whatever its speed: N up to 8, and then 9 and 10.
+"""
 
 import time
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from recurlab.isolate.outcome import StoppedError
 from recurlab.judge.cases import of_stop
-from recurlab.judge.exercises.queens import slots
-from recurlab.judge.exercises.queens.bugs import NEVER_RESET, known_count
-from recurlab.judge.exercises.queens.experiment import SIZES, Experiment
-from recurlab.judge.exercises.queens.finding import span
+from recurlab.judge.exercise import Options
+from recurlab.judge.exercises.queens.decide import decided
+from recurlab.judge.exercises.queens.explain import explained, span
+from recurlab.judge.exercises.queens.intake import Judged
 from recurlab.judge.verdict import Status, Verdict
 from recurlab.programs.errors import ProgramError
 from recurlab.programs.program import Program
-from recurlab.programs.trouble import memory_error_in, undefined_in
-from recurlab.text.phrases import excerpt, in_words
+from recurlab.programs.queens.trial import SIZES
+from recurlab.programs.trouble import failure_in, memory_error_in, undefined_in
+from recurlab.queens.bugs import NEVER_RESET, known_count
+from recurlab.text.phrases import in_words
 
 SMALL, CLIMB = "small boards", "climb"
-_MUST_WORK_UP_TO, _LAST_N = 10, 27
-_KEPT = 20_000  # characters of each larger output
-_ALWAYS_SLOW = 16  # every program that works its answer out takes longer for this N than for N = 4
+_LAST_SCORED, _LAST_N = 10, 27
+_ALWAYS_SLOW = 14  # a program that works its answer out takes longer for this N than for N = 4
+_SURELY_WORK = 0.03  # seconds: less than this may be noise in starting up
 
 
-def checked(experiment: Experiment, program: Program) -> Verdict:
-    verdict, key = experiment.verdict, _answer_key(program)
-    warnings, small = verdict.warnings, verdict.status
-    if verdict.status == "right" and key:
-        warnings.append(f"It holds the answers, in {in_words(file.name for file in key)}.")
-        if _prints_its_key(experiment, key):
-            said = "It prints answers that are written in its source, and does not work them out."
-            return Verdict("unclear", said, warnings=warnings)
-    if verdict.status == "right" and experiment.finding.read:
-        warnings += [*tiny_boards(experiment), *_second_call(experiment)]
-        verdict = _no_board_where_there_is_none(experiment) or _climbed(experiment, warnings)
-        small = "right" if verdict.reached else verdict.status
-        if key or _takes_no_time(experiment, warnings):
-            verdict.reached = None
-    if verdict.status != "unclear" and (found := _memory_error(experiment, warnings)):
-        n, failure = found
-        if verdict.status == "wrong":
-            warnings.append(failure.message)
-        else:
-            verdict, small = failure, "failed" if n <= SIZES[-1] else small
-    parts: dict[str, Status] = {SMALL: small, CLIMB: verdict.status}
-    return replace(verdict, warnings=warnings, parts=parts)
+class Further:
+    def __init__(self, judged: Judged, program: Program, options: Options) -> None:
+        self._trial, self._verdict, self._program = judged.trial, judged.verdict, program
+        self._options, self._warn = options, program.workspace.warn
+        self._runs = [run for run in self._trial.claims if not run[1].is_empty]
+        self._usages = {n: self._trial.outcomes[n].usage for n, _ in self._runs}
+        self._parts: dict[str, Status] = dict.fromkeys((SMALL, CLIMB), judged.verdict.status)
+
+    def verdict(self) -> Verdict:
+        trial, verdict, reached = self._trial, self._verdict, None
+        key = _answer_key(self._program) if verdict.status == "right" else {}
+        if key:
+            self._warn(f"It holds the answers, in {in_words(file.name for file in key)}.")
+        if verdict.status == "right":
+            fault = self._failing_status() or self._printed_key(key) or self._tiny_boards()
+            if not fault and not trial.is_table:
+                self._second_call()
+                fault, reached = self._climbed()
+                fault = fault or self._table_of_answers()
+            verb = "It finds a solution" if self._options.one else "Right"
+            verdict = fault or Verdict(
+                "right", f"{verb} for N = {span({n for n, _ in self._runs})}."
+            )
+        if verdict.status != "unclear" and (error := self._memory_error()):
+            if verdict.status == "wrong":
+                self._warn(error[1].message)
+            else:
+                verdict = self._lose(*error)
+        note = " It takes no N, and prints a table." if trial.is_table else f" {trial.entry.note}"
+        reached = None if key or verdict.status == "unclear" else reached
+        message = (verdict.message + note).strip()
+        return replace(verdict, message=message, reached=reached, parts=self._parts)
+
+    def _lose(self, n: int, verdict: Verdict) -> Verdict:
+        for part in (SMALL, CLIMB) if n <= SIZES[-1] else (CLIMB,):
+            self._parts[part] = verdict.status
+        return verdict
+
+    def _failing_status(self) -> Verdict | None:
+        for n, _ in self._runs:
+            if n >= SIZES[0] and (
+                said := failure_in(self._trial.outcomes[n], self._trial.workspace)
+            ):
+                is_sure = self._program.own[0].language.suffixes  # or else its main may be void
+                said = f"Its answer for N = {n} is right, but {said}"
+                return self._lose(n, Verdict("failed" if is_sure else "unclear", said))
+        return None
+
+    def _printed_key(self, key: dict[Path, bytes]) -> Verdict | None:
+        """One that only compares its count with the key still finds 92 when the key is changed."""
+        entry = self._trial.entry
+        entry = replace(entry, build=entry.build._replace(edits=(*key.items(),)))
+        with suppress(StoppedError, ProgramError), self._trial.workspace.timed() as seconds:
+            if key and "93" in (words := entry.run(8, seconds).stdout) and "92" not in words:
+                said = (
+                    "It prints answers that are written in its source, and does not work them out."
+                )
+                return self._lose(0, Verdict("unclear", said))
+        return None
+
+    def _tiny_boards(self) -> Verdict | None:
+        """It may decline N = 1 to 3, or fail there, but it must not answer wrongly."""
+        trial = self._trial
+        declined = [n for n, claims in trial.claims if claims.is_empty and n > 3]
+        for n in () if trial.entry.change or trial.is_table else (1, 2, 3):
+            fault = self._fault_at(n, None)
+            if fault == "declined":
+                declined.append(n)
+            elif isinstance(fault, Verdict) and fault.status == "wrong":
+                return self._lose(n, fault)
+            elif fault == "slow":
+                self._warn(f"At N = {n} it does not finish.")
+                break
+            elif isinstance(fault, Verdict) and fault.status == "failed":
+                self._warn(fault.message)
+        if declined:
+            self._warn(f"It declines N = {in_words(sorted(set(declined)))}.")
+        return None
+
+    def _second_call(self) -> None:
+        trial = self._trial
+        try:
+            with trial.workspace.timed() as seconds:
+                outcome = trial.entry.function and trial.entry.run(6, seconds, first=[5])
+        except StoppedError as stop:
+            return self._warn(f"A second call fails. {stop.detail}")
+        claims = trial.reader.claims(outcome.stdout, 6) if outcome else None
+        if claims and decided([(6, claims)], one=self._options.one).status == "wrong":
+            is_a_total = claims.total == known_count(5) + known_count(6)
+            cause = NEVER_RESET if is_a_total else "something kept from the first call"
+            self._warn(f"A second call, after N = 5, is wrong for N = 6. Likely cause: {cause}.")
+        return None
+
+    def _climbed(self) -> tuple[Verdict | None, int]:
+        """The fault, if it is at a size that is scored, and the last N within the budget."""
+        trial, budget, change = self._trial, self._options.budget, self._trial.entry.change
+        reached, limit = max(self._usages), trial.workspace.time_limit
+        deadline = time.monotonic() + limit
+        for n in range(reached + 1, _LAST_N + 1):
+            is_scored, usages = n <= _LAST_SCORED, self._usages
+            work = usages[n - 1].wall - usages[min(n for n in usages if n > 3)].wall
+            is_late = change and time.monotonic() > deadline  # each N needs a new build
+            if not is_scored and (work > max(budget / 3, _SURELY_WORK) or is_late):
+                break
+            seconds = limit if is_scored else max(budget, 3 * _SURELY_WORK) + 2 * trial.start_up
+            fault = "slow" if n in trial.stops else self._fault_at(n, seconds)
+            if fault is None:
+                reached = n if usages[n].wall <= 2 * budget + trial.start_up else reached
+                continue
+            is_our_doing = change and n > change.own_n  # its arrays may be made for its own size
+            if fault == "slow" and is_scored:
+                said = f"For N = {n} it passes the limit on time or output, so it has no score."
+                self._warn(self._lose(n, Verdict("unclear", said)).message)
+            elif fault == "declined":
+                self._warn(f"It declines N = {n}.")
+            elif isinstance(fault, Verdict):
+                if is_scored and not is_our_doing and fault.status != "unclear":
+                    return self._lose(n, fault), reached
+                self._warn(fault.summary)
+            break
+        return None, reached
+
+    def _fault_at(self, n: int, seconds: float | None) -> Verdict | str | None:
+        """ "declined", "slow", a verdict, or None if its answer is right."""
+        trial, one = self._trial, self._options.one
+        try:
+            outcome = trial.run(n, seconds)
+        except ProgramError:
+            return Verdict("unclear", f"It does not build for N = {n}.")
+        except StoppedError as stop:
+            if stop.status in ("over budget", "idle", "flooded", "declined"):
+                return "declined" if stop.status == "declined" else "slow"
+            return of_stop(stop, f"At N = {n} it fails")
+        claims = trial.reader.claims(outcome.stdout, n)
+        runs = sorted([*self._runs, (n, claims)], key=lambda run: run[0])
+        finding = decided(runs, one=one)
+        if finding.status == "right" and not (claims.is_empty and n < SIZES[0]):
+            self._runs, self._usages[n] = runs, outcome.usage
+            return None
+        is_unable = n not in (2, 3) or outcome.status or claims.counts
+        if is_unable and trial.declines(outcome, claims, n):
+            return "declined"
+        if (
+            finding.status == "right"
+        ):  # it shows no board for a tiny N, or one that is too small to read
+            return None
+        verdict = explained(finding, {n: outcome.stdout}, one=one)
+        if n >= 10 and finding.why != "count" and len(outcome.stdout) > n and not claims.says_none:
+            # Columns of two digits may run together.
+            said = f"Its boards for N = {n} are wrong, or we misread them. {verdict.message}"
+            return Verdict("unclear", said)
+        return verdict
+
+    def _table_of_answers(self) -> Verdict | None:
+        last = max(self._usages)
+        usual = max(usage.cpu for n, usage in self._usages.items() if n <= _LAST_SCORED)
+        work = self._usages[last].cpu - usual
+        if last >= _ALWAYS_SLOW and work < _SURELY_WORK / 2 and not self._options.one:
+            said = f"Its time does not grow up to N = {last}, so it seems to look its answers up."
+            return self._lose(0, Verdict("unclear", said))
+        return None
+
+    def _memory_error(self) -> tuple[int, Verdict] | None:
+        """C may read and write past an array's end, and still print the right answer."""
+        trial, entry = self._trial, self._trial.entry
+        sizes = {n for n, usage in self._usages.items() if n <= _LAST_SCORED and usage.wall < 0.2}
+        sizes |= {*[n for n, stop in trial.stops.items() if stop.status == "crashed"][:1]}
+        if self._parts[CLIMB] != self._parts[SMALL] and sizes:
+            sizes.add(max(sizes) + 1)  # where the climb ended
+        if entry.change or not entry.takes_n:
+            sizes &= {entry.change.own_n if entry.change else SIZES[-1]}
+        entry = replace(entry, build=entry.build._replace(optimised=False, sanitized=True))
+        with suppress(StoppedError, ProgramError):
+            for n in sorted(sizes) if entry.is_native else ():
+                stderr = entry.run(n, 1).stderr
+                if (error := memory_error_in(stderr)) and n < SIZES[0]:
+                    self._warn(f"At N = {n} it fails: {error}")
+                elif error:
+                    return n, of_stop(StoppedError("crashed", "", stderr), f"For N = {n}")
+                if undefined := undefined_in(stderr):
+                    self._warn(undefined)
+        return None
 
 
 def _answer_key(program: Program) -> dict[Path, bytes]:
     """The files that hold the counts for N = 7 and 8, each with that 92 made 93."""
     found = {}
-    for source in *program.sources, *program.headers:
+    for source in {
+        each.path: each
+        for main in program.own
+        for each in (*program.needed_by(main), *program.headers)
+    }.values():
         if {40, 92} <= {number.value for number in source.outline.numbers}:
             code = bytearray(source.path.read_bytes())
             for number in source.outline.numbers:
                 if number.value == 92:
                     code[number.start : number.end] = b"93"
             found[source.path] = bytes(code)
-    used = {
-        each.path for main in program.own for each in (*program.needed_by(main), *program.headers)
-    }
-    return {file: code for file, code in found.items() if file in used}
-
-
-def _prints_its_key(experiment: Experiment, key: dict[Path, bytes]) -> bool:
-    """One that only compares its count with the key still finds 92 when the key is changed."""
-    entry = replace(experiment.entry, build=experiment.entry.build._replace(edits=(*key.items(),)))
-    with suppress(StoppedError, ProgramError), experiment.workspace.timed() as seconds:
-        output = entry.run(8, seconds).stdout
-        values = {number.value for number in slots.numbers(output).values()}
-        return 93 in values and 92 not in values and output.count("\n") < 92
-    return False
-
-
-def tiny_boards(experiment: Experiment) -> Iterator[str]:
-    """Warnings. Programs often treat N = 1 to 3 as special cases, or decline them."""
-    for n in () if experiment.entry.change else range(1, SIZES[0]):
-        try:
-            outcome = experiment.run(n)
-        except StoppedError as stop:
-            experiment.declined.append(n)
-            yield of_stop(stop, f"At N = {n} it fails").message
-            if stop.status != "crashed":
-                experiment.declined += range(n + 1, SIZES[0])
-                return
-            continue
-        got = experiment.read(outcome.stdout, n)
-        has_none = n > 1 and not outcome.status and 1 not in experiment.declined
-        if got is None and (has_none or not experiment.declines(outcome, n)):
-            continue  # it says in words that there is none, or shows a board of one square
-        if (got is None or got < 0) and not experiment.options.one:
-            experiment.declined.append(n)
-        elif got != known_count(n) and not experiment.options.one:
-            yield f"For N = {n} it gives {got}, but the count is {known_count(n)}."
-    if experiment.declined:
-        yield f"It declines N = {in_words(sorted(experiment.declined))}."
-
-
-def _no_board_where_there_is_none(experiment: Experiment) -> Verdict | None:
-    if experiment.options.one and not experiment.entry.change and 3 not in experiment.declined:
-        with suppress(StoppedError):
-            if experiment.read(output := experiment.run(3).stdout, 3) is not None:
-                said = "It shows a board for N = 3, where it should say that there is no solution."
-                return Verdict("wrong", said, shown=excerpt(output))
-    return None
-
-
-def _second_call(experiment: Experiment) -> Iterator[str]:
-    if not experiment.entry.function:
-        return
-    try:
-        with experiment.workspace.timed() as seconds:
-            got = experiment.read(experiment.entry.run(6, seconds, first=[5]).stdout, 6)
-    except StoppedError as stop:
-        yield f"A second call fails. {stop.detail}"
-        return
-    if got not in (None, experiment.expected(6)):
-        is_a_total = got == known_count(5) + known_count(6)
-        cause = NEVER_RESET if is_a_total else "something kept from the first call"
-        yield f"A second call, after N = 5, is wrong for N = 6. Likely cause: {cause}."
-
-
-def _climbed(experiment: Experiment, warnings: list[str]) -> Verdict:
-    """Go on to larger N, while each fits the budget. N = 9 and 10 get some more time."""
-    outcomes, budget, change = (
-        experiment.outcomes,
-        experiment.options.budget,
-        experiment.entry.change,
-    )
-    reached, fault = max(outcomes), None
-    deadline = time.monotonic() + experiment.workspace.time_limit
-    for n in range(max(outcomes) + 1, _LAST_N + 1):
-        if change and n > _MUST_WORK_UP_TO and time.monotonic() > deadline:
-            break  # each N needs a new build
-        allowed = max(2 * budget, 2) if n <= _MUST_WORK_UP_TO else budget
-        work = outcomes[n - 1].usage.wall - (
-            experiment.start_up if outcomes[n - 1].is_whole_process else 0
-        )
-        if work > allowed / 3 or (fault := _fault_at(experiment, n, allowed)) or n not in outcomes:
-            break
-        if outcomes[n].usage.wall <= 2 * budget + experiment.start_up:
-            reached = n
-    verb = "It finds a solution" if experiment.options.one else "Right"
-    verdict = Verdict("right", f"{verb} for N = {span(outcomes)}.")
-    is_our_doing = change and n > change.own_n  # its arrays may be made for its own size
-    is_late_crash = fault and fault.status == "failed" and n > _MUST_WORK_UP_TO
-    if fault and (fault.status == "unclear" or is_our_doing or is_late_crash):
-        warnings.append(fault.message)
-    elif fault:
-        verdict = fault
-    return replace(verdict, reached=reached)
-
-
-def _fault_at(experiment: Experiment, n: int, seconds: float) -> Verdict | None:
-    """A right answer is added to the experiment's outcomes. Being too slow is no fault."""
-    declined = Verdict("unclear", f"It declines N = {n}.")
-    try:
-        outcome = experiment.run(n, seconds)
-    except ProgramError:
-        return Verdict("unclear", f"It does not build for N = {n}.")
-    except StoppedError as stop:
-        if stop.status in ("over budget", "idle"):
-            return None
-        return declined if stop.status == "declined" else of_stop(stop, f"At N = {n} it fails")
-    got = experiment.read(outcome.stdout, n)
-    if got == experiment.expected(n):
-        experiment.outcomes[n] = outcome._replace(stdout=outcome.stdout[:_KEPT], value=None)
-        return None
-    if experiment.declines(outcome, n):
-        return declined
-    if got is None and outcome.stdout.strip():
-        return Verdict("unclear", f"Its answer for N = {n} could not be read.")
-    return experiment.verdict_with(n, outcome.stdout)
-
-
-def _takes_no_time(experiment: Experiment, warnings: list[str]) -> bool:
-    times = [outcome.usage.wall for n, outcome in experiment.outcomes.items() if n >= _ALWAYS_SLOW]
-    usual = max(
-        experiment.outcomes[n].usage.wall for n in experiment.outcomes if n <= _MUST_WORK_UP_TO
-    )
-    if times and times[-1] < 1.5 * usual + 0.005 and not experiment.options.one:
-        warnings.append("Its time does not grow with N, so it seems to look its answers up.")
-        return True
-    return False
-
-
-def _memory_error(experiment: Experiment, warnings: list[str]) -> tuple[int, Verdict] | None:
-    """C may read and write past an array's end, and still print the right answer."""
-    entry, outcomes = experiment.entry, experiment.outcomes
-    sizes = [n for n in outcomes if n <= _MUST_WORK_UP_TO and outcomes[n].usage.wall < 0.2]
-    sizes += [n for n, stop in experiment.stops.items() if stop.status == "crashed"][:1]
-    if experiment.finding.read:
-        if max(outcomes) < _MUST_WORK_UP_TO and max(outcomes) in sizes:
-            sizes.append(max(outcomes) + 1)  # where the climb ended
-        sizes += [n for n in (2, 3) if n not in experiment.declined]
-    if entry.change:
-        sizes = [n for n in sizes if n == entry.change.own_n]
-    entry = replace(entry, build=entry.build._replace(optimised=False, sanitized=True))
-    for n in sorted(sizes) if entry.is_native else ():
-        try:
-            stderr = entry.run(n, 1).stderr
-        except (StoppedError, ProgramError):
-            break
-        if (error := memory_error_in(stderr)) and n < SIZES[0]:
-            warnings.append(f"At N = {n} it fails: {error}")
-        elif error:
-            return n, of_stop(StoppedError("crashed", "", stderr), f"For N = {n}")
-        if (undefined := undefined_in(stderr)) and not any(
-            "sanitizer" in each for each in warnings
-        ):
-            warnings.append(undefined)
-    return None
+    return found

@@ -53,6 +53,10 @@ class Anything:
     __setitem__ = __call__  # as in canvas["bg"] = "white"
     create_line = staticmethod(draw_numbers)  # for tkinter's Canvas
 
+    def delete(self, *items):
+        if "all" in items:
+            clear()
+
 
 @cache
 def capitalised_names():
@@ -74,6 +78,10 @@ class Surface(Anything):
 
     def __init__(self, size=(0, 0), *more, **options):
         self.size = tuple(size) if isinstance(size, tuple | list) and any(size) else SCREEN
+
+    def fill(self, colour, *area, **options):
+        if not area and not options:
+            clear()
 
     def get_size(self):
         return self.size
@@ -102,7 +110,7 @@ class Pygame:
         if (key := tuple(map(tuple, points))) not in self.drawn:
             self.drawn.add(key)
             self.waits = 0
-            draw(points)
+        draw(points)
 
     def events(self, *kinds):
         self.waits += 1
@@ -151,7 +159,7 @@ def draw_matplotlibs_lines():
 time.sleep = lambda seconds: None  # nobody is watching
 sys.modules["turtle"] = turtle_stand_in
 stand_in("stddraw", line=draw_numbers, clear=clear)
-stand_in("tkinter", mainloop=Anything)
+stand_in("tkinter", mainloop=Anything, ALL="all")
 stand_in_for_pygame()
 del sys.argv[0]
 sys.path[0] = str(Path(sys.argv[0]).parent)

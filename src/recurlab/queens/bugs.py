@@ -1,14 +1,14 @@
 """Common bugs in N-queens counters. Each is a small program with that bug, which is run."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import cache, partial
 from itertools import combinations
 from math import factorial
 from typing import NamedTuple, TypeAlias
 
 from recurlab import queens
-from recurlab.judge.exercises.queens.slots import Counts
 
+Counts: TypeAlias = Mapping[int, int]
 Model: TypeAlias = Callable[[int], int | None]
 Attack: TypeAlias = Callable[[int, int, int, int], bool]
 """Whether a queen at the first row and column rules out the second."""
@@ -111,10 +111,9 @@ def _running_total(first: int, n: int) -> int:
 
 
 NEVER_RESET = "a total that is never reset from one N to the next"
-UP_TO_SYMMETRY = "it counts solutions up to symmetry, taking rotations and reflections as one"
 BUGS = [
     Bug(
-        UP_TO_SYMMETRY,
+        "it counts solutions up to symmetry, taking rotations and reflections as one",
         [partial(queens.known_count, unique=True)],
         may_be_meant=True,
     ),
@@ -197,6 +196,10 @@ def fitting(counts: Counts) -> list[Bug]:
         for bug in BUGS
         if any(all(_given_by(model, n) == got for n, got in telling) for model in bug.models)
     ]
+
+
+def counts_up_to_symmetry(counts: Counts) -> bool:
+    return BUGS[0] in fitting(counts)
 
 
 def likely_cause(counts: Counts) -> str:

@@ -1,71 +1,90 @@
-"""The boards in an output. Every style of printing them is tried, and the best fit is kept."""
+"""The boards in an output. Every style of printing them is tried, and the best fit is kept.
 
-import os
+A style fits if it finds boards with a queen in each row and each column. It knows no more.
+"""
+
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import groupby
+from os.path import commonprefix
 from typing import TypeAlias
 
 from recurlab.checks.arguments import Square
-from recurlab.queens.clashes import first_clash
+from recurlab.programs.prompts import after_prompt
 
 Board: TypeAlias = frozenset[Square]
 Style: TypeAlias = Callable[[Sequence[str], int], Iterable[Board]]
 """From the lines of an output, and N."""
 
-MAX_TEXT, _TO_CHOOSE_BY = 10**6, 30_000  # characters
+_TO_CHOOSE_BY = 30_000  # characters
 _CELL = re.compile(r"[^\s|│┃║,;'\"\[\](){}]+")
-_LABEL = re.compile(r"^.{0,200}[^\W\d_]{2}[^:?>=\uff1a]{0,80}[:?>=\uff1a] ?|^\s*#?\d+[:.)] ")
+_NUMBERING = re.compile(r"^\s*#?\d+[.)] ")
 _BRACKETED = re.compile(r"[\[({]([^\[\](){}]*)[\])}]")
 
 
-def is_valid(board: Board, n: int) -> bool:
-    return len(board) == n and not first_clash(board)
-
-
 class BoardReader:
-    """Learns the style, and any prompt, from some outputs."""
+    """It learns the styles from some outputs. A program may show both grids and lists."""
 
     def __init__(self, outputs: Mapping[int, str]) -> None:
-        shared = os.path.commonprefix(list(outputs.values())) if len(outputs) > 1 else ""  # noqa: RUF071
-        words = re.match(
-            r"(?:.*\n)?[^\n\d:?>=]*[a-z]{2} ?(?=[^a-z:?>=]*\Z)", shared[:2000], re.DOTALL
-        )
-        self._prompt = words[0] if words else ""  # one with no mark at its end, unlike a label
+        # A prompt with no mark at its end shows as words that every output starts with.
+        shared = commonprefix(list(outputs.values()))[:2000] if len(outputs) > 1 else ""  # noqa: RUF071
+        words = re.match(r"(?s)(?:.*\n)?[^\n\d]*[a-z]{2} ?(?=[^a-z]*\Z)", shared)
+        self._opening = words[0] if words and after_prompt(shared) == shared else ""
         samples = {n: self._lines(text[:_TO_CHOOSE_BY]) for n, text in outputs.items()}
 
-        def fit(style: Style) -> tuple[int, int]:
-            found = [(board, n) for n, lines in samples.items() for board in style(lines, n)]
-            valid = {board for board, n in found if is_valid(board, n)}
-            well_formed = sum(len(board) == n for board, n in found)
-            return len(valid), -len(found) if valid else well_formed
+        def fit(style: Style) -> tuple[int, int, int]:
+            found = {
+                (board, n) for n, lines in samples.items() for board in style(lines, n) if board
+            }
+            rooks = sum(_is_one_to_a_line(board, n) for board, n in found)
+            return rooks, sum(len(board) == n for board, n in found), len(found)
 
-        self._style = max(_styles(samples[max(samples)]), key=fit)
+        bests = [max(each, key=fit) for each in (_grid_styles(samples[max(samples)]), _LIST_STYLES)]
+        (self.fit, first), (other_fit, other) = sorted(
+            ((fit(style), style) for style in bests), key=lambda pair: pair[0], reverse=True
+        )
+        has_both = other_fit[0] >= len(outputs) or other_fit[2] == self.fit[2]
+        self._styles = [first, other] if has_both else [first]
+        self.has_boards = self.fit[2] > 0
 
-    def boards(self, output: str, n: int) -> list[Board]:
-        return list(self._style(self._lines(output), n))
+    def listings(self, output: str, n: int) -> list[list[Board]]:
+        lines = self._lines(output) if self.has_boards else []
+        found = [[board for board in style(lines, n) if board] for style in self._styles]
+        headings = {frozenset(enumerate(range(n)))}  # the numbers above a grid's columns
+        if len(found) > 1 and any(set(boards) - headings for boards in found):
+            found = [boards for boards in found if set(boards) != headings]
+        return [boards for boards in found if boards]
 
     def _lines(self, output: str) -> list[str]:
-        text = re.sub("[\ufe0e\ufe0f]", "", output.removeprefix(self._prompt))
-        return [_LABEL.sub("", line) for line in text.splitlines()]
+        text = re.sub("[\ufe0e\ufe0f]", "", output.removeprefix(self._opening))
+        return [_without_label(line) for line in text.splitlines()]
 
 
-def _styles(lines: Sequence[str]) -> Iterator[Style]:
-    yield _two_symbols
-    yield _a_cell_to_a_line
-    yield _chess_names
-    for first in 0, 1:
-        yield partial(_columns, first)
-        yield partial(_pairs, first)
-    yield partial(_columns, None)
-    symbols = Counter(
-        c for line in lines if _is_drawing(line) for c in set(line) if not c.isspace()
-    )
-    for symbol, _ in symbols.most_common(8):
-        for from_right in False, True:
-            yield partial(_by_position, symbol, from_right)
+def size_shown(output: str, written: Collection[int] = ()) -> int | None:
+    """That of the boards in a lone output. It is among the numbers `written` in the source."""
+    sizes = [n for n in range(4, 33) if n in written or n - 1 in written] or range(4, 33)
+    fits = {n: BoardReader({n: output}).fit for n in {8, *sizes}}
+    n = max(fits, key=lambda n: (fits[n][0] > 0, n * fits[n][0], n * fits[n][1], n * fits[n][2]))
+    return n if fits[n][2] else None
+
+
+def _without_label(line: str) -> str:
+    rest = after_prompt(line)
+    label = line[: len(line) - len(rest)]
+    return _NUMBERING.sub("", rest if re.search(r"[^\W\d_]{2}|^\s*#?\d+: ", label) else line)
+
+
+def _is_one_to_a_line(board: Board, n: int) -> bool:
+    return len(board) == n and all(len(set(lines)) == n for lines in zip(*board, strict=True))
+
+
+def _grid_styles(lines: Sequence[str]) -> Iterator[Style]:
+    yield from (_two_symbols, _a_cell_to_a_line)
+    symbols = Counter(c for line in lines if _is_drawing(line) for c in sorted(set(line)))
+    for symbol in [symbol for symbol, _ in symbols.most_common() if not symbol.isspace()][:8]:
+        yield from (partial(_by_position, symbol, from_right) for from_right in (False, True))
 
 
 def _is_drawing(line: str) -> bool:
@@ -85,7 +104,9 @@ def _opened(lines: Iterable[str], n: int) -> Iterator[str]:
         for part in lists or [line]:
             words = _CELL.findall(part)
             if len(words) == 1 and len(words[0]) == n * n:
-                words = re.findall("." * n, words[0])
+                words = list(words[0])
+            if len(words) == n * n == len(joined := "".join(words)):
+                words = re.findall("." * n, joined)
             if len(words) >= n and all(len(word) == n and len(set(word)) <= 2 for word in words):
                 yield from words
             else:
@@ -105,8 +126,8 @@ def _two_symbols(lines: Sequence[str], n: int) -> Iterator[Board]:
 def _a_cell_to_a_line(lines: Sequence[str], n: int) -> Iterator[Board]:
     """A grid that was printed with a line end after every cell."""
     cells = [line.strip() for line in lines if len(line.strip()) == 1]
-    if len(cells) % (n * n) == 0:
-        yield from _two_symbols(["".join(cells[i : i + n]) for i in range(0, len(cells), n)], n)
+    cells = cells[: len(cells) - len(cells) % (n * n)]
+    yield from _two_symbols(["".join(cells[i : i + n]) for i in range(0, len(cells), n)], n)
 
 
 def _cells(line: str, n: int) -> list[str] | None:
@@ -135,7 +156,7 @@ def _integers(line: str) -> list[int]:
 def _columns(first: int | None, lines: Sequence[str], n: int) -> Iterator[Board]:
     """Each queen's column, counted from `first`, or with None as a bit."""
     names = [1 << column for column in range(n)] if first is None else range(first, first + n)
-    for line in _without_empty_boards(_opened(lines, n), n):
+    for line in _without_empty_boards(_opened(lines, n)):
         found = _integers(line)
         if packed := re.search(rf"(?<![\d.])\d{{{n}}}\W*$", line, re.ASCII):
             found = [int(digit) for digit in packed[0][:n]]
@@ -144,9 +165,9 @@ def _columns(first: int | None, lines: Sequence[str], n: int) -> Iterator[Board]
             yield frozenset(enumerate(map(names.index, found)))
 
 
-def _without_empty_boards(lines: Iterable[str], n: int) -> Iterator[str]:
+def _without_empty_boards(lines: Iterable[str]) -> Iterator[str]:
     """A line of zeros may put every queen in column 0, but several in a row are a grid."""
-    for is_zeros, group in groupby(lines, lambda line: _integers(line) == [0] * n):
+    for is_zeros, group in groupby(lines, lambda line: set(_integers(line)) == {0}):
         if len(run := list(group)) == 1 or not is_zeros:
             yield from run
 
@@ -172,3 +193,10 @@ def _chess_names(lines: Sequence[str], n: int) -> Iterator[Board]:
     queens = [(n - int(rank), ord(file) - ord("a")) for file, rank in names]
     queens = [square for square in queens if min(square) >= 0 and max(square) < n]
     return (frozenset(queens[i : i + n]) for i in range(0, len(queens) - n + 1, n))
+
+
+_LIST_STYLES: Sequence[Style] = (
+    _chess_names,
+    *(partial(style, first) for first in (0, 1) for style in (_columns, _pairs)),
+    partial(_columns, None),
+)

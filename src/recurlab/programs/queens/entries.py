@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from recurlab.answers.plain import in_order, inside
 from recurlab.isolate import child
 from recurlab.isolate.child import Setting
 from recurlab.isolate.outcome import Outcome
 from recurlab.programs.called import Many
 from recurlab.programs.language import Build, Caller
 
-RETURNED = "returned"
+_RETURNED = "returned"
 _COLOUR = re.compile(r"\x1b\[[0-9;?]*[a-zA-Z]")
 _MAX_N_SHOWN = 8
 
@@ -60,6 +61,7 @@ class Entry:
     build: Build = Build()
     change: Change | None = None
     is_native: bool = False
+    takes_n: bool = True
 
     def run(self, n: int, seconds: float, first: Sequence[int] = ()) -> Outcome:
         """A function is called with `first` before N. What it returns ends the `stdout`."""
@@ -68,12 +70,8 @@ class Entry:
             build = build._replace(edits=tuple(self.change.edited(dict(build.edits), n).items()))
         outcome = self.runner(build)([*first, n], seconds)
         text, holds_boards = _in_words(outcome.value, n)
-        stdout = "" if holds_boards else without_colour(outcome.stdout)
+        stdout = "" if holds_boards else _COLOUR.sub("", outcome.stdout)
         return outcome._replace(stdout=f"{stdout}\n{text}".lstrip("\n") if text else stdout)
-
-
-def without_colour(text: str) -> str:
-    return _COLOUR.sub("", text)
 
 
 def fed(command: Sequence[str], way: Way, setting: Setting, *, keep_open: bool = False) -> Caller:
@@ -86,22 +84,25 @@ def fed(command: Sequence[str], way: Way, setting: Setting, *, keep_open: bool =
     return run
 
 
-def is_list_of_boards(result: Any, n: int) -> bool:
+def _listed(thing: Any) -> Any:
+    thing = in_order(thing) if isinstance(thing, set | frozenset) else inside(thing)
+    return list(map(_listed, thing)) if isinstance(thing, list) else thing
+
+
+def _is_list_of_boards(result: Any, n: int) -> bool:
     """A list of n things is one board's rows. No N above 1 has N solutions."""
     is_list = isinstance(result, list) and (len(result) != n or n == 1)
-    return is_list and all(
-        isinstance(each, list | str | dict) or hasattr(each, "tolist") for each in result
-    )
+    return is_list and all(isinstance(_listed(each), list | str | dict) for each in result)
 
 
 def _in_words(result: Any, n: int) -> tuple[str, bool]:
     """What a function returned, as a program might print it, and whether that holds boards."""
-    result = result.tolist() if hasattr(result, "tolist") else result
     if isinstance(result, Many):
-        return f"{RETURNED} {result.length} of them", True
-    if is_list_of_boards(result, n):
+        return f"{_RETURNED} {result.length} of them", True
+    result = _listed(result)
+    if _is_list_of_boards(result, n):
         boards = list(map(_board_text, result)) if n <= _MAX_N_SHOWN else []
-        return "\n".join([f"{RETURNED} {len(result)} of them", *boards]), True
+        return "\n".join([f"{_RETURNED} {len(result)} of them", *boards]), True
     if isinstance(result, list | dict) and len(result) <= 3 < n:  # such as a count and a time
         said = [
             _in_words(part, n) for part in (result.values() if isinstance(result, dict) else result)
@@ -113,13 +114,13 @@ def _in_words(result: Any, n: int) -> tuple[str, bool]:
     if result is None or isinstance(result, bool):
         return "", False
     if isinstance(result, int):
-        return f"{RETURNED} {result if abs(result) < 10**60 else 'a huge number'}", False
-    return f"{RETURNED}\n{_board_text(result)[:20_000]}", False
+        return f"{_RETURNED} {result if abs(result) < 10**60 else 'a huge number'}", False
+    return f"{_RETURNED}\n{_board_text(result)[:20_000]}", False
 
 
 def _board_text(board: Any) -> str:
     """A list of numbers or of squares on one line, and any other list a row to a line."""
-    board = board.tolist() if hasattr(board, "tolist") else board
+    board = _listed(board)
     if isinstance(board, dict):
         board = list(map(list, board.items()))
     if not isinstance(board, list):

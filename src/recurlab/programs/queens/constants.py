@@ -6,8 +6,8 @@ from functools import partial
 from pathlib import Path
 from typing import TypeAlias
 
-from recurlab.judge.exercises.queens.entries import Change
 from recurlab.programs.language import Number, Source
+from recurlab.programs.queens.entries import Change
 from recurlab.text.phrases import cut, in_words
 
 Place: TypeAlias = tuple[Path, Number]
@@ -34,7 +34,8 @@ def changes(sources: Sequence[Source]) -> Iterator[tuple[Change, str]]:
         is_complete = all(other == place or other[1].value not in related for other in places)
         file, number = place
         line = file.read_bytes().splitlines()[number.line - 1].decode(errors="replace").strip()
-        said = f"To set N, line {number.line} of {file.name} was changed: {cut(line, 60)}"
+        where = "a line" if file.stem.endswith(".ipynb") else f"line {number.line} of {file.name}"
+        said = f"To set N, {where} was changed: {cut(line, 60)}"
         yield Change(own, partial(_edited, own, {place: int}, False), is_complete), said
     for own in list({number.value: None for _, number in sizes})[:_MAX_SIZES]:
         for formulas in [int], [int, *_FORMULAS]:

@@ -1,0 +1,131 @@
+"""The folder that holds a class's marks. See docs/formats.md.
+
+Its index keeps every mark, so that marking one student again keeps the others. It also keeps a
+digest of each file that we wrote, so that no file of the teacher's is written over.
+"""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, replace
+from pathlib import Path
+
+import msgspec
+
+from recurlab.errors import RecurlabError
+from recurlab.host.files import read_text, write_whole
+from recurlab.judge.marks import Mark, tally
+from recurlab.judge.sheets import Sheet
+from recurlab.text.phrases import spreadsheet
+
+INDEX, PAGE, GRADE_BOOK, FOR_UPLOAD = "marks.json", "marks.html", "marks.csv", "upload.csv"
+FORMAT, VERSION = "recurlab-marks", 1
+_FOR_EXCEL = "marks-excel.csv"
+_COLUMNS = "name", "status", "cause", "reached", "message", "warnings", "id", "score"
+
+
+class _Index(msgspec.Struct):
+    format: str
+    version: int
+    exercise: str
+    marks: list[Mark]
+    digests: dict[str, list[str]]
+    """For each file, those of its last two contents, in case we are killed between the two."""
+
+
+class Folder:
+    """Making one checks that it can be written to, before any hand-in is judged."""
+
+    def __init__(self, path: Path, exercise: str, sheet: Sheet | None = None) -> None:
+        self.path, self._sheet = path, sheet
+        self._index = _Index(FORMAT, VERSION, exercise, [], {})
+        if (path / INDEX).exists():
+            self._index = _loaded(path / INDEX)
+        if self._index.exercise != exercise:
+            raise RecurlabError(f"{path} holds marks for {self._index.exercise}: choose another")
+        self._check([PAGE, GRADE_BOOK, _FOR_EXCEL, *([FOR_UPLOAD] if sheet else [])])
+        path.mkdir(parents=True, exist_ok=True)
+
+    def check_room_for(self, students: Iterable[tuple[str, str]]) -> None:
+        """Each is a name and an id."""
+        stems = [_stem(*each) for each in students]
+        self._check(name for stem in stems for name in (f"{stem}.png", f"students/{stem}.html"))
+
+    def add(self, judged: Sequence[tuple[Mark, bytes | None]], note: str) -> list[Mark]:
+        """Each mark comes with its picture, and comes back with that picture's path."""
+        from recurlab.text.pages import page
+
+        title, files, new = self._index.exercise, dict[str, bytes | str](), dict[str, Mark]()
+        for mark, picture in judged:
+            stem = _stem(mark.name, mark.id)
+            new[stem] = mark = replace(mark, picture=f"{stem}.png" if picture else None)
+            files |= {f"{stem}.png": picture} if picture else {}
+            own = page("student.html", title=title, mark=mark, picture=picture)
+            files[f"students/{stem}.html"] = own
+        marks = {_stem(mark.name, mark.id): mark for mark in self._index.marks} | new
+        rows = [(m, files.get(f"{s}.png") or self._picture(m), s) for s, m in marks.items()]
+        self._index.marks = everyone = list(marks.values())
+        files[PAGE] = page("marks.html", title=title, rows=rows, tally=tally(everyone), note=note)
+        files[GRADE_BOOK] = grade_book = _grade_book(everyone)
+        files[_FOR_EXCEL] = "\ufeff" + grade_book
+        files |= {FOR_UPLOAD: self._sheet.filled(everyone)} if self._sheet else {}
+        self._write(files)
+        return [replace(m, picture=m.picture and str(self.path / m.picture)) for m in new.values()]
+
+    def _picture(self, mark: Mark) -> bytes | None:
+        file = self.path / f"{_stem(mark.name, mark.id)}.png"
+        return file.read_bytes() if mark.picture and file.exists() else None
+
+    def _check(self, names: Iterable[str]) -> None:
+        for name in names:
+            file, ours = self.path / name, self._index.digests.get(name, [])
+            if file.exists() and _digest(file.read_bytes()) not in ours:
+                said = "has been changed" if ours else "is not recurlab's to replace"
+                raise RecurlabError(f"{file} {said}: move it, or choose another folder")
+
+    def _write(self, files: dict[str, bytes | str]) -> None:
+        self._check(files)
+        data = {
+            n: d if isinstance(d, bytes) else d.encode(errors="replace") for n, d in files.items()
+        }
+        for name, contents in data.items():
+            before = [_digest(file.read_bytes())] if (file := self.path / name).exists() else []
+            self._index.digests[name] = [*before, _digest(contents)]
+        write_whole(self.path / INDEX, json.dumps(msgspec.to_builtins(self._index)) + "\n")
+        (self.path / "students").mkdir(exist_ok=True)
+        for name, contents in data.items():
+            write_whole(self.path / name, contents)
+
+
+def _loaded(file: Path) -> _Index:
+    try:
+        data = json.loads(read_text(file, 2**28, "an index of marks"))
+        if data["format"] == FORMAT and data["version"] > VERSION:
+            raise RecurlabError(f"{file} needs a newer recurlab than this one")
+        return msgspec.convert(data, _Index)
+    except (json.JSONDecodeError, LookupError, TypeError, msgspec.ValidationError):
+        raise RecurlabError(
+            f"{file} is damaged, or is not recurlab's: choose another folder"
+        ) from None
+
+
+def _stem(name: str, number: str) -> str:
+    """It depends on no classmate, and no two students share one, even where case is ignored."""
+    whose = _digest(f"{name}\0{number}".encode(errors="backslashreplace"))[:8]
+    return re.sub(r"[^\w.-]", "_", name)[:50].lstrip(".") + f"-{whose}"
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:32]
+
+
+def _grade_book(marks: Sequence[Mark]) -> str:
+    parts = {name: f"part: {name}" for mark in marks for name in mark.parts}
+    rows = (
+        asdict(mark)
+        | {"warnings": " ".join(mark.warnings)}
+        | {column: mark.parts.get(name, "") for name, column in parts.items()}
+        for mark in marks
+    )
+    return spreadsheet([*_COLUMNS, *parts.values()], rows)
