@@ -122,7 +122,7 @@ def test_a_mistyped_edge_row_is_named(file, read, piece, slip):
         (",#,,a note\n,,,\n,,,\n,#,,\n", "line 1: 'a'"),
         (",z,,\n,,#,\n,,,\n,,,\n", "line 1: 'z'"),
         (",,,\n,,#\n,,,\n,,,\n", "line 2 has 3 squares"),
-        ("\0\1#", "no format that recurlab reads"),
+        ("\0\1#", "is not UTF-8 text"),
     ],
 )
 def test_what_is_ambiguous_is_said_to_be(file, read, piece, text, message):
@@ -221,7 +221,7 @@ def test_the_java_programs_positions_and_arbiters_layouts(file, samples):
     view, total = mines.load_position(file("4x2x2\n1Mhh\n12mh\nGame created by a program\n"))
     assert (view.tolist(), total) == ([[1, -1, -1, -1], [1, 2, -1, -1]], 2)
     assert mines.load(file((samples / "layout.mbf").read_bytes(), "a.ABF")).mine_count == 3
-    with pytest.raises(RecurlabError, match=r"no format .* \.mbf or \.abf"):
+    with pytest.raises(RecurlabError, match=r"not UTF-8 text.* \.mbf or \.abf"):
         mines.load(file(b"\x05\xff\xfe replay", "a.avf"))
 
 

@@ -50,6 +50,7 @@ match = inarow.Game(np.int8(3), 3, k=np.int8(3))
 match.play(one, one)
 search: inarow.Backend = "bitboard"
 solved: inarow.Solution = inarow.solve(match, backend=search, seconds=six)
+ended: inarow.Outcome = inarow.move_outcomes(match, backend=search, seconds=six)[solved.line[0]]
 assert_type(solved.outcome, inarow.Outcome)
 match.undo()
 print(inarow.computer_move(inarow.Game.from_array(np.asarray(match.grid), k=3), seed=one))

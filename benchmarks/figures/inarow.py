@@ -21,5 +21,8 @@ def rows():
     if theirs is None:
         what, theirs = f"{what}, stopped unfinished", PATIENCE
     yield speed(what, ours, theirs)
+    outcomes = [*inarow.move_outcomes(inarow.Game(), seconds=10).values()]
+    settled = ", ".join(f"{outcomes.count(each)} {each}" for each in sorted(set(outcomes)))
+    yield "The 64 first moves on 8×8, after 10 seconds", settled
     for (rows, columns), outcome in {(5, 5): "draw", (8, 8): "win", (4, 8): "draw"}.items():
         yield taken(f"{rows}×{columns}, a {outcome}", call(solve, {(rows, columns): outcome}), 1)

@@ -21,6 +21,7 @@ include "table.pxi"
 
 cdef enum:
     NODES_BETWEEN_POLLS = 1 << 13
+    OPEN_FROM = 33  # empty squares. Then most moves are far from the fight, and change little.
 
 
 @cython.final
@@ -29,6 +30,8 @@ cdef class Search:
 
     cdef Position path[MAX_SQUARES + 2]  # the root, and then one for each depth
     cdef uint8_t images[8][MAX_SQUARES]  # of each square, under each symmetry of the root
+    cdef uint8_t attack[MAX_SQUARES + 2]  # at each depth, the last move that won
+    cdef uint8_t defence[MAX_SQUARES + 2]  # and the last that held
     cdef Side mine, theirs
     cdef Table table
     cdef object poll
@@ -69,7 +72,7 @@ cdef class Search:
                 lost = self.defend_at(self.path, square, moves)
         return lost
 
-    # Each of the next four says whether the attacker wins, with `moves` of its own to go.
+    # Each function down to `defend_at` says whether the attacker wins, with `moves` of its own to go.
 
     cdef int attacker_to_move(self, Position *position, int moves) except -1 nogil:
         cdef Side *attacker = &position.attacker
@@ -93,14 +96,14 @@ cdef class Search:
         if same(known.key, key) and (0 < known.wins_in <= moves or moves <= known.no_win_in):
             return moves > known.no_win_in
 
+        if moves > 3 and is_open(position) and self.attacker_to_move(position, moves - 1):
+            return True  # a shorter win is much quicker to find
+
         cdef uint64_t before = self.nodes
-        cdef Choices choices
         cdef bint won = False
         # A pairing is worth looking for only when there is no fork, and a search would be deep.
         if among or moves <= 3 or not has_pairing(attacker, position.empty):
-            find_choices(position, self.distinct_moves(position), &choices)
-            while choices.size and not won:
-                won = self.attack_at(position, take_best(&choices), moves)
+            won = self.any_attack_wins(position, moves)
         self.table.note(key, moves, won, 1 + self.nodes - before)
         return won
 
@@ -112,10 +115,38 @@ cdef class Search:
             return True
         if attacker.threats:
             return self.defend_at(position, lowest_index(attacker.threats), moves)
+        return self.every_defence_fails(position, moves)
+
+    # What worked in the last position at this depth is likely to work again, so it goes first.
+
+    cdef int any_attack_wins(self, Position *position, int moves) except -1 nogil:
+        cdef uint8_t *last = &self.attack[position - self.path]
+        cdef uint64_t tried = position.empty & position.attacker.span & bit(last[0])
+        if tried and self.attack_at(position, last[0], moves):
+            return True
         cdef Choices choices
-        find_choices(position, self.distinct_moves(position), &choices)
+        cdef int square
+        find_choices(position, self.distinct_moves(position) & ~tried, &choices)
         while choices.size:
-            if not self.defend_at(position, take_best(&choices), moves):
+            square = take_best(&choices)
+            if self.attack_at(position, square, moves):
+                last[0] = square
+                return True
+        return False
+
+    cdef int every_defence_fails(self, Position *position, int moves) except -1 nogil:
+        cdef uint8_t *last = &self.defence[position - self.path]
+        cdef uint64_t tried = position.empty & position.attacker.span & bit(last[0])
+        tried = tried if is_open(position) else 0
+        if tried and not self.defend_at(position, last[0], moves):
+            return False
+        cdef Choices choices
+        cdef int square
+        find_choices(position, self.distinct_moves(position) & ~tried, &choices)
+        while choices.size:
+            square = take_best(&choices)
+            if not self.defend_at(position, square, moves):
+                last[0] = square
                 return False
         return True
 
@@ -156,6 +187,10 @@ cdef class Search:
                     if self.images[index][square] < square:
                         squares &= ~bit(square)
         return squares
+
+
+cdef inline bint is_open(const Position *position) noexcept nogil:
+    return bit_count(position.empty) >= OPEN_FROM
 
 
 cdef void collect(Side *side, lines, uint64_t other, uint64_t empty):

@@ -4,6 +4,10 @@
 #     a 2 b 1 c      mines matters. Hidden cells that touch no number are the SEA.
 #     a a b c c
 
+cdef enum:
+    KNOWN_MINE = -2  # in a view, where any other hidden cell is -1
+
+
 cdef enum Kind:
     OUTSIDE, NUMBER, UNKNOWN, SAFE, MINE
 
@@ -49,6 +53,10 @@ cdef class Position:
             poll(i)
             if self.cells[i].kind == NUMBER:
                 self.cells[i].unknown = self.count_around(i, UNKNOWN)
+        for row in range(view.shape[0]):
+            for column in range(view.shape[1]):
+                if view[row, column] == KNOWN_MINE:
+                    self.decide(self.at(row, column), True, [])
 
     cdef inline int at(self, int row, int column) noexcept:
         return (row + 1) * self.stride + column + 1

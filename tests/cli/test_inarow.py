@@ -44,6 +44,26 @@ def test_solve_takes_a_size_and_moves(cli):
     assert "3 X and 0 O" in cli("inarow", "solve", "-", stdin="XXX\n...", status=2).stderr
 
 
+def test_two_positions_are_not_merged(cli):
+    said = cli("inarow", "solve", "-", stdin="X..\n...\n\nO..\n...\n", status=2).stderr
+    assert "line 4 follows an empty line" in said
+
+
+def test_the_line_and_every_moves_outcome_are_drawn_on_the_grid(cli):
+    position = "-", "--k", 3
+    shown = cli("inarow", "solve", *position, "--line", stdin="XO.\n.X.\n..O").stdout
+    assert "3 X  O  x3\n2 o2 X  .\n1 x1 .  O" in shown
+    assert shown.endswith("a1 a2 c3\n")
+    found = cli("inarow", "solve", *position, "--line", "--json", stdin="XX.\nOO.\nXO.").stdout
+    assert json.loads(found)["line"] == [[0, 2]]
+    shown = cli("inarow", "outcomes", *position, stdin="XX.\nOO.\nXO.").stdout
+    assert " ".join(shown.split()).startswith("3 X X win 2 O O draw 1 X O loss")
+    found = cli("inarow", "outcomes", *position, "--json", stdin="XX.\nOO.\nXO.").stdout
+    assert json.loads(found)["outcomes"][1] == {"move": [1, 2], "outcome": "draw"}
+    shown = cli("inarow", "play", "--size", 3, "--k", 3, stdin="b2\nhint all\n").stdout
+    assert "3 draw loss draw" in shown
+
+
 def test_ctrl_c_stops_a_long_search(spawn, ctrl_c, until_busy):
     code = "print(flush=True); main(['inarow', 'solve', '8x8', '--k', '5'])"
     child = spawn("-c", f"import recurlab.inarow; from recurlab.cli import main; {code}")

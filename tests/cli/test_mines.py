@@ -31,3 +31,16 @@ def test_odds(cli):
     assert lines[-1] == "Safe: d2 d1"
     found = json.loads(cli("mines", "odds", "-", "--json", stdin=position).stdout)
     assert found == {"probabilities": [[0, 1, 0.5, 0], [0, 0, 0.5, 0]], "safest": [[0, 3], [1, 3]]}
+
+
+def test_odds_take_known_mines_and_say_which_cannot_be_one(cli):
+    def odds(*options, position="3x1x1\nF1?", status=0):
+        return cli("mines", "odds", "-", "--json", *options, stdin=position, status=status)
+
+    assert json.loads(odds().stdout)["probabilities"] == [[0.5, 0, 0.5]]
+    assert json.loads(odds("--known-mines", "c1").stdout)["probabilities"] == [[0, 0, 1]]
+    for position in "3x1x1\nF1?", "3x1x1\nM1m":
+        found = json.loads(odds("--trust-flags", position=position).stdout)
+        assert found["probabilities"] == [[1, 0, 0]]
+    said = odds("--trust-flags", "--known-mines", "c1", status=2).stderr
+    assert "square c1 cannot be a mine as well as the known mines before it" in said

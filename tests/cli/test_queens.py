@@ -83,7 +83,7 @@ def test_a_board_reads_the_same_however_it_was_saved(cli, text):
         (b".K..\n....\n", "line 1: 'k' is not one of Q x ."),
         (b"....\n....\n", "must be square"),
         (b",,Q\n,,\n", "cannot be told from padding"),
-        (BOARD.encode("utf-16"), "no format that recurlab reads. Here it reads UTF-8 text"),
+        (BOARD.encode("utf-16"), "another encoding, such as UTF-16, save it again as UTF-8"),
         (b"." * (2**20 + 1), "the limit"),
     ],
     ids=range(7),

@@ -56,6 +56,7 @@ class FakeCard:
     capability: tuple = (9, 0)
     free: int = 2**28
     launches: int = 0
+    is_busy: bool = False
 
 
 class CudaError(RuntimeError):
@@ -76,6 +77,8 @@ class FakeCupy:
             CUDARuntimeError=CudaError,
             driverGetVersion=lambda: 13000,
             getDeviceCount=lambda: len(self.cards),
+            getDevice=lambda: getattr(self._own, "number", 0),
+            setDevice=self._use,
             getDeviceProperties=self._properties,
             memGetInfo=lambda: (self._own.card.free, 2**40),
             memcpyAsync=self._copy,
@@ -86,7 +89,6 @@ class FakeCupy:
             runtime=runtime,
             nvrtc=SimpleNamespace(getVersion=lambda: (13, 0)),
             compiler=SimpleNamespace(CompileException=CudaError),
-            Device=self._using,
             Memory=lambda size: _Memory(emulator, self._own.card, size),
             Stream=lambda non_blocking: _Stream(self, self._own.card),
         )
@@ -96,13 +98,10 @@ class FakeCupy:
         assert self._own.card.capability >= (8, 0)
         return SimpleNamespace(compile=lambda: None, get_function=self._kernel)
 
-    @contextmanager
-    def _using(self, number):
-        before, self._own.card = getattr(self._own, "card", None), self.cards[number]
-        try:
-            yield
-        finally:
-            self._own.card = before
+    def _use(self, number):
+        if self.cards[number].is_busy:
+            raise CudaError(46)  # cudaErrorDevicesUnavailable
+        self._own.number, self._own.card = number, self.cards[number]
 
     def _properties(self, number):
         card = self.cards[number]

@@ -79,6 +79,30 @@ def test_every_usable_card_works_and_the_others_are_named(cupy):
     assert [card.free for card in cupy.cards] == [2**28, 2**28, 10**7, 2**28]
 
 
+def test_a_busy_first_card_does_not_disable_the_others(cupy):
+    cupy.cards = [FakeCard("Busy", is_busy=True), FakeCard()]
+    with pytest.warns(RecurlabWarning, match=r"card 0 \(Busy\) failed"):
+        assert queens.count(8, backend="gpu") == 92
+
+
+def test_the_callers_own_card_is_given_back(cupy):
+    cupy.cards = [FakeCard(), FakeCard()]
+    ENGINES["gpu"].workers(Puzzle(8), None)
+    assert cupy.cuda.runtime.getDevice() == 0
+
+
+def test_the_kernels_load_in_any_locale():
+    assert device.source().isascii()
+
+
+def test_a_cupy_that_cannot_make_its_folder_breaks_no_other_command(cli, monkeypatch, tmp_path):
+    (tmp_path / "cupy.py").write_text("raise PermissionError(13, 'Permission denied', '/.cupy')")
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.delitem(sys.modules, "cupy", raising=False)
+    assert json.loads(cli("info", "--json").stdout)["engines"]["gpu"]["can_run"] is False
+    assert "set CUPY_CACHE_DIR" in cli("queens", "count", 8, "--backend", "gpu", status=2).stderr
+
+
 @pytest.mark.parametrize("free", [2 * 10**8, 8 * 10**9, 80 * 10**9])
 def test_the_workers_keep_within_the_free_memory_at_every_n(cupy, free):
     cupy.cards[0].free = free

@@ -1,6 +1,8 @@
+import pickle
 import random
 from functools import cache
 
+import numpy as np
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
@@ -50,6 +52,48 @@ def test_the_backends_agree_and_their_moves_keep_the_outcome(shape, empty, seed)
         game.undo()
 
 
+@settings(max_examples=60)
+@given(st.sampled_from(SHAPES), st.integers(1, 8), st.integers(0, 2**32))
+def test_every_moves_outcome_and_the_line_are_the_references(shape, empty, seed):
+    game = quiet_position(shape, empty, seed)
+    assume(game.grid.empty_cells <= 8)
+    assert inarow.move_outcomes(game) == inarow.move_outcomes(game, backend="reference")
+    solution = inarow.solve(game)
+    outcome = solution.outcome
+    assert solution.line[0] == solution.move
+    for move in solution.line:
+        assert inarow.move_outcomes(game, backend="reference")[move] == outcome
+        game.play(*move)
+        outcome = OPPOSITE[outcome]
+    assert game.is_over
+    assert inarow.move_outcomes(game) == {}
+
+
+def test_the_line_is_of_the_game_as_it_was_solved():
+    game = inarow.Game(3, 3, 3)
+    solution = pickle.loads(pickle.dumps(inarow.solve(game)))
+    game.play(0, 0)
+    assert sorted(solution.line) == inarow.Grid(3, 3).empty_squares()
+
+
+def test_moves_that_take_many_turns_have_the_outcome_of_solving_after_them():
+    game = inarow.Game(5, 6, 4)
+    for move in (2, 0), (1, 1), (0, 3), (3, 3), (2, 2), (4, 5):
+        game.play(*move)
+    outcomes = inarow.move_outcomes(game)
+    assert len(set(outcomes.values())) > 1
+    for move, outcome in outcomes.items():
+        game.play(*move)
+        assert inarow.solve(game).outcome == OPPOSITE[outcome]
+        game.undo()
+
+
+def test_a_move_that_is_not_settled_in_time_is_unknown():
+    game = inarow.Game(8, 8, 5)
+    assert inarow.move_outcomes(game, seconds=0.02) == dict.fromkeys(np.ndindex(8, 8), "unknown")
+    assert inarow.solve(game, seconds=0.02).line == []
+
+
 @settings(max_examples=120)
 @given(st.sampled_from(SHAPES[1:9]), st.integers(8, 13), st.integers(0, 2**32))
 @pytest.mark.slow
@@ -88,6 +132,21 @@ def test_no_pruning_rule_changes_who_wins_within_a_limit(shape, empty, seed):
             number = square.bit_length() - 1
             assert search.wins(number, limit) == has_forced_win(mine | square, theirs, limit - 1)
             assert search.loses(number, limit) == can_force_win(theirs, mine | square, limit)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_an_open_board_is_searched_as_rightly_as_a_crowded_one(seed):
+    """With over 32 empty squares it tries moves in another order. Each answer must follow from
+    those for all the replies."""
+    game = quiet_position((6, 8, 4), 42, seed)
+    search = proof_search.new_search(game, lambda: None)
+    for row, column in game.grid.empty_squares()[seed::5]:
+        game.play(row, column)
+        after = proof_search.new_search(game, lambda: None)
+        replies = [r * 8 + c for r, c in game.grid.empty_squares()]
+        assert search.wins(row * 8 + column, 5) == all(after.loses(each, 4) for each in replies)
+        assert search.loses(row * 8 + column, 4) == any(after.wins(each, 4) for each in replies)
+        game.undo()
 
 
 @pytest.mark.parametrize(

@@ -120,12 +120,38 @@ def test_a_small_board_never_loads_numba(spawn):
     assert spawn("-c", f"{code}; print('numba' in sys.modules)").communicate()[0] == "False\n"
 
 
-@pytest.mark.slow
-def test_numba_works_with_nowhere_to_keep_its_cache(spawn):
-    code = "from recurlab import mines; print(mines.Board(9, 9).uncover(0, 0, backend='numba'))"
-    nowhere = {"NUMBA_CACHE_LOCATOR_CLASSES": "UserProvidedCacheLocator"}
-    child = spawn("-c", code, env=os.environ | nowhere | {"NUMBA_CACHE_DIR": "/dev/null/cache"})
-    assert child.communicate() == ("81\n", "")
+def doubling_cached_in(folder, monkeypatch):
+    """The decorator of the real kernel, on one that compiles at once."""
+    from recurlab.mines import flood
+
+    monkeypatch.setattr("numba.config.CACHE_DIR", str(folder))
+    monkeypatch.setattr("numba.config.CACHE_LOCATOR_CLASSES", "UserProvidedCacheLocator")
+
+    def double(covered, blank, seeds, stack, row, column):
+        return 2 * row
+
+    compiled, plane = flood._cached(double), np.zeros((1, 1), np.uint64)
+    assert compiled(plane, plane, plane, np.zeros(1, np.uint32), 21, 0) == 42
+    return compiled.stats.cache_hits.total()
+
+
+@pytest.mark.parametrize("kept", [0, 20, -20])
+@pytest.mark.parametrize("files", ["*.nbi", "*.nbc"])
+def test_a_damaged_numba_cache_costs_one_compile(tmp_path, monkeypatch, files, kept):
+    assert doubling_cached_in(tmp_path, monkeypatch) == 0
+    [file] = tmp_path.rglob(files)
+    file.write_bytes(file.read_bytes()[:kept])
+    assert [doubling_cached_in(tmp_path, monkeypatch) for _ in range(2)] == [0, 1]
+
+
+def test_numba_works_with_a_cache_that_cannot_be_written(tmp_path, monkeypatch):
+    doubling_cached_in(tmp_path, monkeypatch)
+    [index] = tmp_path.rglob("*.nbi")
+    index.unlink()
+    index.mkdir()
+    assert doubling_cached_in(tmp_path, monkeypatch) == 0
+    (tmp_path / "file").touch()
+    assert doubling_cached_in(tmp_path / "file" / "folder", monkeypatch) == 0
 
 
 @given(st.integers(1, 12), WIDTHS, DENSITIES, st.integers(0, 2**32))

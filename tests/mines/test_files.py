@@ -1,3 +1,5 @@
+from itertools import product
+
 import numpy as np
 import pytest
 
@@ -30,6 +32,8 @@ def test_the_samples_open_and_are_saved_alike(samples, tmp_path, name):
         "*...\n..*.\n...*",
         "\ufeff3 4\r\n*...\r\n\r\n..*.\r\n...*\r\n0 0\r\n",
         "My board\n3,4,,\n*,.,.,.\n.,.,*,.\n.,.,.,*\n",
+        "3x4x3\n*...\n..*.\n...*\n",
+        "*...\r\r\n..*.\r\r\n...*\r\r\n",
         "3x4\r* . . .\r. . * .\r. . . *\r",
     ],
 )
@@ -49,6 +53,13 @@ def test_a_layout_as_people_save_it(file, text):
         ("000\n...\n", "a.txt", "line 1: '0'"),
         ("5 5 1\n*..\n", "a.txt", "line 1 says 5 rows of 5"),
         ("1 2\n*.\n1 2\n.*\n", "a.txt", "holds 2 minefields: pick one with --field"),
+        ("*..\n...\n\n.*.\n...\n", "a.txt", "holds 2 minefields.*take out the empty lines"),
+        ("*..\n\n...\n\n\n.*.\n\n...\n", "a.txt", "holds 2 minefields"),
+        ("*,.\n.,.\n,\n.,*\n.,.\n", "a.txt", "holds 2 minefields"),
+        ("*,,\n,,*\n\n,*,\n*,,\n", "a.txt", "holds 2 minefields"),
+        ("+--+\n|*.|\n|..|\n+--+\n\n+--+\n|.*|\n|..|\n+--+", "a.txt", "holds 2 minefields"),
+        ("3 3 4\n*..\n...\n.*.\n", "a.txt", "line 1 says 4 mines, but the field has 2"),
+        ("Easy, 3 mines\n*..\n...\n", "a.txt", "line 1 says 3 mines, but the field has 1"),
         ("", "a.txt", "found no board"),
         (b"\4\3", "a.mbf", "too few"),
         (b"\4\3\0\2\0\0", "a.MBF", "2 mines take 4 bytes, but 2 follow"),
@@ -56,9 +67,26 @@ def test_a_layout_as_people_save_it(file, text):
         (b"\4\3\0\2\1\1\1\1", "a.mbf", "listed twice"),
     ],
 )
+@pytest.mark.filterwarnings("ignore:line 1 was passed over")
 def test_a_bad_layout_says_why(file, data, name, message):
     with pytest.raises(RecurlabError, match=f"{name}: .*{message}"):
         mines.load(file(data, name))
+
+
+def test_a_field_after_an_empty_line_can_be_picked(file):
+    path = file("*...\n....\n\n*...\n..*.\n...*\n")
+    assert mines.load(path, field=2).mines.tolist() == LAYOUT
+
+
+@pytest.mark.parametrize("gap", [" ", ",", "\t"])
+@pytest.mark.parametrize("first", [0, 1])
+def test_labels_are_no_size(file, first, gap):
+    for rows, columns in product((3, 4, 12), (3 - first, 3, 4, 12)):
+        mined = np.random.default_rng(rows * columns).random((rows, columns)) < 0.4
+        lines = [["", *range(first, first + columns)]]
+        lines += [[name, *np.where(row, "*", ".")] for name, row in enumerate(mined, first)]
+        text = "\n".join(gap.join(map(str, line)) for line in lines)
+        assert np.array_equal(mines.load(file(text)).mines, mined)
 
 
 def test_mbf_refuses_a_board_that_it_cannot_hold(tmp_path):

@@ -24,12 +24,21 @@ def test_the_odds_are_those_of_trying_every_layout(rows, columns, seed, tamper):
         total = chance.randint(0, min(6, rows * columns))
     view = [[numbers.get((r, c), -1) for c in range(columns)] for r in range(rows)]
 
-    expected = reference.probabilities(rows, columns, numbers, total)
-    if expected is None:
-        with pytest.raises(ImpossibleError):
-            mines.probabilities(view, total)
+    known = chance.sample([*np.ndindex(rows, columns)], chance.randint(0, min(2, rows * columns)))
+    known = known if chance.random() < 0.3 else [s for s in known if board.mines[s]]
+
+    def with_known(count):
+        return reference.probabilities(rows, columns, numbers, total, known[:count])
+
+    if (expected := with_known(len(known))) is None:
+        with pytest.raises(ImpossibleError) as refusal:
+            mines.probabilities(view, total, known_mines=known)
+        if with_known(0) is not None:
+            blamed = known.index(refusal.value.square)
+            assert with_known(blamed) is not None
+            assert with_known(blamed + 1) is None
         return
-    found = mines.probabilities(view, total)
+    found = mines.probabilities(view, total, known_mines=known)
     for square in np.ndindex(rows, columns):
         exact = expected.get(square, 0)
         assert found[square] == pytest.approx(float(exact), abs=1e-12)

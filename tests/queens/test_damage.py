@@ -1,11 +1,9 @@
 """No flipped bit, truncation or kill gives a wrong total."""
 
 import random
-import shutil
 import sqlite3
 import subprocess
 import sys
-import time
 import warnings
 from collections import Counter
 from contextlib import closing
@@ -89,28 +87,66 @@ def test_a_broken_page_costs_only_its_own_rows(path):
         assert queens.count(N, checkpoint=path) == RIGHT
 
 
+KILLER = """
+#include <signal.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+int changes_left = -1;
+static void change(void) { if (changes_left-- == 0) raise(SIGKILL); }
+ssize_t pwrite64(int f, const void *p, size_t n, long at) {
+    change(); return syscall(SYS_pwrite64, f, p, n, at);
+}
+int ftruncate64(int f, long size) { change(); return syscall(SYS_ftruncate, f, size); }
+int fdatasync(int f) { change(); return 0; }
+int fsync(int f) { change(); return 0; }
+int unlink(const char *name) { change(); return syscall(SYS_unlinkat, -100, name, 0); }
+"""
+
+MIGRATIONS = """
+import ctypes, itertools, os, shutil, sys
+from recurlab.queens.longrun.checkpoint import Path, Plan, resumed
+from recurlab.queens.puzzle import Puzzle
+for number in itertools.count():
+    shutil.copy(sys.argv[1], f"{number}.db")
+    if not os.fork():
+        ctypes.c_int.in_dll(ctypes.CDLL(None), "changes_left").value = number
+        with resumed(Path(f"{number}.db"), Plan(Puzzle(13), 1)):
+            os._exit(0)
+    if os.wait()[1] != 9:
+        break
+"""
+
+
+def preload(source, folder, monkeypatch):
+    build = ["cc", "-shared", "-fPIC", "-xc", "-", "-o", folder / "preloaded.so"]
+    subprocess.run(build, input=source, text=True, check=True)
+    monkeypatch.setenv("LD_PRELOAD", str(folder / "preloaded.so"))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs LD_PRELOAD")
 @pytest.mark.slow
-def test_a_kill_cannot_spoil_the_migration(tmp_path, samples, spawn):
-    """The child migrates a hundred copies, so that a kill is likely to land inside one."""
-    sample, chance = samples / "checkpoint-v1-n13.db", random.Random(2)
-    rows, versions = checkpoint.read(sample).rows, set()
-    code = (
-        "from recurlab.queens.longrun.checkpoint import *; print(flush=True)\n"
-        "from recurlab.queens.puzzle import Puzzle\n"
-        "for number in range(100):\n"
-        "    with resumed(Path(f'{number}.db'), Plan(Puzzle(13), 1)): print(flush=True)"
-    )
-    for _ in range(8):
-        paths = [shutil.copy(sample, tmp_path / f"{number}.db") for number in range(100)]
-        process = spawn("-c", code)
-        assert process.stdout.readline() + process.stdout.readline() == "\n\n"
-        time.sleep(chance.uniform(0, 0.03))
-        process.kill()
-        for each in paths[: len(process.communicate()[0]) + 3]:
-            found = checkpoint.read(each)
-            assert found.rows == rows
-            versions.add(found.version)
-    assert versions == {1, 3}
+def test_a_kill_at_each_step_of_the_migration_loses_nothing(tmp_path, samples, spawn, monkeypatch):
+    """One copy is killed at its first write, the next at its second, and so on."""
+    sample = samples / "checkpoint-v1-n13.db"
+    preload(KILLER, tmp_path, monkeypatch)
+    assert spawn("-c", MIGRATIONS, sample).communicate() == ("", "")
+    rows, found = checkpoint.read(sample).rows, [*map(checkpoint.read, tmp_path.glob("*.db"))]
+    assert len(found) > 20
+    assert {each.version for each in found} == {1, 3}
+    assert all(each.rows == rows and each.is_sound for each in found)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows moves no file that is open")
+def test_a_checkpoint_that_is_moved_while_in_use_says_so_and_keeps_its_rows(tmp_path):
+    row = Row(0, "1.3.0", "avx2", 1)
+    with checkpoint.resumed(tmp_path / "q.db", PLAN) as file:
+        file.save({0: row})
+        (tmp_path / "q.db").rename(tmp_path / "moved.db")
+        with pytest.raises(
+            RecurlabError, match=r"q\.db was moved, renamed or deleted while in use"
+        ):
+            file.save({1: row})
+    assert checkpoint.read(tmp_path / "moved.db").rows == {0: row}
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs LD_PRELOAD")
@@ -122,8 +158,6 @@ def test_a_file_system_without_locks_is_named(tmp_path, spawn, monkeypatch, erro
         f"if (what < 5 || what > 7) return syscall(SYS_fcntl, file, what, more); errno = {error};"
         "return -1; } int fcntl(int f, int w, long m) { return fcntl64(f, w, m); }"
     )
-    build = ["cc", "-shared", "-fPIC", "-xc", "-", "-o", tmp_path / "nolocks.so"]
-    subprocess.run(build, input=source, text=True, check=True)
-    monkeypatch.setenv("LD_PRELOAD", str(tmp_path / "nolocks.so"))
+    preload(source, tmp_path, monkeypatch)
     process = spawn("-m", "recurlab", "queens", "count", 9, "--checkpoint", "q.db")
     assert "file system that has no locks" in process.communicate()[1]

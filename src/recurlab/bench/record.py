@@ -156,7 +156,7 @@ class _Heading(Struct):
 def load(path: Path) -> Record:
     """From the file, or from the folder that holds it."""
     path = path / FILE_NAME if path.is_dir() else path
-    text = read_text(path, _MAX_BYTES, "a benchmark's record.json, which is UTF-8 text")
+    text = read_text(path, _MAX_BYTES, "a benchmark's record.json")
     with naming(path):
         try:
             data = json.loads(text)  # unlike msgspec, it takes any text that a solver printed

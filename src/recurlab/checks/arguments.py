@@ -127,9 +127,23 @@ def square_on(rows: int, columns: int, row: object, column: object) -> Square:
     return row, column
 
 
+def pairs(rows: int, columns: int, name: str, squares: Any) -> Iterator[Any]:
+    """From (row, column) pairs, or from an array of booleans as large as the board."""
+    if is_array(squares) and squares.dtype == bool:
+        if squares.shape != (rows, columns):
+            raise RecurlabError(f"{name} must be {rows}×{columns}, got the shape {squares.shape}")
+        return zip(*squares.nonzero(), strict=True)
+    if isinstance(squares, tuple) and [getattr(each, "ndim", 0) for each in squares] == [1, 1]:
+        raise WrongTypeError(
+            f"{name} is two arrays, which may be the rows and the columns that np.where gives: "
+            "give np.argwhere(mask), the mask itself, or a list of (row, column) pairs"
+        )
+    return items(name, squares, "(row, column) pairs")
+
+
 def squares_on(rows: int, columns: int, name: str, squares: object) -> list[Square]:
     checked = []
-    for square in items(name, squares, "(row, column) pairs"):
+    for square in pairs(rows, columns, name, squares):
         try:
             row, column = [] if isinstance(square, Set | str) else square
         except (TypeError, ValueError):

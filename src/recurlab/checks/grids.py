@@ -34,9 +34,7 @@ def whole_number_grid(
 
 def cell_mask(name: str, cells: Any, rows: int, columns: int) -> NDArray[np.bool]:
     """From an array of booleans, or from (row, column) pairs."""
-    if isinstance(cells, np.ndarray) and cells.dtype == bool:
-        if cells.shape != (rows, columns):
-            raise RecurlabError(f"{name} must be {rows}×{columns}, got the shape {cells.shape}")
+    if isinstance(cells, np.ndarray) and cells.dtype == bool and cells.shape == (rows, columns):
         return cells
     mask = np.zeros((rows, columns), bool)
     for square in squares_on(rows, columns, name, cells):

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from recurlab.checks.arguments import seed_or_random
-from recurlab.cli.options import SIZE, TIME, json_flag
+from recurlab.cli.options import SIZE, TIME, json_flag, together
 from recurlab.cli.output import print_result
 from recurlab.cli.pictures import picture_options, present
 from recurlab.errors import RecurlabError
@@ -17,7 +17,7 @@ from recurlab.text.durations import duration_text
 from recurlab.text.notation import parse_size, parse_squares, square_name
 
 if TYPE_CHECKING:
-    from recurlab.inarow import Backend
+    from recurlab.inarow import Backend, Game
 
 _k_option = click.option("--k", type=int, default=4, help="How many in a line win.")
 
@@ -72,22 +72,17 @@ def play(
         present(scene, out, pixels)
 
 
-@inarow.command()
-@click.argument("board", metavar="[SIZE|FILE]", default="8x8")
-@_k_option
-@click.option("--moves", default="", metavar="SQUARES", help="Play these first, as in d4,e5.")
-@click.option("--backend", default="auto", help="auto, reference or bitboard.")
-@click.option("--seconds", type=TIME, help="Give up after this long.  [default: never]")
-@json_flag
-def solve(
-    board: str, k: int, moves: str, backend: Backend, seconds: float | None, as_json: bool
-) -> None:
-    """Say who wins with perfect play, and how to start.
+_position_options = together(
+    click.argument("board", metavar="[SIZE|FILE]", default="8x8"),
+    _k_option,
+    click.option("--moves", default="", metavar="SQUARES", help="Play these first, as in d4,e5."),
+    click.option("--backend", default="auto", help="auto, reference or bitboard."),
+    json_flag,
+)
 
-    Give a size such as 5x6, or a file of X, O and dots, or - for standard input. X moves first.
-    """
-    from recurlab import inarow
-    from recurlab.inarow.grid import SYMBOLS
+
+def _game(board: str, k: int, moves: str) -> Game:
+    from recurlab.inarow import Game
     from recurlab.inarow.positions import read_game
 
     try:
@@ -97,18 +92,46 @@ def solve(
             raise click.UsageError(f"{board!r} is neither a size nor a file that exists") from None
         game = read_game(Path(board), k)
     else:
-        game = inarow.Game(*size, k)
-    rows, columns = game.grid.rows, game.grid.columns
-    for square in parse_squares(moves, rows, columns):
+        game = Game(*size, k)
+    for square in parse_squares(moves, game.grid.rows, game.grid.columns):
         if game.grid[square]:
-            raise RecurlabError(f"--moves: {square_name(square, rows)} is taken")
+            raise RecurlabError(f"--moves: {square_name(square, game.grid.rows)} is taken")
         game.play(*square)
+    return game
 
+
+def _facts(game: Game) -> dict[str, object]:
+    size = {"rows": game.grid.rows, "columns": game.grid.columns}
+    return {**size, "k": game.k, "to_move": game.to_move}
+
+
+@inarow.command()
+@_position_options
+@click.option("--line", is_flag=True, help="Also show how the game goes on to its end.")
+@click.option("--seconds", type=TIME, help="Give up after this long.  [default: never]")
+def solve(
+    board: str,
+    k: int,
+    moves: str,
+    backend: Backend,
+    as_json: bool,
+    line: bool,
+    seconds: float | None,
+) -> None:
+    """Say who wins with perfect play, and how to start.
+
+    Give a size such as 5x6, or a file of X, O and dots, or - for standard input. X moves first.
+    """
+    from recurlab import inarow
+    from recurlab.inarow.grid import SYMBOLS
+    from recurlab.inarow.positions import line_text
+
+    game = _game(board, k, moves)
     started = time.perf_counter()
-    outcome, move = inarow.solve(game, backend=backend, seconds=seconds)
+    outcome, move = solution = inarow.solve(game, backend=backend, seconds=seconds)
     taken = time.perf_counter() - started
     mover, other = SYMBOLS[game.to_move], SYMBOLS[3 - game.to_move]
-    name = square_name(move, rows) if move else None
+    name = square_name(move, game.grid.rows) if move else None
     verdict = {
         "win": f"{mover} wins, by playing {name}.",
         "draw": f"a draw, which {mover} holds by playing {name}.",
@@ -117,7 +140,30 @@ def solve(
     }[outcome]
     if not move:
         verdict = f"the game is over, and {f'{other} has won' if game.winner else 'drawn'}."
-    data: dict[str, object] = {"rows": rows, "columns": columns, "k": k, "to_move": game.to_move}
-    data |= {"outcome": outcome, "move": move, "seconds": taken}
-    text = f"{k} in a row on {rows}×{columns}: {verdict} ({duration_text(taken)})"
+    data = _facts(game) | {"outcome": outcome, "move": move, "seconds": taken}
+    size = f"{game.grid.rows}×{game.grid.columns}"
+    text = f"{k} in a row on {size}: {verdict} ({duration_text(taken)})"
+    if line:
+        data["line"] = solution.line
+        text += f"\n\n{line_text(game, solution.line)}" if solution.line else ""
     print_result(as_json, data, text)
+
+
+@inarow.command()
+@_position_options
+@click.option("--seconds", type=TIME, default="10s", help="Give up after this long.")
+def outcomes(
+    board: str, k: int, moves: str, backend: Backend, as_json: bool, seconds: float
+) -> None:
+    """Show how the game ends after each legal move, with perfect play.
+
+    Give a size such as 5x6, or a file of X, O and dots, or - for standard input. X moves first.
+    """
+    from recurlab import inarow
+    from recurlab.inarow.positions import outcomes_text
+
+    game = _game(board, k, moves)
+    found = inarow.move_outcomes(game, backend=backend, seconds=seconds)
+    listed = [{"move": move, "outcome": outcome} for move, outcome in found.items()]
+    text = outcomes_text(game, found) if found else "The game is over."
+    print_result(as_json, _facts(game) | {"outcomes": listed}, text)

@@ -11,6 +11,7 @@ from recurlab.checks.arguments import seed_or_random
 from recurlab.cli.options import DELAY, FILE, OUT_FILE, SIZE, json_flag, together
 from recurlab.cli.output import print_result
 from recurlab.cli.pictures import picture_options, present
+from recurlab.errors import ImpossibleError
 from recurlab.text.notation import labelled, parse_square, parse_squares, square_name
 from recurlab.text.phrases import plural
 
@@ -96,8 +97,10 @@ def generate(
 
 @mines.command()
 @click.argument("file", type=FILE)
+@click.option("--known-mines", default="", metavar="SQUARES", help="Take these to be mines.")
+@click.option("--trust-flags", is_flag=True, help="Take each F in the file to be a mine.")
 @json_flag
-def odds(file: Path, as_json: bool) -> None:
+def odds(file: Path, known_mines: str, trust_flags: bool, as_json: bool) -> None:
     """Show the exact chance of a mine in each hidden cell.
 
     FILE is a .mine position: a line WIDTHxHEIGHTxMINES, then rows of 0 to 8, with H for a
@@ -106,9 +109,15 @@ def odds(file: Path, as_json: bool) -> None:
     import numpy as np
 
     from recurlab import mines
+    from recurlab.mines.positions import position_and_flags
 
-    view, total_mines = mines.load_position(file)
-    chances = mines.probabilities(view, total_mines)
+    (view, total_mines), flags = position_and_flags(file)
+    known = (flags if trust_flags else []) + parse_squares(known_mines, len(view), view.shape[1])
+    try:
+        chances = mines.probabilities(view, total_mines, known_mines=known)
+    except ImpossibleError as error:
+        name = square_name(error.square or (0, 0), len(view))
+        raise ImpossibleError(str(error).replace(str(error.square), name)) from None
     least = float(chances.min(where=view < 0, initial=1))
     safest = np.argwhere((view < 0) & (chances == least) & (least < 1)).tolist()
     if as_json:

@@ -66,7 +66,7 @@ def _paint_chance(pen: Pen, percent: int) -> None:
     )
     pen.plate(shade)
     if pen.pixels >= 16:
-        pen.text(PAPER if percent == 100 else INK, str(percent), 0.75)
+        pen.text(PAPER if percent == 100 else INK, f"{percent}%", 0.55 if percent == 100 else 0.7)
 
 
 def board_tiles(board: Board) -> Codes:
@@ -97,4 +97,4 @@ def shaded(codes: Codes, chances: NDArray[np.float64]) -> Codes:
     return np.where(codes == Tile.HIDDEN, Tile.CHANCE + percent, codes).astype(np.uint8)
 
 
-CHANCES_LEGEND = (Tile.CHANCE, "safe"), (Tile.CHANCE + 50, "% chance of a mine")
+CHANCES_LEGEND = (Tile.CHANCE, "safe"), (Tile.CHANCE + 50, "chance of a mine")

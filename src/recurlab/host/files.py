@@ -31,7 +31,10 @@ def read_text(path: Path, most_bytes: int, formats: str) -> str:
     with suppress(UnicodeDecodeError):
         if "\0" not in (text := read_bytes(path, most_bytes).decode("utf-8-sig")):
             return text
-    raise RecurlabError(f"{path} is in no format that recurlab reads. Here it reads {formats}")
+    raise RecurlabError(
+        f"{path} is not UTF-8 text. If it is text in another encoding, such as UTF-16, save it "
+        f"again as UTF-8. Here recurlab reads {formats}"
+    )
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """Set the native search to work on a game, and deepen it step by step."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from itertools import product
 
 from recurlab.checks.arguments import Square
@@ -23,20 +24,17 @@ def new_search(game: Game, poll: Callable[[], object]) -> _bitboard.Search:
         sum(1 << row * columns + column for row, column in line)
         for line in reference.all_lines(rows, columns, game.k)
     )
-    symmetries = [
-        images
-        for images in _symmetries(rows, columns)
-        if [players[image] for image in images] == players
-    ]
-    return _bitboard.Search(lines, mine, theirs, empty, symmetries, poll)
+    return _bitboard.Search(lines, mine, theirs, empty, _symmetries(game), poll)
 
 
-def _symmetries(rows: int, columns: int) -> list[list[int]]:
-    """Each rotation and reflection of the grid, as the image of each square."""
+def _symmetries(game: Game) -> list[list[int]]:
+    """Each rotation and reflection that leaves the position as it is, as each square's image."""
+    rows, columns = game.grid.rows, game.grid.columns
+    players = [player for row in game.grid._players() for player in row]
     orders = product((range(rows), range(rows)[::-1]), (range(columns), range(columns)[::-1]))
     flips = [[r * columns + c for r, c in product(*order)] for order in orders]
     turned = [[at % rows * rows + at // rows for at in flip] for flip in flips if rows == columns]
-    return flips[1:] + turned
+    return [each for each in flips[1:] + turned if [players[at] for at in each] == players]
 
 
 def verdicts(game: Game, poll: Callable[[], object]) -> Iterator[tuple[int | None, Square]]:
@@ -64,6 +62,50 @@ def verdicts(game: Game, poll: Callable[[], object]) -> Iterator[tuple[int | Non
             yield None, divmod(moves[0], columns)
         best = divmod(moves[0], columns)
     yield DRAW, best
+
+
+class _OutOfTurnError(Exception):
+    pass
+
+
+def move_values(game: Game, poll: Callable[[], object]) -> Iterator[tuple[Square, int]]:
+    """Each legal move and its value, the easiest first.
+
+    There are two questions about a move: does it win, and does it lose? All the questions take
+    turns, so that a hard one holds up no other. The search's table keeps what a turn found out.
+    """
+    polls_left = 0
+
+    def poll_in_a_turn() -> None:
+        nonlocal polls_left
+        poll()
+        if (polls_left := polls_left - 1) < 0:
+            raise _OutOfTurnError
+
+    search, alike = new_search(game, poll_in_a_turn), _mirror_images(game)
+    most, turn = (game.grid.empty_cells + 1) // 2, 1
+    limits = {(move, value): list(_limits(most)) for move in alike for value in (WIN, LOSS)}
+    while alike:
+        for (move, value), left in limits.items():
+            proves, polls_left = search.wins if value == WIN else search.loses, turn
+            with suppress(_OutOfTurnError):
+                while move in alike and left:
+                    if proves(move, left[0]):
+                        yield from ((square, value) for square in alike.pop(move))
+                    del left[0]
+            if move in alike and not limits[move, WIN] and not limits[move, LOSS]:
+                yield from ((square, DRAW) for square in alike.pop(move))
+        turn *= 2
+
+
+def _mirror_images(game: Game) -> dict[int, list[Square]]:
+    """The empty squares, in sets of equally good moves. Each set goes by its first's number."""
+    sets, symmetries = dict[int, list[Square]](), _symmetries(game)
+    for row, column in game.grid.empty_squares():
+        move = row * game.grid.columns + column
+        first = min([move, *(images[move] for images in symmetries)])
+        sets.setdefault(first, []).append((row, column))
+    return sets
 
 
 def _limits(most: int) -> Iterator[int]:

@@ -6,6 +6,7 @@ Seeds wait in a third plane, which is empty between calls.
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeAlias, TypeVar, cast
 
 import numba
@@ -28,10 +29,17 @@ def _inlined(function: F) -> F:
 
 
 def _cached(function: F) -> F:
-    try:
-        return cast(F, numba.njit(cache=True, nogil=True)(function))
-    except RuntimeError:  # no cache folder is writable
-        return cast(F, numba.njit(nogil=True)(function))
+    """Compile it now, or load it. A cache that is damaged or unwritable only costs a compile."""
+    types = "int64(uint64[:, ::1], uint64[:, ::1], uint64[:, ::1], uint32[::1], int64, int64)"
+    with suppress(Exception):  # a damaged pickle may raise anything
+        cached: Any = numba.njit(cache=True, nogil=True)(function)
+        with suppress(Exception):
+            cached.compile(types)
+        if not cached.signatures:
+            cached.recompile()  # this empties the cache
+            cached.compile(types)
+        return cast(F, cached)
+    return cast(F, numba.njit(types, nogil=True)(function))
 
 
 def _count_bits(_context: object, _word: object) -> object:

@@ -10,10 +10,12 @@ from recurlab.checks.arguments import FileName, T, Whole, file_path, instance, w
 from recurlab.errors import LimitError, RecurlabError
 from recurlab.host.files import naming, read_bytes, read_text, write_whole
 from recurlab.mines.board import MAX_SIDE, Board
+from recurlab.text.phrases import plural
 from recurlab.textgrid.board import Marks, grid_rows, require_size
 from recurlab.textgrid.lines import (
     EMPTY,
     Line,
+    after_gaps,
     filled_lines,
     marks_in,
     without_labels,
@@ -21,10 +23,13 @@ from recurlab.textgrid.lines import (
 )
 
 _MAX_TEXT_BYTES = (MAX_SIDE + 1) * (2 * MAX_SIDE + 2)
-_SIZE_LINE = re.compile(r'[\s"]*([0-9]{1,9})[\s",;|xX×]+([0-9]{1,9})(?:[\s,;x]+[0-9]+)?[\s",;|]*')
+_SIZE_LINE = re.compile(
+    r'[\s"]*([0-9]{1,9})[\s",;|xX×]+([0-9]{1,9})(?:[\s",;|xX×]+([0-9]{1,9}))?[\s",;|]*'
+)
+_MINE_COUNT = re.compile(r"\b([0-9]{1,9}) mines\b|\bmines\s*[:=]\s*([0-9]{1,9})\b", re.IGNORECASE)
 _HEADING = re.compile(r"\W*(field|case|board|test)\W*[0-9]+\W*", re.IGNORECASE)
 _MARKS = Marks("*")
-_FORMATS = "UTF-8 text with rows of * and dots, and MBF, whose name ends in .mbf or .abf"
+_FORMATS = "text with rows of * and dots, and MBF, whose name ends in .mbf or .abf"
 _MBF_SUFFIXES = ".mbf", ".abf"
 _MBF_HEAD = struct.Struct(">BBH")
 _MBF_SIDE = 255
@@ -72,40 +77,52 @@ def layout_text(board: Board) -> bytes:
 
 
 def _fields(lines: list[Line]) -> list[list[Line]]:
-    """Each starts at a size or a heading, or where the width changes after an empty line."""
-    widths = [_width(line.text) for line in lines]
-    starts, has_rows = [0], False
+    """Each starts at a size or a heading. Where no size says otherwise, so does an empty line."""
+    rows = _likely_rows(lines)
+    numbers, gaps, sizes = {row.number for row in rows}, set(after_gaps(lines, rows)), _sizes(lines)
+    starts, has_rows, has_size = [0], False, False
     for i, line in enumerate(lines):
-        is_head = _SIZE_LINE.fullmatch(line.text) or _HEADING.fullmatch(line.text[:100])
-        after_gap = 2 <= i < len(lines) - 1 and line.number > lines[i - 1].number + 1
-        is_new = after_gap and 0 < widths[i - 2] == widths[i - 1] != widths[i] == widths[i + 1] > 0
-        if has_rows and (is_head or is_new):
+        is_head = line in sizes or _HEADING.fullmatch(line.text[:100])
+        if has_rows and (is_head or (line.number in gaps and not has_size)):
             starts.append(i)
-            has_rows = False
-        has_rows |= widths[i] > 0
+            has_rows = has_size = False
+        has_rows |= line.number in numbers
+        has_size |= line in sizes
     if not has_rows and len(starts) > 1:  # such as the 0 0 that ends a contest's input
         starts.pop()
     return [lines[start:end] for start, end in pairwise([*starts, len(lines)])]
 
 
-def _width(text: str) -> int:
-    """0 for a line that is no row."""
-    marks = marks_in(text)
-    if not marks or marks.strip("*" + EMPTY):
-        return 0
-    return max(len(marks), *(text.count(delimiter) + 1 for delimiter in ",;\t|"))
+def _likely_rows(lines: list[Line]) -> list[Line]:
+    """A line of empty cells is one too, unless every square of the others has a mark."""
+    rows = {line: marks for line in lines if not (marks := marks_in(line.text)).strip("*" + EMPTY)}
+    marked = [marks for marks in rows.values() if marks]
+    is_all_marked = len(set(map(len, marked))) == 1 and any(marks.strip("*") for marks in marked)
+    return [line for line, marks in rows.items() if marks or not is_all_marked]
+
+
+def _sizes(lines: list[Line]) -> dict[Line, re.Match[str]]:
+    """Not `1 2 3`, which names columns, nor `1 2` above a row that has a number too."""
+    return {
+        line: size
+        for line, below in zip(lines, [*lines[1:], None], strict=False)
+        if (size := _SIZE_LINE.fullmatch(line.text))
+        and size.groups() not in (("1", "2", "3"), ("0", "1", "2"), ("0", "1", None))
+        and not (size.groups() == ("1", "2", None) and below and marks_in(below.text)[:1].isdigit())
+    }
 
 
 def _picked(fields: list[T], number: int | None) -> T:
     if number is None and len(fields) > 1:
         raise RecurlabError(
-            f"it holds {len(fields):,} minefields: pick one with --field 1, or in Python field=1"
+            f"it holds {len(fields):,} minefields: pick one with --field 1, or in Python field=1. "
+            "If they are one, take out the empty lines between its rows"
         )
     return fields[whole_number("field", number or 1, 1, len(fields)) - 1]
 
 
 def _from_lines(lines: list[Line]) -> Board:
-    sizes = {line: size for line in lines if (size := _SIZE_LINE.fullmatch(line.text))}
+    sizes = _sizes(lines)
     rows = grid_rows(
         without_labels(without_rules([each for each in lines if each not in sizes])), _MARKS
     )
@@ -115,7 +132,16 @@ def _from_lines(lines: list[Line]) -> Board:
         elif line.number < rows[-1].number:
             raise RecurlabError(f"line {line.number} gives a size in the middle of the board")
     cells = np.frombuffer("".join(row.text for row in rows).encode(), np.uint8)
-    return Board.from_array(cells.reshape(len(rows), -1) == ord("*"))
+    board = Board.from_array(cells.reshape(len(rows), -1) == ord("*"))
+    for line in (line for line in lines if line.number < rows[0].number):
+        in_words = _MINE_COUNT.search(line.text[:1000])
+        said = sizes[line][3] if line in sizes else in_words and (in_words[1] or in_words[2])
+        if said and int(said) != board.mine_count:
+            raise RecurlabError(
+                f"line {line.number} says {plural(int(said), 'mine')}, "
+                f"but the field has {board.mine_count:,}"
+            )
+    return board
 
 
 def _mbf(board: Board) -> bytes:

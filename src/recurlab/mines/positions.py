@@ -1,17 +1,18 @@
 """Files that say what a player sees: JSMinesweeper's .mine. docs/formats.md describes them."""
 
 import re
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from recurlab.checks.arguments import FileName, file_path
+from recurlab.checks.arguments import FileName, Square, file_path
 from recurlab.errors import ImpossibleError, LimitError, RecurlabError
 from recurlab.host.files import naming, read_text
 from recurlab.mines.odds import MAX_SIDE, probabilities
 from recurlab.textgrid.board import Marks, grid_rows, mention, require_size
-from recurlab.textgrid.lines import filled_lines, marks_in, without_rules
+from recurlab.textgrid.lines import Line, filled_lines, marks_in, without_rules
 
 _MAX_BYTES = (MAX_SIDE + 1) * (2 * MAX_SIDE + 2)
 _MARKS = Marks("012345678HFM?", empty="")
@@ -40,13 +41,16 @@ def load_position(path: FileName) -> Position:
     >>> load_position("a.mine").view.tolist()
     [[1, -1]]
     """
-    path = file_path("path", path)
-    text = read_text(path, _MAX_BYTES, "a .mine position, which is UTF-8 text")
+    return position_and_flags(file_path("path", path))[0]
+
+
+def position_and_flags(path: Path) -> tuple[Position, list[Square]]:
+    text = read_text(path, _MAX_BYTES, "a .mine position")
     with naming(path):
         return _from_text(text)
 
 
-def _from_text(text: str) -> Position:
+def _from_text(text: str) -> tuple[Position, list[Square]]:
     lines = filled_lines(text, 2 * MAX_SIDE)
     heads = ((line, size) for line in lines if (size := _HEAD.fullmatch(line.text)))
     head, size = next(heads, (None, None))
@@ -55,7 +59,12 @@ def _from_text(text: str) -> Position:
     columns, height, total_mines = map(int, size.groups())
     for second, _ in heads:
         raise RecurlabError(f"line {second.number} starts a second position: keep one to a file")
-    rows = grid_rows(without_rules([line for line in lines if line.number > head.number]), _MARKS)
+    below = [  # in the Java version's files, M is a flag and m a hidden mine
+        Line(number, text if text.strip("012345678hmM ") else text.replace("M", "F"))
+        for number, text in lines
+        if number > head.number
+    ]
+    rows = grid_rows(without_rules(below), _MARKS)
     mention([line for line in lines if line.number < head.number and marks_in(line.text)])
     require_size(rows, head, height, columns)
     if total_mines > height * columns:
@@ -70,4 +79,5 @@ def _from_text(text: str) -> Position:
     except ImpossibleError as error:
         line = rows[error.square[0]] if error.square else head
         raise ImpossibleError(f"line {line.number}: {error}", error.square) from None
-    return Position(view, total_mines)
+    flags = np.flatnonzero(symbols == ord("f")).tolist()
+    return Position(view, total_mines), [divmod(flag, columns) for flag in flags]

@@ -1,6 +1,6 @@
 """Minesweeper as it is defined."""
 
-from collections.abc import Container, Mapping
+from collections.abc import Collection, Container, Mapping
 from fractions import Fraction
 from itertools import combinations, product
 from typing import NamedTuple
@@ -49,14 +49,19 @@ def three_bv(field: Field) -> int:
 
 
 def probabilities(
-    rows: int, columns: int, numbers: Mapping[Square, int], total_mines: int
+    rows: int,
+    columns: int,
+    numbers: Mapping[Square, int],
+    total_mines: int,
+    known_mines: Collection[Square] = (),
 ) -> dict[Square, Fraction] | None:
     """Try every layout. A cell's chance is its share of those that fit the numbers, if any do."""
     hidden = [square for square in product(range(rows), range(columns)) if square not in numbers]
     fitting = [
         mines
         for mines in combinations(hidden, total_mines)
-        if all(mines_beside(Field(rows, columns, mines), s) == numbers[s] for s in numbers)
+        if set(mines).issuperset(known_mines)
+        and all(mines_beside(Field(rows, columns, mines), s) == numbers[s] for s in numbers)
     ]
     if not fitting:
         return None

@@ -6,15 +6,17 @@ import sys
 import click
 
 from recurlab.errors import RecurlabError
-from recurlab.inarow import Game
+from recurlab.inarow import Game, move_outcomes
+from recurlab.inarow.computer import THINKING_SECONDS
 from recurlab.inarow.grid import SYMBOLS
+from recurlab.inarow.positions import outcomes_text
 from recurlab.play.match import Match
 from recurlab.text.notation import labelled, parse_move
 
 _LONGEST_LINE = 1000
 _HELP = (
     "Type a square as b1, or as its row's number and then its column's: 1 2.\n"
-    "You can also type undo, hint or quit."
+    "You can also type undo, hint, hint all or quit."
 )
 
 
@@ -45,6 +47,9 @@ def _take_turn(match: Match) -> bool:
                 return True
             if typed in ("hint", "h"):
                 click.echo(f"Hint: {match.hint()[1]}.")
+            elif typed.split() == ["hint", "all"]:
+                outcomes = move_outcomes(match.game, seconds=THINKING_SECONDS)
+                click.echo(f"\n{outcomes_text(match.game, outcomes)}\n")
             elif typed in ("help", "?"):
                 click.echo(_HELP)
             elif typed:

@@ -22,7 +22,7 @@ _MAX_LINES = 2048
 
 
 def read_board(path: Path) -> Puzzle:
-    text = read_text(path, _MAX_BYTES, "UTF-8 text with rows of Q, x and dots")
+    text = read_text(path, _MAX_BYTES, "text with rows of Q, x and dots")
     with naming(path):
         lines = without_labels(without_rules(filled_lines(text, _MAX_LINES)))
         rows = grid_rows(lines, _marks_of(lines))

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
-from recurlab.checks.arguments import Square, is_array, items, size_within, squares_on, whole_number
-from recurlab.errors import RecurlabError
+from recurlab.checks.arguments import Square, pairs, size_within, squares_on, whole_number
 
 MAX_N = 64
 
@@ -83,7 +82,8 @@ def checked_puzzle(
     n: object, placed: object, blocked: object, *, plain_limit: int, limit: int = MAX_N
 ) -> Puzzle:
     """There is one limit on n for a plain board, and another for the rest."""
-    placed, blocked = _listed("placed", placed, n), _listed("blocked", blocked, n)
+    n = whole_number("n", n)
+    placed, blocked = list(pairs(n, n, "placed", placed)), list(pairs(n, n, "blocked", blocked))
     if placed or blocked:
         n = size_within("with placed or blocked squares, n", n, 0, limit)
     else:
@@ -93,15 +93,6 @@ def checked_puzzle(
         frozenset(squares_on(n, n, "placed", placed)),
         frozenset(squares_on(n, n, "blocked", blocked)),
     )
-
-
-def _listed(name: str, squares: Any, n: object) -> list[Any]:
-    """From (row, column) pairs, or from an array of booleans as large as the board."""
-    if not is_array(squares) or squares.dtype != bool:
-        return list(items(name, squares, "(row, column) pairs"))
-    if squares.shape != (side := whole_number("n", n), side):
-        raise RecurlabError(f"{name} must be {side}×{side}, got the shape {squares.shape}")
-    return list(zip(*squares.nonzero(), strict=True))
 
 
 def with_queen(allowed: Allowed, row: int, column: int) -> Allowed:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import islice
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from recurlab.errors import LimitError, RecurlabError
@@ -33,6 +33,17 @@ def filled_lines(text: str, most: int) -> list[Line]:
     if len(filled) > most:
         raise LimitError(f"it has over {most:,} lines, the limit for such a file")
     return [Line(number, text.replace("[ ]", "[.]")) for number, text in filled]
+
+
+def after_gaps(filled: Sequence[Line], rows: Sequence[Line]) -> list[int]:
+    """The numbers of the rows that have more empty lines before them than the others have."""
+    used = {line.number for line in rows} | {line.number for line in filled if marks_in(line.text)}
+    gaps = {
+        row.number: sum(number not in used for number in range(above.number, row.number))
+        for above, row in pairwise(rows)
+    }
+    usual = min(gaps.values(), default=0)
+    return [number for number, gap in gaps.items() if gap > usual]
 
 
 def marks_in(text: str) -> str:

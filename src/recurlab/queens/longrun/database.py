@@ -10,6 +10,10 @@ from recurlab.errors import RecurlabError
 
 NOT_OURS = "is not a recurlab checkpoint"
 _NO_LOCKS = "is on a file system that has no locks: keep it on a local disk, or mount with locks"
+_MOVED = (
+    "was moved, renamed or deleted while in use. If it was moved, what was saved is in it: "
+    "run the count again with its new name"
+)
 _TROUBLES = {
     "SQLITE_BUSY": "is in use by another process",
     "SQLITE_NOTADB": NOT_OURS,
@@ -44,6 +48,8 @@ def explained(path: Path) -> Iterator[None]:
     except (sqlite3.Error, UnicodeDecodeError) as error:
         name = getattr(error, "sqlite_errorname", "")
         kind = "_".join(name.split("_")[:2])
+        if name == "SQLITE_READONLY_DBMOVED":
+            raise RecurlabError(f"{path} {_MOVED}") from None
         if (kind == "SQLITE_IOERR" and name.endswith("LOCK")) or (
             kind == "SQLITE_BUSY" and _lacks_locks(path.parent)
         ):

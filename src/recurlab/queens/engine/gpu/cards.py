@@ -43,6 +43,11 @@ def survey() -> Survey:
         has_driver = cupy.cuda.runtime.driverGetVersion() > 0
     except (ImportError, RuntimeError) as error:
         return _none(f"CuPy cannot load CUDA ({first_line(error)}): {_INSTALL}")
+    except OSError as error:  # importing it makes the folder for its kernels
+        return _none(
+            f"CuPy cannot start ({first_line(error)}): set CUPY_CACHE_DIR to a folder that you "
+            "may write in"
+        )
     if not has_driver:
         return _none("the gpu backend needs an NVIDIA card and its driver, and found no driver")
 

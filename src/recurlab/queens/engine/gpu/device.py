@@ -1,7 +1,7 @@
 """One thread's use of a card: memory, copies and launches, through CuPy."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -21,20 +21,29 @@ _ALIGNMENT = 256
 
 
 def source() -> str:
+    """It must be ASCII, as CuPy writes it to a file in the locale's encoding."""
     folder = Path(__file__).with_name("kernels")
-    return "".join(f'#line 1 "{name}"\n{(folder / name).read_text("utf-8")}' for name in _FILES)
+    return "".join(f'#line 1 "{name}"\n{(folder / name).read_text("ascii")}' for name in _FILES)
 
 
 @contextmanager
 def on(card: Card) -> Iterator[None]:
-    """Make it this thread's card, and name it in any error from CUDA."""
+    """Make it this thread's card, and name it in any error from CUDA.
+
+    CuPy's own `with Device(k)` fails on leaving if the card before, at first card 0, is busy.
+    """
     import cupy
 
+    runtime, before = cupy.cuda.runtime, card.number
     try:
-        with cupy.cuda.Device(card.number):
-            yield
-    except (RuntimeError, cupy.cuda.compiler.CompileException) as error:
+        before = runtime.getDevice()
+        runtime.setDevice(card.number)
+        yield
+    except (RuntimeError, PermissionError, cupy.cuda.compiler.CompileException) as error:
         raise RecurlabError(f"{card} failed: {first_line(error)}") from None
+    finally:
+        with suppress(runtime.CUDARuntimeError):
+            runtime.setDevice(before)
 
 
 @cache

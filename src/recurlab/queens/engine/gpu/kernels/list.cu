@@ -11,7 +11,7 @@
  * finds each strip's safe placements, and writes a key for each near and far that fit together.
  *
  * A strip sees only its own columns, so it is a grid of at most 8 by 8, and a set of its squares
- * is 64 bits: bit 8 × row + column. An ORDER gives each row its column, in 4 bits.
+ * is 64 bits: bit 8 x row + column. An ORDER gives each row its column, in 4 bits.
  */
 struct Half {
     Key *keys;

@@ -44,7 +44,7 @@ static_assert(sizeof(Task) == TASK_BYTES, "see shapes.py");
 static_assert(FAN <= LANES, "a lane looks after each child");
 
 /* A TILE is a task so small that it is quicker to count than to split. Counting costs
- * tops × bottoms, and splitting costs tops + bottoms. One block counts a tile, so it is short. */
+ * tops x bottoms, and splitting costs tops + bottoms. One block counts a tile, so it is short. */
 DEVICE bool is_tile(float tops, float bottoms, u64 limit) {
     const float longest = 50000;
     return tops * bottoms < limit * (tops + bottoms) && tops + bottoms < longest;

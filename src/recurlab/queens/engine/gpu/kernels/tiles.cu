@@ -25,7 +25,7 @@ struct Move { u32 by, landed; };
 /* A block's shared memory. */
 struct Tiling {
     uint4 table[256][8]; /* a row for each value of a byte: four entries, of two halves each */
-    u32 planes[8][33];   /* [bit of a byte][8 × byte + warp]. The 33rd spreads them over banks. */
+    u32 planes[8][33];   /* [bit of a byte][8 x byte + warp]. The 33rd spreads them over banks. */
     u32 queries[SLAB];
     u32 held[2][2]; /* [side][word]: the diagonals that any of that list's keys holds */
     u32 move_count;
