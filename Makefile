@@ -1,17 +1,17 @@
 PYTHON ?= python3
-BIN := .venv/bin
-NATIVE := setup.py $(shell find ext -type f)
+BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+NATIVE := setup.py $(wildcard ext/*.* ext/*/*.* ext/*/*/*.*)
 BUILT := .venv/built
-PIP := $(BIN)/pip install --quiet --disable-pip-version-check
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: bench test quick lint test-windows wheels peers figures gallery installs clean
+.PHONY: bench test quick lint test-windows kernels wheels peers figures gallery installs clean
 
 # Time, check and chart every solver. Options go in ARGS, as in: make bench ARGS="--budget 1"
 bench: $(BUILT)
 	$(BIN)/pytest --benchmark $(ARGS)
 
 test: lint
-	$(BIN)/pytest -n 2 $(ARGS)
+	$(BIN)/pytest -n 2 --dist worksteal $(ARGS)
 
 quick: lint
 	$(BIN)/pytest -n 2 -m "not slow" tests $(ARGS)
@@ -33,6 +33,11 @@ test-windows: $(BUILT)
 	$(BIN)/python tools/wheels.py 3.11 win_amd64
 	sh tools/wine.sh $(ARGS)
 
+# Compile the GPU's kernels with NVIDIA's own compiler. That needs no card.
+kernels: $(BUILT)
+	$(PIP) --editable ".[gpu]"
+	$(BIN)/python tools/kernels.py
+
 # Add other people's solvers to the benchmarks and tests.
 peers: $(BUILT)
 	$(PIP) --editable ".[peers]"
@@ -52,9 +57,9 @@ clean:
 	rm -rf .venv build dist src/*.egg-info .benchmarks .hypothesis .*_cache
 	find src tests benchmarks examples tools \( -name '*.so' -o -name __pycache__ \) -prune -exec rm -rf {} +
 
-$(BIN)/pip:
+.venv/pyvenv.cfg:
 	$(PYTHON) -m venv .venv
 
-$(BUILT): pyproject.toml $(NATIVE) | $(BIN)/pip
+$(BUILT): pyproject.toml $(NATIVE) | .venv/pyvenv.cfg
 	$(PIP) --editable ".[dev]"
 	touch $@

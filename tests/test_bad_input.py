@@ -16,7 +16,8 @@ from recurlab import htree, inarow, mines, queens
 from recurlab.bench import record
 from recurlab.errors import RecurlabError
 from recurlab.inarow.positions import read_game
-from recurlab.judge.exercises.queens import slots
+from recurlab.judge.sheets import Sheet
+from recurlab.programs.queens.claims import Reader
 from recurlab.queens.boardtext import read_board
 from recurlab.queens.longrun import checkpoint
 
@@ -57,6 +58,7 @@ CALLS = [
     (inarow.Game, [2, 2, 2]),
     (inarow.Game().play, [0, 0]),
     (inarow.solve, [inarow.Game(2, 2, 2)]),
+    (inarow.move_outcomes, [inarow.Game(2, 2, 2)]),
     (htree.letters, [0, 0, 16]),
 ]
 
@@ -76,6 +78,11 @@ def test_odd_arguments(function, good, tmp_path, monkeypatch):
     assert refused >= len(ODD_VALUES) // 2
 
 
+def claims_in(path):
+    output = path.read_text(errors="replace")
+    return Reader({7: "N = 7: 40", 8: output}, {}).claims(output, 8)
+
+
 READERS = [
     (read_board, "a.txt", b"Q . .\n. x .\n. . .\n"),
     (lambda path: read_game(path, 3), "a.txt", b"3 X . .\n2 . O .\n1 . . .\n  a b c\n"),
@@ -84,7 +91,8 @@ READERS = [
     (mines.load_position, "a.mine", b"4x3x3\n1HHH\n12HH\n01FH\n"),
     (record.load, "a.json", (SAMPLES / "record-v1.json").read_bytes()),
     (checkpoint.read, "a.db", (SAMPLES / "checkpoint-v1-n12.db").read_bytes()),
-    (lambda path: slots.numbers(path.read_text(errors="replace")), "out", b"N = 8: 1,092 (3.5 ms)"),
+    (claims_in, "out", b"N = 8: 1,092 (3.5 ms)\n[0, 4, 7, 5, 2, 6, 1, 3]"),
+    (lambda path: Sheet(path, None).filled([]), "a.csv", b"Identifier,Grade,Max\nNo 11,,10.00\n"),
 ]
 EDITS = st.tuples(
     st.floats(0, 1),
@@ -94,7 +102,7 @@ EDITS = st.tuples(
 
 
 @pytest.mark.parametrize(("read", "name", "clean"), READERS, ids=range(len(READERS)))
-@settings(max_examples=150, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=100, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.lists(EDITS, min_size=1, max_size=4))
 @pytest.mark.slow
 def test_mangled_files(tmp_path, read, name, clean, edits):

@@ -88,7 +88,8 @@ def test_a_script_that_uses_every_name_runs_and_passes_strict_mypy(tmp_path, is_
     if is_wine:
         pytest.skip("the script ran, but Wine cannot load the DLL of mypy's parser")
     pytest.importorskip("mypy")
-    subprocess.run([sys.executable, "-m", "mypy", "--strict", script], cwd=tmp_path, check=True)
+    # From the project's folder, it can use the cache that `make lint` has filled.
+    subprocess.run([sys.executable, "-m", "mypy", "--strict", script], cwd=HERE.parent, check=True)
 
 
 def test_pickles_of_release_1_0_play_on(samples):

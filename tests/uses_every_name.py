@@ -61,7 +61,7 @@ assert_type(next(htree.letters(zero, np.float32(0), 64, six)), htree.Letter)
 
 run: bench.Run = bench.race(bench.Problem("same", [1, 2], reference=abs), budget=one, threads=one)
 assert_type(run.forecast("reference", one), bench.Forecast)
-print(run.ok, run.rows())
+print(run.ok, run.rows(), run.reasonable("reference", budget=1e-12))
 bench.race(bench.Problem("same", [1], bench.Solver(abs, timing="warm"))).save("run")
 assert_type(bench.load("run"), bench.Run)
 

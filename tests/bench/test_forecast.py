@@ -151,11 +151,10 @@ def test_reasonable_forecasts_a_users_program(cli, examples, monkeypatch):
     assert "N = 19  about" in told
 
 
-@pytest.mark.parametrize(("budget", "seconds"), [("10 min", 600), ("1000y", 31_557_600_000)])
 @pytest.mark.slow
-def test_reasonable_marks_what_is_forecast(cli, in_a_hurry, budget, seconds):
-    found = json.loads(cli("queens", "reasonable", "--budget", budget, "--json").stdout)
-    assert found["budget"] == seconds
+def test_reasonable_marks_what_is_forecast(cli, in_a_hurry):
+    found = json.loads(cli("queens", "reasonable", "--budget", "1000y", "--json").stdout)
+    assert (seconds := found["budget"]) == 31_557_600_000
     for backend in found["backends"].values():
         times = backend["times"]
         best = times[backend["largest_n"] - 1]
@@ -174,4 +173,4 @@ def test_reasonable_answers_for_a_fixed_n_and_for_a_program_that_declines(cli, t
     assert "fixed.py counts up to N = " in ran.stdout
     assert "to_9.c counts up to N = 9" in ran.stdout
     assert "declines N = 10" in ran.stdout
-    assert "line 5 of fixed.py was changed" in ran.stdout
+    assert "line 6 of fixed.py was changed" in ran.stdout

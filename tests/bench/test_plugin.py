@@ -40,7 +40,7 @@ def run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
     def run(*options, status=0, folder=None):
-        command = [sys.executable, "-m", "pytest", *options]
+        command = [sys.executable, "-m", "pytest", "-pno:hypothesispytest", "-pno:xdist", *options]
         ran = subprocess.run(command, capture_output=True, text=True, cwd=folder)
         assert ran.returncode == status, ran.stdout + ran.stderr
         return ran.stdout + ran.stderr

@@ -11,6 +11,7 @@ import pytest
 
 from recurlab import bench, queens
 from recurlab.bench import referee
+from recurlab.bench.run import report_of
 from recurlab.errors import RecurlabError
 
 pytestmark = pytest.mark.slow
@@ -49,7 +50,7 @@ def test_nothing_is_forecast_past_a_solvers_largest_size():
 
     sizes, small = [10**3, 10**4, 10**5, 10**6], bench.Solver(total, max_size=10**5)
     run = bench.race(bench.Problem("sums", sizes, total), {"small": small})
-    outlooks = run.report().outlooks
+    outlooks = report_of(run).outlooks
     assert outlooks["sums", "small"].following is None
     assert outlooks["sums", "reference"].following
     assert run.reasonable("small") == 10**5
@@ -122,12 +123,9 @@ def test_a_solver_that_sleeps_longer_and_longer_is_only_slow():
         ("inarow", lambda rows, columns, k: "draw"),
     ],
 )
-def test_our_problems_check_a_users_solver(name, solver):
-    rows = [
-        row
-        for row in bench.race(name, {"mine": solver}, budget=5).rows()
-        if row["solver"] == "mine"
-    ]
+def test_our_problems_check_a_users_solver(name, solver, in_a_hurry):
+    rows = bench.race(name, {"mine": solver}, budget=5, ours=False).rows()
+    rows = [row for row in rows if row["solver"] == "mine"]
     assert (rows[0]["status"], rows[-1]["status"]) == ("ok", "wrong")
 
 
@@ -205,7 +203,7 @@ class Tree:
         return "Tree"
 
 
-def test_objects_are_judged_by_their_own_equality_or_else_left_unchecked():
+def test_objects_are_judged_by_their_own_equality_or_else_left_unchecked(in_a_hurry):
     solvers = {"same": lambda n: Tree(Tree()), "other": lambda n: Tree(), "odd": lambda n: abs}
     run = bench.race(bench.Problem("p", [1], lambda n: Tree(Tree())), solvers)
     assert endings(run) == {"reference": "ok", "same": "ok", "other": "wrong", "odd": "wrong"}

@@ -130,7 +130,7 @@ def remembering_solvers():
     return solvers
 
 
-def test_what_was_remembered_before_the_race_is_not_timed_as_a_lookup():
+def test_what_was_remembered_before_the_race_is_not_timed_as_a_lookup(in_a_hurry):
     run = bench.race(bench.Problem("fibonacci", [20, 30]), remembering_solvers())
     assert run.ok
     for climb in climbs(run).values():

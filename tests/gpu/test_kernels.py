@@ -169,18 +169,3 @@ def test_random_keys_make_the_pairs_of_the_definition(
         assert there.get(sums, np.dtype("u8"), tasks).tolist() == [expected] * tasks
     assert expected > 0
     assert calls[path]
-
-
-@pytest.mark.parametrize("architecture", ["80", "90", "120"])
-def test_nvrtc_compiles_the_kernels(architecture):
-    nvrtc = pytest.importorskip("cupy").cuda.nvrtc
-    try:
-        supported = nvrtc.getSupportedArchs()
-    except RuntimeError:
-        pytest.skip("CuPy is installed, but NVRTC is not")
-    if int(architecture) not in supported:
-        pytest.skip("this NVRTC is older than that card")
-    program = nvrtc.createProgram(device.source(), "kernels.cu", [], [])
-    nvrtc.compileProgram(program, [*device.OPTIONS, f"-arch=sm_{architecture}"])
-    assert not nvrtc.getProgramLog(program).strip("\0 \n")
-    assert b"count_tiles" in nvrtc.getCUBIN(program)

@@ -26,9 +26,10 @@ SEARCH = """
     }
 """
 PY = """import sys
-def count(n, q=()):
-    if len(q) == n: return 1
-    return sum(count(n, (*q, c)) for c in range(n) if all(abs(c - k) not in (0, len(q) - r) for r, k in enumerate(q)))
+def count(n, row=0, files=0, up=0, down=0):
+    if row == n: return 1
+    taken = files | up | down
+    return sum([count(n, row + 1, files | 1 << c, (up | 1 << c) * 2, (down | 1 << c) // 2) for c in range(n) if not taken >> c & 1])
 """
 PY_MAIN = PY + "print(count(int(sys.argv[1])))\n"
 JAVA_MAIN = "public static void main(String[] a) { System.out.println(go(Integer.parseInt(a[0]), 0, 0, 0)); }"

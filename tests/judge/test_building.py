@@ -1,6 +1,7 @@
 """What a student's own compiler would build, we build. What we lack is not their failure."""
 
 import os
+import re
 import shutil
 import sys
 from pathlib import Path
@@ -35,17 +36,21 @@ FOLDERS = {
 @pytest.mark.parametrize(
     "kind", [pytest.param(k, marks=[needs_java] if "java" in k else []) for k in FOLDERS]
 )
-def test_it_is_built_and_right(marked, kind, has_cpp20):
+def test_it_is_built_and_right(taken_in, kind, has_cpp20):
     if kind == "C++20" and not has_cpp20:
         pytest.skip("needs a compiler that has C++20")
-    [mark] = marked("queens", {f"s/{name}": text for name, text in FOLDERS[kind].items()}, "s")
-    assert mark.status == "right", mark
+    verdict = taken_in({f"s/{name}": text for name, text in FOLDERS[kind].items()}, "s")
+    assert verdict.status == "right", verdict
 
 
 @pytest.mark.skipif(not shutil.which("clang"), reason="needs clang")
-def test_clang_forgives_what_gcc_does(marked, monkeypatch):
+def test_clang_forgives_what_gcc_does(taken_in, monkeypatch):
     monkeypatch.setenv("CC", "clang")
-    assert marked("queens", FOLDERS["no include"])[0].status == "right"
+    assert taken_in(FOLDERS["no include"]).status == "right"
+
+
+def test_a_void_main_reports_no_failure(marked):
+    assert marked("queens", FOLDERS["void main"])[0].status == "right"
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has these")
@@ -64,6 +69,12 @@ def test_a_void_main_that_calls_itself_is_not_the_students_failure(judged):
     assert (mark.status, "void main" in mark.message) == ("unclear", True)
 
 
+def test_a_message_shows_none_of_the_compilers_inner_workings(judged):
+    mark = judged("queens", "q.c", "int gone(void); int main() { return gone(); }")
+    assert (mark.status, "gone" in mark.message + mark.shown) == ("failed", True)
+    assert not re.search(r"collect2|\bld\b|\.o\b", mark.message + mark.shown)
+
+
 def test_a_file_in_utf_16_is_named(marked):
     [mark] = marked("queens", {"q.c": C.encode("utf-16")})
     assert (mark.status, "UTF-16" in mark.message) == ("unclear", True)
@@ -78,7 +89,7 @@ def mock(name, script):
 
 
 @needs_a_shell
-@pytest.mark.parametrize("flag", ["-fopenmp", "-fsanitize=address,undefined", "-std=gnu17"])
+@pytest.mark.parametrize("flag", ["-fopenmp", "-fsanitize=address,undefined", "-std=gnu11"])
 def test_a_compiler_need_not_have_everything(marked, monkeypatch, flag):
     cc = mock("cc", f'for word; do [ "$word" = {flag} ] && exit 1; done; exec cc "$@"')
     monkeypatch.setenv("CC", str(cc))

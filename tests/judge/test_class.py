@@ -10,6 +10,8 @@ from pathlib import Path
 import pytest
 
 from recurlab import judge
+from recurlab.errors import RecurlabError
+from recurlab.judge.sheets import Sheet
 from recurlab.programs import classes
 from recurlab.programs.classes import handins
 from tests.judge.counters import PY_MAIN
@@ -31,7 +33,7 @@ def test_a_class_is_marked(cli):
         for file in files:
             shutil.copy(PROGRAMS / file, f"handins/{student}")
     Path("handins", NAME).write_text("print('<script>\\x07')")
-    Path("handins/cy.py").write_text("import time; time.sleep(600)")
+    Path("handins/cy.py").write_text("print(int(input()) // 0)")
     Path("handins/README.md").write_text("Week 3")
     before = sorted(Path("handins").rglob("*"))
 
@@ -60,10 +62,15 @@ def test_a_class_is_marked(cli):
         ({"a.py": "", "b.zip": ""}, 2),
         ({"a.py": "import random", "random.py": ""}, 2),
         ({"a.c": "int main() {}", "report.pdf": "", "test_a.c": "int main() {}"}, 1),
+        ({"ana.py": "", "bo.pdf": "", "cy.rar": ""}, 3),
+        ({"ana.py": "", "plot_bo.py": "", "test_cy.py": ""}, 3),
+        ({"a.py": "from p.b import c", "p/__init__.py": "", "p/b.py": "", "p/more.py": ""}, 1),
+        ({"ana/a.py": "", "bo/a.py": ""}, 2),
     ],
 )
 def test_a_folder_is_one_program_or_a_class(tmp_path, files, count):
     for name, text in files.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text(text)
     assert len(handins([str(tmp_path)], tmp_path)) == count
 
@@ -145,6 +152,127 @@ def test_a_course_sites_zip_is_marked_as_it_is(marked, site):
     assert Path("out/marks-excel.csv").read_bytes() == b"\xef\xbb\xbf" + plain
     pages = [page.read_text("utf-8") for page in Path("out/students").iterdir()]
     assert sorted("it gives 7" in page for page in pages) == [False, True]
+
+
+UUID = "0b9c2f1e-6d3a-4c58-9e71-2a4f8d6b1c30"
+AT = "attempt_2026-10-14-12-00-0"
+
+
+@pytest.mark.parametrize(
+    ("names", "students"),
+    [
+        (["शर्मारवि_102_9002_a.py", f"शर्मारवि_102_9003_b-{UUID}.py"], [("शर्मारवि", "102", "a.py b.py")]),
+        (["team_3_102_9002_a-2.tar.gz", "kim_103_9003_8_queens.c"], [("kim", "103", "8_queens.c"), ("team_3", "102", "a.tar.gz")]),
+        (["lee_ann12_question_7_456_a.py", "lee_ann12_question_8_457_b.py"], [("lee_ann", "12", "a.py b.py")]),
+        (["LATE_anon_Xy3_77_a.py", "bo_5_text.html"], [("anon_Xy3", "", "a.py"), ("bo", "5", "text.html")]),
+        (["Ann_11_assignsubmission_file_lab-1.py"], [("Ann", "11", "lab-1.py")]),
+        ([f"Lab_3_al_{AT}0.txt", f"Lab_3_al_{AT}0_old.py", f"Lab_3_al_{AT}5_a.py", f"Lab_3_al_{AT}5_b.py", f"Lab_3_b_o_{AT}1.txt"], [("al", "", "a.py b.py"), ("b_o", "", "")]),
+    ],
+    ids=["marks and a UUID", "a group", "a quiz", "anonymous", "Moodle keeps -1", "Blackboard"],
+)  # fmt: skip
+def test_a_sites_names_are_read(tmp_path, names, students):
+    for name in names:
+        (tmp_path / name).touch()
+    for given in [str(tmp_path)], [str(tmp_path / name) for name in names]:
+        found = [(each.name, each.id, " ".join(each.pieces)) for each in handins(given, tmp_path)]
+        assert sorted(found) == students
+
+
+def book(name="marks.csv"):
+    return list(csv.reader(Path("out", name).read_text("utf-8").splitlines()))
+
+
+def test_marking_one_student_again_keeps_the_others_and_the_teachers_files(marked):
+    marked(DOUBLE, {"all/bo.py": WRONG, "all/cy.py": RIGHT, "all/di.pdf": ""}, "all", out="out")
+    assert [(row[0], row[7]) for row in book()[1:]] == [
+        ("bo.py", "0"),
+        ("cy.py", "1"),
+        ("di.pdf", ""),
+    ]
+    pages = {page: page.read_bytes() for page in Path("out/students").iterdir()}
+    marked(DOUBLE, {"all/al.py": RIGHT, "all/bo.py": RIGHT}, out="out")
+    assert [row[1] for row in book()[1:]] == ["right", "right", "unclear", "right"]
+    assert [page.name[:2] for page in pages if page.read_bytes() != pages[page]] == ["bo"]
+
+    with pytest.raises(RecurlabError, match="holds marks for double"):
+        marked("mines", {}, "all", out="out")
+    Path("out/marks.csv").write_text("with my own changes")
+    with pytest.raises(RecurlabError, match=r"marks\.csv has been changed"):
+        marked(DOUBLE, {}, "all", out="out")
+    Path("marks.html").write_text("mine")
+    with pytest.raises(RecurlabError, match="not recurlab's"):
+        marked(DOUBLE, {}, "all", out=".")
+    assert (book(), Path("marks.html").read_text()) == ([["with my own changes"]], "mine")
+
+
+def test_an_index_of_version_1_opens_whole(marked, samples):
+    Path("out").mkdir()
+    shutil.copy(samples / "marks-v1.json", "out/marks.json")
+    marked(DOUBLE, {"new.py": RIGHT}, out="out")
+    stored, now = (
+        json.loads(f.read_bytes()) for f in (samples / "marks-v1.json", Path("out/marks.json"))
+    )
+    assert now["marks"][:-1] == stored["marks"]
+
+
+MOODLE = """Identifier,"Full name",Status,Grade,"Maximum grade","Last modified (grade)"
+"Participant 11","Ng, Zoë",Submitted,,20.00,-
+"Participant 111","Bo",Submitted,,20.00,-
+"Participant 12","Cy",Submitted,7.00,20.00,-
+"""
+CANVAS = """Student,ID,Section,Lab 2 (87),Lab 3 (88),Current Score
+    Points Possible,,,5.00,20.00,(read only)
+"Ng, Zoë",11,A,1.00,,20.00
+Bo,111,A,2.00,,40.00
+Cy,12,A,3.00,7.00,60.00
+"""
+
+
+def filled(text, column=None, name="Zoë"):
+    Path("sheet.csv").write_bytes(text.encode())
+    marks = [(name, "11", 0.5), ("Cy", "12", None), ("Gone", "1", 1)]
+    marks = [judge.Mark(n, "right", "", "", "", [], None, None, i, s, {}) for n, i, s in marks]
+    with pytest.warns(UserWarning, match="Cy and Gone"):
+        return Sheet(Path("sheet.csv"), column).filled(marks)
+
+
+@pytest.mark.parametrize(("text", "column"), [(MOODLE, None), (CANVAS, "lab 3")])
+@pytest.mark.parametrize("saved", [str, lambda text: f"\ufeff{text}\n".replace("\n", "\r\n")])
+def test_a_grade_sheet_gets_its_scores_and_no_other_change(marked, text, column, saved):
+    expected = (
+        text.replace(",,20.00", ",10.00,20.00", 1)
+        if text is MOODLE
+        else text.replace("1.00,,", "1.00,10.00,")
+    )
+    got = filled(saved(text), column)
+    assert list(csv.reader(got.splitlines())) == list(csv.reader(expected.splitlines()))
+
+
+def test_a_sheet_keeps_its_decimal_commas_and_a_group_shares_its_score(marked):
+    assert "1,00;10,00;" in filled(CANVAS.replace(",", ";").replace(".", ","), "Lab 3 (88)")
+    groups = MOODLE.replace("Status", "Group").replace('"Bo",Submitted', '"Bo",Team 1')
+    assert filled(groups, name="Team 1").splitlines()[1:3] == [
+        'Participant 11,"Ng, Zoë",Submitted,,20.00,-',
+        "Participant 111,Bo,Team 1,10.00,20.00,-",
+    ]
+
+
+def test_the_command_fills_in_a_sheet_or_asks_for_its_column(cli):
+    Path("lab.py").write_text(
+        "from recurlab import judge\nd = judge.Exercise('double', abs, [(0,)])"
+    )
+    Path("all.zip").write_bytes(zipped({"ngzoë_11_501_a.py": RIGHT, "bo_111_502_a.py": WRONG}))
+    Path("sheet.csv").write_text(CANVAS, "utf-8")
+    options = "judge", "lab.py:d", "all.zip", "--out=out", "--grade-sheet=sheet.csv"
+    assert "Lab 2 (87) or Lab 3 (88)" in cli(*options, status=2).stderr
+    cli(*options, "--column=Lab 3", status=1)
+    assert [row[4] for row in book("upload.csv")[2:]] == ["20.00", "0.00", "7.00"]
+
+
+def test_a_hand_in_sees_none_of_the_teachers_variables(marked, monkeypatch):
+    monkeypatch.setenv("COURSE_TOKEN", "made up")
+    text = "import os\ndef double(n): return os.environ.get('COURSE_TOKEN', 2 * n)"
+    assert marked(DOUBLE, {"a.py": text})[0].status == "right"
 
 
 def test_a_folder_of_repositories_is_a_class(marked):

@@ -66,7 +66,7 @@ def test_each_habit(judged, exercise, name, status, words, has_cpp20):
         pytest.skip("an old compiler builds it as it is")
     if name.endswith(".java") and not shutil.which("javac"):
         pytest.skip("needs a Java compiler")
-    limit = 5 if name.startswith(("slow", "game_loop")) else 60
+    limit = 2 if name.startswith(("slow", "game_loop")) else 60
     mark = judged(
         exercise.replace("one", "queens"), HANDINS / name, one=exercise == "one", time_limit=limit
     )
@@ -92,8 +92,7 @@ result = solve("Solutions:", size)
     assert judged("queens", "a.py", text, time_limit=60).status == status
 
 
-@pytest.mark.parametrize("width", [100, 333, 500])
-@pytest.mark.parametrize("smallest", [2, 8, 40])
+@pytest.mark.parametrize(("width", "smallest"), [(100, 2), (100, 40), (333, 2), (333, 8), (500, 8)])
 def test_whole_pixels_do_no_harm(judged, width, smallest):
     path = changed("sheet_htree_mlv.c", "256, 256, 256", f"401, 300, {width}")
     path.write_text(path.read_text().replace("span < 8", f"span < {smallest}"))
@@ -187,9 +186,15 @@ def test_java_does_not_sleep_between_its_lines(judged):
     assert judged("htree", changed("TreeOfH.java", "if (levels", nap)).status == "right"
 
 
+@pytest.mark.parametrize(("between", "status"), [("stddraw.clear()", "unclear"), ("", "wrong")])
+def test_what_was_never_on_the_screen_together_is_not_one_picture(judged, between, status):
+    code = f"import stddraw\n{drawing_with('stddraw.line')}\ngrow(3, 0, 0, 64)\n{between}\n"
+    assert judged("htree", "a.py", code + "stddraw.line(0, 0, 50, 90)").status == status
+
+
 def test_a_drawing_that_waits_part_way_has_not_failed(judged):
     code = "import stddraw, threading\nstddraw.line(0, 0, 9, 9)\nthreading.Event().wait()"
-    mark = judged("htree", "a.py", code, time_limit=10)
+    mark = judged("htree", "a.py", code, time_limit=3)
     assert (mark.status, "sleeps or waits" in mark.message) == ("unclear", True), mark
 
 

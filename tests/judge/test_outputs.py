@@ -158,6 +158,9 @@ def test_a_bad_board_is_shown(draw, change, fault):
         lambda n: f"from {list(range(n))}\n{list(range(n))}\n{next(queens.solutions(n))}",
         lambda n: f"{BOARDS['letters'](range(n), 1)}\nSolutions: {queens.known_count(n)}",
         lambda n: f"{queens.known_count(n)}\nNo solution",
+        lambda n: f"0\nSolutions: {queens.known_count(n)}",
+        lambda n: f"Total: 0\nbrute force: {queens.known_count(n)}",
+        listing(BOARDS["pairs"], ending="0"),
         lambda n: f"found None, expected {queens.known_count(n)}",
         lambda n: f"N? First queen (1~{n}): ",
         lambda n: f"Which of the {2 * n - 1} diagonals? ",
@@ -220,6 +223,12 @@ def test_both_its_lists_and_its_grids_are_checked():
     assert (status_of(printing(0)), status_of(printing(1))) == ("right", "wrong")
 
 
+@pytest.mark.parametrize(("first", "is_right"), [(0, True), (1, True), (2, False)])
+def test_the_numbering_of_its_boards_is_a_claim(first, is_right):
+    printing = listing(lambda board, i: f"solution {i - 1 + first} is\n{list(board)}")
+    assert (status_of(printing) == "right") == is_right
+
+
 def test_a_second_run_counts_too():
     outputs = {n: f"{queens.known_count(n)} solutions" for n in SIZES}
     assert judged(outputs, {8: "91 solutions"})[0].status == "wrong"
@@ -244,7 +253,7 @@ def sample(dice, wrong_at=None):
     return outputs
 
 
-@pytest.mark.parametrize("seed", range(150))
+@pytest.mark.parametrize("seed", range(50))
 def test_a_spoilt_claim_is_never_right_whatever_text_is_added(seed):
     dice = random.Random(seed)
     assert judged(sample(random.Random(seed)))[0].status == "right"

@@ -1,6 +1,7 @@
 """A teacher's own exercise."""
 
 import json
+import random
 from dataclasses import asdict
 from pathlib import Path
 
@@ -8,6 +9,7 @@ import pytest
 
 from recurlab import judge
 from recurlab.errors import RecurlabError
+from recurlab.judge.answers import Answer, Key
 
 HANOI = """
 def hanoi(n, start="A", end="C", spare="B"):
@@ -49,11 +51,10 @@ def test_a_class_is_marked_from_the_command_line_and_from_python(cli, marked):
     ("text", "status", "words"),
     [
         (FIB, "right", ""),
-        (FIB + "print(fib(int(input('n'))))", "right", ""),
-        (FIB + "n = int(input('Which? ')); print(f'fib({n}) = {fib(n)}')", "right", ""),
+        (FIB + "print('Lab 3'); print(fib(int(input('n'))))", "right", ""),
         (FIB + "print('It is', fib(int(input())), 'rabbits')", "right", ""),
-        (FIB.replace("fib", "f") + "print('It is', f(int(input())), 'rabbits')", "unclear", "other words"),
-        (FIB.replace("fib", "f") + "print(1, f(int(input())))", "wrong", "fib(0)"),
+        (FIB + "print(fib(int(input()))); exit(3)", "failed", "status 3"),
+        ("import random\n" + FIB, "right", "may vary"),
         (FIB.replace("fib", "f") + "import sys; print(f(int(sys.argv[1])))", "unclear", "standard input"),
         (FIB + "print(fib(int(input())) + 1)", "wrong", "function fib is right, but"),
         (FIB + "print(fbi(3))", "failed", "NameError"),
@@ -64,7 +65,7 @@ def test_a_class_is_marked_from_the_command_line_and_from_python(cli, marked):
         ("def fib(n): return fib(n)", "failed", "RecursionError"),
         ("def fibonacci(n): pass", "failed", "no Python function fib"),
     ],
-    ids=range(15),
+    ids=range(14),
 )  # fmt: skip
 @pytest.mark.slow
 def test_functions_and_programs(judged, text, status, words):
@@ -73,9 +74,77 @@ def test_functions_and_programs(judged, text, status, words):
     assert words in " ".join([mark.message, *mark.warnings])
 
 
-def test_a_word_before_a_word_is_no_prompt(judged):
-    parity = judge.Exercise("parity", lambda n: "odd" if n % 2 else "even", [(1,)])
-    assert judged(parity, "a.py", "input(); print('not odd')").status == "unclear"
+def status_of(reference, argument, printed):
+    [question] = Key(judge.Exercise("f", reference, [(argument,)])).questions
+    return fault.status if (fault := question.fault(Answer(printed))) else "right"
+
+
+@pytest.mark.parametrize(
+    ("printed", "status"),
+    [
+        ("55", "right"),
+        ("Which? fib(10) = 55\n", "right"),
+        ("Enter n: The answer for 10 is 55", "right"),
+        ("10 -> 55", "right"),
+        ("It is 55 rabbits", "unclear"),
+        ("Result: 999, expected: 55", "unclear"),
+        ("Result: 10, other: 55", "unclear"),
+        ("got 10, expected 55", "unclear"),
+        ("54\nbrute force: 55", "unclear"),
+        ("1 55", "wrong"),
+        ("Result: 55, and 56", "wrong"),
+        ("Result: 54", "wrong"),
+    ],
+)
+def test_a_prompt_may_come_first_but_no_other_answer(printed, status):
+    assert status_of(fib, 10, printed) == status
+
+
+@pytest.mark.parametrize(
+    "printed", ["not odd", "Result: even, expected: odd", "Mine: even\nOr: odd"]
+)
+def test_a_word_before_a_word_is_no_prompt(printed):
+    assert status_of(lambda n: "odd", 1, "Number? Result: odd") == "right"
+    assert status_of(lambda n: "odd", 1, printed) != "right"
+
+
+def test_adding_text_never_makes_a_wrong_answer_right():
+    dice = random.Random(1)
+    pieces = ["55", "Result:", "expected", "=", "fib(10)", "is", "?", ",", "\n", "10", "ok"]
+    for _ in range(2000):
+        before, after = (" ".join(dice.choices(pieces, k=dice.randrange(4))) for _ in "ba")
+        assert status_of(fib, 10, f"{before} 54 {after}") != "right"
+
+
+class Box:
+    def __init__(self, size):
+        self.size = size
+
+    def __eq__(self, other):
+        return self.size == other.size
+
+
+def test_a_hand_ins_class_is_compared_as_the_teachers_is(marked):
+    namesake = type("Box", (), {"__module__": "another_exercise"})  # noqa: F841
+    text = "class Box:\n def __init__(self, size): self.size = size\ndef box(n): return Box(n{})"
+    files = {"a.py": text.format(""), "b.py": text.format(" + 1")}
+    marks = marked(judge.Exercise("box", Box, [(1,)]), files)
+    assert [mark.status for mark in marks] == ["right", "wrong"]
+    opaque = {"c.py": "def box(n): return object()"}
+    [mark] = marked(judge.Exercise("box", lambda n: object(), [(1,)]), opaque)
+    assert (mark.status, mark.score) == ("unclear", None)
+
+
+def test_a_part_may_be_a_function_of_the_hand_in(judged):
+    def no_loops(handin):
+        return (
+            "It has a loop." if any("for " in file.read_text() for file in handin.files) else None
+        )
+
+    exercise = judge.Exercise("fib", fib, [(3,)], parts={"recursive": no_loops})
+    assert judged(exercise, "a.py", FIB).score == 1
+    mark = judged(exercise, "b.py", FIB + "for _ in (): pass")
+    assert (mark.score, mark.message) == (0.5, "It is right in fib. It has a loop.")
 
 
 def test_a_reference_may_print_or_work_in_place(marked):

@@ -21,7 +21,17 @@ NOT_PLAINLY_RIGHT = {
     "refuses_tiny_status_0.c": ("right", "declines N = 1."),
 }
 
-RIGHT = "from recurlab.queens import count as right, solutions\n"
+RIGHT = "from library import right, solutions\n"
+
+
+@pytest.fixture(autouse=True)
+def library(tmp_path_factory, monkeypatch):
+    """A right search that is no part of the hand-in, and that loads at once."""
+    folder = tmp_path_factory.mktemp("library")
+    more = "solutions = boards\ndef right(n): return sum(1 for _ in boards(n))"
+    (folder / "library.py").write_text((PROGRAMS / "boards.py").read_text() + more)
+    monkeypatch.setenv("PYTHONPATH", str(folder))
+    monkeypatch.syspath_prepend(folder)
 
 
 @pytest.mark.parametrize("path", sorted(PROGRAMS.glob("*.[cp]*")), ids=lambda path: path.name)
@@ -51,8 +61,8 @@ def test_each_habit(judged, path):
          'long t = 0; for (n = 1; n < 9; n++) printf("%d: %ld\\n", n, t += count(0));', "never reset"),
     ],
 )  # fmt: skip
-def test_a_planted_bug_is_named(judged, old, new, cause):
-    verdict = judged("queens", "bug.c", C.replace(old, new))
+def test_a_planted_bug_is_named(taken_in, old, new, cause):
+    verdict = taken_in({"bug.c": C.replace(old, new)})
     assert verdict.status == "wrong"
     assert cause in verdict.cause
 
@@ -76,10 +86,10 @@ def test_a_planted_bug_is_named(judged, old, new, cause):
         ("endless.c", C.replace("n = atoi(argv[1]); printf(\"%ld\\n\"", 'for (n = 1; ; n++) printf("%d %ld\\n", n')),
     ],
 )  # fmt: skip
-def test_other_ways_in(judged, name, text):
+def test_other_ways_in(taken_in, name, text):
     if name.endswith(".java") and not shutil.which("javac"):
         pytest.skip("needs a Java compiler")
-    verdict = judged("queens", name, text, time_limit=3 if "endless" in name else 90)
+    verdict = taken_in({name: text}, time_limit=2 if "endless" in name else 90)
     assert verdict.status == "right", verdict
 
 
@@ -106,8 +116,7 @@ def test_a_class_that_we_cannot_make_has_not_failed(judged):
     ],
 )  # fmt: skip
 def test_what_is_not_right_says_why(judged, name, text, status, words):
-    limit, budget = 2 if name == "spins.py" else 30, 5 if name == "late.py" else 0.02
-    verdict = judged("queens", name, text, time_limit=limit, budget=budget)
+    verdict = judged("queens", name, text, time_limit=1 if name == "spins.py" else 30)
     assert verdict.status == status
     assert words in verdict.message + verdict.shown
 
@@ -123,18 +132,27 @@ def test_a_count_that_stops_growing_is_wrong_unless_it_says_why(judged, past_eig
 
 @pytest.mark.parametrize(
     ("past_ten", "words"),
-    [("[][n]", "IndexError"), ("raise ValueError('N must be at most 10')", "declines N = 11")],
+    [
+        ("[][n]", "At N = 11 it fails"),
+        ("raise ValueError('N must be at most 10')", "declines N = 11"),
+        ("n = 4", "For N = 11 it gives 2"),
+    ],
 )
-def test_a_crash_above_ten_is_a_warning_and_a_pause_is_nothing(judged, past_ten, words):
+def test_trouble_above_ten_is_a_warning_and_a_pause_is_nothing(judged, past_ten, words):
     code = RIGHT + f"n = int(input())\nif n > 10: {past_ten}\nprint(right(n)); input('Press Enter')"
     verdict = judged("queens", "pause.py", code, budget=20)
-    assert (verdict.status, verdict.reached) == ("right", 10)
+    assert (verdict.status, verdict.reached, verdict.score) == ("right", 10, 1)
     assert words in verdict.warnings[-1]
 
 
-def test_a_wrong_count_for_a_fixed_n_is_not_blamed_on_its_format(judged):
+def test_a_slower_program_does_not_escape_the_sizes_that_are_scored(judged):
+    code = PY + "import time; n = int(input()); time.sleep(0.1 * (n == 8)); print(count(n % 9))"
+    assert judged("queens", "slow.py", code).parts == {"small boards": "right", "climb": "wrong"}
+
+
+def test_a_count_that_is_no_count_of_any_n_is_wrong(judged):
     verdict = judged("queens", "fixed.py", "print(2113, 'solutions for 8 queens')")
-    assert (verdict.status, "the same whatever N" in verdict.message) == ("unclear", True)
+    assert (verdict.status, "2,113" in verdict.message) == ("wrong", True)
 
 
 KEY = "K = [1, 1, 0, 0, 2, 10, 4, 40, 92, 352, 724]\nn = int(sys.argv[1])\n"
@@ -155,6 +173,10 @@ if solve(board, 0):
     for row in board: print(*row)
 """
 NO_FALSE_VERDICT = [
+    ("status.py", PY_MAIN + "sys.exit(3)", "failed", "status 3"),
+    ("tiny.py", PY + "n = int(sys.argv[1]); print(count(n) if n > 3 else 5)", "wrong", "For N = 1 it gives 5"),
+    ("nought.py", PY + "print('Solutions:', 0 * count(8))", "wrong", "always one"),
+    ("empty.c", " \n", "failed", "is empty"),
     ("two.py", PY + "k = count(int(sys.argv[1]))\nprint('mine', k + 1, 'published', k)", "wrong", "function count is right, but"),
     ("typo.py", PY + "print(cuont(int(sys.argv[1])))", "failed", "function count is right, but the program fails"),
     ("silent.py", PY + "count(int(input()))", "unclear", "prints nothing"),
@@ -184,9 +206,9 @@ NO_FALSE_VERDICT = [
     ids=[each[0] for each in NO_FALSE_VERDICT],
 )
 def test_no_false_verdict(judged, name, text, status, words):
-    limit = 3 if name in ("hangs.c", "menu.c", "menu.py") else 60
-    must_climb = name in ("lookup.py", "floods_at_9.py", "up_to_8.py")
-    verdict = judged("queens", name, text, time_limit=limit, budget=5 if must_climb else 0.02)
+    limit = {"hangs.c": 1, "menu.c": 1, "menu.py": 3}.get(name, 60)
+    climbing = {"budget": 5} if name == "lookup.py" else {}
+    verdict = judged("queens", name, text, time_limit=limit, **climbing)
     assert verdict.status == status, verdict
     assert words in " ".join([verdict.message, *verdict.warnings])
     assert not (verdict.reached and ("answers" in words or "grow" in words))
@@ -201,17 +223,17 @@ def test_an_array_that_is_too_small_fails_the_climb_alone(judged):
         .replace("file[c] || ", "(c < 8 && file[c]) || (c == 8 && more[0]) || ")
         .replace("file[c] = up", "more[c != 8] = file[c] = up"),
     )
-    assert verdict.parts == {"small boards": "right", "climb": verdict.status}
+    assert verdict.parts == {"small boards": "right", "climb": "wrong"}
     assert "global-buffer-overflow, at small.c:" in " ".join([verdict.message, *verdict.warnings])
     assert verdict.score == 0.5
 
 
 FIRST_QUEEN_GIVEN = """
-from recurlab.queens import solve
+from library import solutions
 n = int(input())
 print(("0 " * n + "\\n") * n)
 row, column = int(input()) - 1, int(input()) - 1
-print(solve(n, placed=[(row, column)]))
+print(next((board for board in solutions(n) if board[row] == column), None))
 """
 
 
@@ -225,7 +247,7 @@ print(solve(n, placed=[(row, column)]))
         (RIGHT + "def solve(n): return next(solutions(n), range(n))", "wrong", "N = 3"),
         (PY_MAIN, "unclear", "No board"),
         (FIRST_QUEEN_GIVEN, "right", "finds a solution"),
-        (FIRST_QUEEN_GIVEN.replace("print(solve(", "input(); print(solve("), "unclear", ""),
+        (FIRST_QUEEN_GIVEN.replace("print(next(", "input(); print(next("), "unclear", ""),
     ],
     ids=range(8),
 )

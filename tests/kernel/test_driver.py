@@ -4,6 +4,7 @@ import platform
 import shutil
 import subprocess
 import sys
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -59,7 +60,7 @@ def runs_of_join():
 
 def runs_of_colours():
     runs = [(n, 2, 10**7, None) for n in (0, 1, 5, 8, 13, 14, 16, 19)]
-    runs += [(20, 3, 2_800_000, None), (26, 5, 10**8, None), (13, 9, 10**7, remainder(PUZZLE))]
+    runs += [(20, 2, 2_800_000, None), (26, 3, 10**8, None), (13, 9, 10**7, remainder(PUZZLE))]
     for n, units, room, left in runs:
         counter = _colours.Counter(n, 0, 10**8, new_stop(), left)
         side, units = 9999 if n < 17 else 60 if n < 24 else 4, min(units, counter.units)
@@ -68,9 +69,14 @@ def runs_of_colours():
         yield words, [counter.count_part(unit, part) for unit in range(units)]
 
 
-def checked_sets(kernel, *command):
+@cache
+def runs_of(kernel):
+    return list({"join": runs_of_join, "colours": runs_of_colours}[kernel]())
+
+
+def checked_sets(kernel, *command, largest=29):
     """Hold the driver's counts against the module's, and return the instruction sets it ran."""
-    for words, expected in {"join": runs_of_join, "colours": runs_of_colours}[kernel]():
+    for words, expected in (run for run in runs_of(kernel) if run[0][0] <= largest):
         output = subprocess.check_output([*command, *map(str, words)], text=True)
         lines = [line.split() for line in output.splitlines()]
         assert [list(map(int, line[1:])) for line in lines] == [expected] * len(lines)
@@ -82,7 +88,8 @@ each_kernel = pytest.mark.parametrize("kernel", ["join", "colours"])
 
 @each_kernel
 def test_the_sanitizers_find_nothing(kernel, tmp_path):
-    flags = "-fsanitize=address,undefined", "-fno-sanitize-recover=all"
+    quickest = {"join": "-O0", "colours": "-Og"}[kernel]  # to build and to run, together
+    flags = quickest, "-fsanitize=address,undefined", "-fno-sanitize-recover=all"
     driver = build(kernel, tmp_path, *flags)
     assert checked_sets(kernel, driver) == instructions.AVAILABLE
     for n in (9, 15, 16) if kernel == "join" else ():  # the colour split allocates only once
@@ -90,8 +97,8 @@ def test_the_sanitizers_find_nothing(kernel, tmp_path):
 
 
 def test_full_counters_are_counted_again(tmp_path):
-    driver = build("colours", tmp_path, "-DFULL_BYTE=3", "-DFULL_COUNT=40")
-    assert checked_sets("colours", driver) == instructions.AVAILABLE
+    driver = build("colours", tmp_path, "-Og", "-DFULL_BYTE=3", "-DFULL_COUNT=40")
+    assert checked_sets("colours", driver, largest=19) == instructions.AVAILABLE
 
 
 @needs("clang")

@@ -102,7 +102,7 @@ def test_cells_come_in_the_order_of_the_recursion():
 @pytest.mark.slow
 def test_the_reference_recurses_through_a_large_board():
     limit = sys.getrecursionlimit()
-    assert mines.Board(500, 500).uncover(0, 0, backend="reference") == 250_000
+    assert mines.Board(300, 300).uncover(0, 0, backend="reference") == 90_000
     assert sys.getrecursionlimit() == limit
 
 

@@ -11,6 +11,8 @@ from typing import Any
 from recurlab.host.depth import deeply
 from recurlab.host.libraries import is_users_module
 
+_last_meant: dict[str, type] = {}
+
 
 class Lost:
     """Stands for an answer that did not arrive."""
@@ -61,7 +63,10 @@ def _opened(parcel: bytes) -> Any:
 
 
 def _class_named(module: str, name: str) -> type:
-    """If the name is taken twice, as when a notebook's cell is run again, the later one wins."""
+    """The class itself, or else the namesake that the last answer from its own module had.
+
+    If the name is taken twice there, as when a notebook's cell is run again, the later one wins.
+    """
     classes, waiting = [], [object]
     while waiting:
         classes.append(kind := waiting.pop())
@@ -71,4 +76,6 @@ def _class_named(module: str, name: str) -> type:
     found = [each for each in found if is_users_module(each.__module__)]
     if not found:
         raise LookupError(f"only the solver has a class called {short}")
-    return max(found, key=lambda each: (each.__module__ == module, each.__qualname__ == name))
+    if itself := [each for each in found if (each.__module__, each.__qualname__) == (module, name)]:
+        _last_meant[short] = itself[0]
+    return _last_meant.get(short, found[0])

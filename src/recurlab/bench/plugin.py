@@ -14,6 +14,7 @@ from recurlab.bench.harness import Harness
 from recurlab.bench.problem import Problem
 from recurlab.bench.pytest_cases import HARNESS, UNREACHED
 from recurlab.bench.report.terminal import print_report
+from recurlab.bench.run import report_of
 from recurlab.checks.arguments import whole_number
 from recurlab.errors import RecurlabError
 from recurlab.host.files import new_results_folder
@@ -150,7 +151,7 @@ class _Benchmark:
         finally:  # --benchmark-compare-fail ends the summary by raising
             harness = self._config.stash.get(HARNESS, None)
             if harness and harness.begun and harness.folder:
-                print_report(harness.run.report())
+                print_report(report_of(harness.run))
                 terminalreporter.line(f"The report is {harness.folder / 'report.html'}")
 
     @pytest.hookimpl(tryfirst=True)

@@ -73,27 +73,17 @@ class Run:
         from recurlab.bench.report.pages import publish  # matplotlib is slow to import
 
         folders.claim(path := file_path("folder", folder), self.record)
-        publish(self.report(), path)
-
-    def report(self) -> Report:
-        """For recurlab's own use: all that the tables and the charts show."""
-        outlooks = {
-            (race.name, climb.solver): self._outlook(race, climb)
-            for race in self.record.races
-            for climb in race.climbs
-            if climb.timed and not (climb.failed or climb.brief) and len(race.sizes) > 1
-        }
-        return Report(self.record, outlooks, self._baseline)
+        publish(report_of(self), path)
 
     def __repr__(self) -> str:
         from recurlab.bench.report import terminal
 
-        return terminal.as_text(self.report())
+        return terminal.as_text(report_of(self))
 
     def _repr_html_(self) -> str:
         from recurlab.bench.report.pages import for_notebook
 
-        return for_notebook(self.report())
+        return for_notebook(report_of(self))
 
     def _climb(self, solver: str, problem: str | None) -> tuple[Race, Climb]:
         races = {race.title: race for race in self.record.races}
@@ -140,6 +130,17 @@ class Run:
             if curve and (size := _size_after(race, climb)) <= (climb.max_size or math.inf):
                 following = size, curve.at(size)
         return Outlook(largest, following, curve.growth if curve else "")
+
+
+def report_of(run: Run) -> Report:
+    """All that the tables and the charts show."""
+    outlooks = {
+        (race.name, climb.solver): run._outlook(race, climb)
+        for race in run.record.races
+        for climb in race.climbs
+        if climb.timed and not (climb.failed or climb.brief) and len(race.sizes) > 1
+    }
+    return Report(run.record, outlooks, run._baseline)
 
 
 def load(folder: FileName) -> Run:

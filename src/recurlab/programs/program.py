@@ -160,26 +160,21 @@ def without_extras(sources: Sequence[Source]) -> list[Source]:
 
 def tested_by(source: Source, sources: Sequence[Source]) -> list[Source]:
     """The files that it tests or plots, if it does. Another student's test_cy.py has none."""
-    others, rest = (
-        [each for each in sources if each is not source],
-        _NAMED_AS_EXTRA.sub("", source.path.stem),
-    )
     if not _is_named_as_extra(source):
         return []
-    if (
-        not rest
-        or source.outline.imports & _TEST_LIBRARIES
-        or source.path.parent.name.startswith("test")
-    ):
+    others = [each for each in sources if each is not source]
+    rest = _NAMED_AS_EXTRA.sub("", source.path.stem)
+    if not rest or source.outline.imports & _TEST_LIBRARIES or _is_among_tests(source):
         return others
     return [each for each in others if rest in each.path.stem or each in used_by(source, others)]
 
 
 def _is_named_as_extra(source: Source) -> bool:
-    return bool(_NAMED_AS_EXTRA.search(source.path.stem)) or source.path.parent.name in (
-        "test",
-        "tests",
-    )
+    return bool(_NAMED_AS_EXTRA.search(source.path.stem)) or _is_among_tests(source)
+
+
+def _is_among_tests(source: Source) -> bool:
+    return source.path.parent.name in ("test", "tests")
 
 
 def used_by(source: Source, others: Sequence[Source], also: Collection[str] = ()) -> list[Source]:

@@ -43,6 +43,7 @@ def reasonable(
     from recurlab.bench.harness import Harness
     from recurlab.bench.outlook import outlook
     from recurlab.bench.report.tables import alarms
+    from recurlab.bench.run import report_of
     from recurlab.host.cores import checked_threads, usable_cores
 
     threads = min(checked_threads(threads), usable_cores())
@@ -59,7 +60,7 @@ def reasonable(
     lines = [
         f"Within {duration_text(budget)}{'' if yours else ', on ' + plural(threads, 'thread')}:"
     ]
-    [referee], backends, troubles = harness.referees, {}, alarms(run.report())
+    [referee], backends, troubles = harness.referees, {}, alarms(report_of(run))
     for lane, climb in zip(referee.lanes, referee.race.climbs, strict=True):
         found = outlook(run, referee, lane, budget) if climb.timed and not climb.failed else {}
         largest = max((n for n in found if found[n].seconds <= budget), default=0)

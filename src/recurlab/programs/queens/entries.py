@@ -21,6 +21,7 @@ _MAX_N_SHOWN = 8
 class Way(NamedTuple):
     arguments: Sequence[str]
     stdin: str
+    fits_tiny_boards: bool = True
 
 
 # Most programs read N in one of two places and ignore the other, so this fills both.
@@ -36,8 +37,8 @@ OTHER_WAYS = (
     Way(["--size", "{n}"], ""),
     Way(["{n}", "1"], "{n}\n1\n"),  # then a number of threads, or a choice
     Way(["{n}", "{n}"], "{n}\n{n}\n"),  # rows and columns
-    Way([], "{n}\n1\n2\n"),  # then the square of the first queen, counted from 1
-    Way([], "{n}\n0\n1\n"),  # or from 0
+    Way([], "{n}\n1\n2\n", False),  # then the square of the first queen, counted from 1
+    Way([], "{n}\n0\n1\n", False),  # or from 0
 )
 WITHOUT_N = Way([], "\n" * 3000)
 
@@ -62,6 +63,7 @@ class Entry:
     change: Change | None = None
     is_native: bool = False
     takes_n: bool = True
+    fits_tiny_boards: bool = True
 
     def run(self, n: int, seconds: float, first: Sequence[int] = ()) -> Outcome:
         """A function is called with `first` before N. What it returns ends the `stdout`."""

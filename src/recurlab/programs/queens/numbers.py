@@ -10,7 +10,7 @@ text on each side of it. A slot is no count if it only repeats N, never changes,
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -19,6 +19,7 @@ from recurlab.programs.prompts import EXPECTED, after_prompt
 Kind: TypeAlias = Literal["named", "bare", "numbering", "unique", "expected"]
 """A named number stands in a line about solutions. Numbering is how far "Solution 3" has got."""
 
+_MAX_LINES_ALIKE = 9
 _ENDS = 8000  # characters to read, at the start and at the end
 _SIGN, _ANY = r"(?:(?<![^\s:=])-)?", r"\d+(?:\.\d+)?(?:[eE][-+]?\d+)?"
 _IN_THOUSANDS = r"[1-9]\d{0,2}(?:,\d\d)*(?:[,.'’_ \xa0\u202f\u2009]\d{3})+(?![.]?\d)"
@@ -63,6 +64,9 @@ class Filling(NamedTuple):
     is_in_a_prompt: bool
 
 
+Slots: TypeAlias = dict[Slot, Filling]
+
+
 class NumberReader:
     """It learns the slots from the outputs for some N. `again` holds second runs."""
 
@@ -71,49 +75,66 @@ class NumberReader:
     ) -> None:
         self._usual = _fillings(outputs[min(outputs)], min(outputs), _PLAIN).keys()
         first, second = ({n: self._slots(each[n], n) for n in each} for each in (outputs, again))
-        self._lists: set[Slot] = set()
-        self._counts: dict[tuple[Slot, int], None] = {}
-        self._others: set[Slot] = {slot for slots in first.values() for slot in slots}
-        self.echoes_n, constants = False, dict[tuple[Slot, int], None]()
-        for slot in sorted(self._others):
-            held = {n: slots[slot] for n, slots in first.items() if slot in slots}
-            _, kind, is_labelled, is_in_a_prompt = held[max(held)]
-            if len({len(each.values) for each in held.values()}) > 1 or len(held[max(held)][0]) > 9:
-                self._lists.add(slot)
-            for line, _ in enumerate(self._values(slot, held[max(held)]) if kind else ()):
-                row = {n: [*self._values(slot, held[n]), None][line] for n in held}
-                repeats = {n: second[n].get(slot) for n in second if n in row}
-                is_steady = all(
-                    each and self._values(slot, each)[line:][:1] == [row[n]]
-                    for n, each in repeats.items()
-                )
-                is_echo = [*row.values()] in map(list, zip(*map(_echoes, row), strict=True))
-                is_part_of_a_board = has_boards and all((row[n] or 0) <= n for n in row)
-                self.echoes_n |= is_echo and len(row) > 2
-                if None in row.values():
-                    continue
-                if is_labelled and slot not in self._lists:
-                    self._counts[slot, line] = None
-                elif is_steady and not is_echo and not is_part_of_a_board:
-                    if len(set(row.values())) > 1:
-                        self._counts[slot, line] = None
-                    elif len(row) == len(first) and not is_in_a_prompt and slot not in self._lists:
-                        constants[slot, line] = None
+        self._seen = {slot for slots in first.values() for slot in slots}
+        self._lists = {slot for slot in self._seen if _is_a_list(slot, first.values())}
+        self._counts, constants, self.echoes_n = [], [], False
+        for slot in sorted(self._seen):
+            filling = next(slots[slot] for slots in first.values() if slot in slots)
+            for line in range(len(self._values(slot, filling)) if filling.kind else 0):
+                row, repeated = (self._row(slot, line, each) for each in (first, second))
+                is_steady = all(row.get(n) == repeated.get(n) for n in second)
+                self.echoes_n |= _is_an_echo(row) and len(row) > 2
+                if row and self._is_a_count(slot, filling, row, is_steady, has_boards):
+                    self._counts.append((slot, line))
+                elif len(row) == len(first) and len({*row.values()}) == 1:
+                    constants += [] if filling.is_in_a_prompt else [(slot, line)]
         has_a_count = any(not EXPECTED.search(slot.before) for slot, _ in self._counts)
         if not has_a_count and not has_boards and len(constants) == 1:
-            self._counts |= constants  # it has no other number to give
+            self._counts += constants  # it has no other number to give
 
     def counts(self, output: str, n: int) -> list[Count]:
         slots, found = self._slots(output, n), []
-        new = [(slot, 0) for slot in slots if slot not in self._others and slots[slot].is_labelled]
+        new = [(slot, 0) for slot in slots if slot not in self._seen and slots[slot].is_labelled]
         for slot, line in *self._counts, *new:
             if (filling := slots.get(slot)) and filling.kind:
                 kind = "numbering" if slot in self._lists else filling.kind
-                values = self._values(slot, filling)[line:][:1]
-                found += [Count(value, kind) for value in values if value is not None]
+                found += [
+                    Count(value, kind) for value in self._row(slot, line, {n: slots}).values()
+                ]
         return found
 
-    def _slots(self, output: str, n: int) -> dict[Slot, Filling]:
+    def _is_a_count(
+        self,
+        slot: Slot,
+        filling: Filling,
+        row: Mapping[int, int],
+        is_steady: bool,
+        has_boards: bool,
+    ) -> bool:
+        if slot not in self._lists:
+            is_alone = not slot.before and not slot.after
+            is_none_found = filling.kind == "named" and not any(row.values())
+            if filling.is_labelled or (is_alone and is_steady and not _is_an_echo(row)):
+                return True
+            if (
+                is_none_found
+                and not filling.is_in_a_prompt
+                and not _NUMBERS_ONE.search(slot.before)
+            ):
+                return True
+        is_part_of_a_board = has_boards and all(row[n] <= n for n in row)
+        is_moving = len({*row.values()}) > 1 and not _is_an_echo(row)
+        return is_steady and is_moving and not is_part_of_a_board
+
+    def _row(self, slot: Slot, line: int, outputs: Mapping[int, Slots]) -> dict[int, int]:
+        """What stands on that one of the slot's lines, for each N. Empty if one is a fraction."""
+        held = {n: self._values(slot, each[slot]) for n, each in outputs.items() if slot in each}
+        row = {n: values[line] for n, values in held.items() if line < len(values)}
+        return {
+            n: value for n, value in row.items() if value is not None and None not in row.values()
+        }
+
+    def _slots(self, output: str, n: int) -> Slots:
         """9,352 may be one number or two. It is two if that fills the usual slots."""
         plain = _fillings(output, n, _PLAIN)
         return plain if self._usual <= plain.keys() else _fillings(output, n, _GROUPED)
@@ -123,15 +144,21 @@ class NumberReader:
         if slot not in self._lists:
             return filling.values
         values = [each for each in filling.values if each is not None]
-        is_rising = values and values[0] <= 2 and all(a < b for a, b in pairwise(values))
+        is_rising = values and {b - a for a, b in pairwise(values[-5:])} in (set(), {1}, {2})
         return [values[-1] + (values[0] == 0) if is_rising else None]
 
 
-def _echoes(n: int) -> tuple[int, ...]:
-    return n, n - 1, n + 1, n * n
+def _is_a_list(slot: Slot, outputs: Iterable[Slots]) -> bool:
+    lengths = {len(each[slot].values) for each in outputs if slot in each}
+    return len(lengths) > 1 or max(lengths) > _MAX_LINES_ALIKE
 
 
-def _fillings(output: str, n: int, pattern: re.Pattern[str]) -> dict[Slot, Filling]:
+def _is_an_echo(row: Mapping[int, int]) -> bool:
+    echoes = zip(*((n, n - 1, n + 1, n * n) for n in row), strict=True)
+    return tuple(row.values()) in echoes
+
+
+def _fillings(output: str, n: int, pattern: re.Pattern[str]) -> Slots:
     if len(output) > 2 * _ENDS:
         output = output[:_ENDS].rpartition("\n")[0] + "\n" + output[-_ENDS:].partition("\n")[2]
     found, values = dict[Slot, Filling](), defaultdict(list)
@@ -149,6 +176,8 @@ def _fillings(output: str, n: int, pattern: re.Pattern[str]) -> dict[Slot, Filli
 
 def _numbers_in(line: str, pattern: re.Pattern[str]) -> Iterator[tuple[Slot, str, str, str]]:
     parts = pattern.split(line)
+    if (opening := after_prompt(parts[0])).strip():  # so the first line is like the others
+        parts[0] = opening
     gaps = [re.sub(r"s\b", "", " ".join(gap.split()) or gap[:1]) for gap in parts[::2]]
     for place, text in enumerate(parts[1::2]):
         slot = Slot(place, gaps[place][-40:], gaps[place + 1][:6])

@@ -90,6 +90,7 @@ class Main:
             build=self._build,
             is_native=is_native,
             takes_n=not unbuffered,
+            fits_tiny_boards=way.fits_tiny_boards,
         )
 
     def _tried(self, entries: Iterator[Entry]) -> Iterator[Trial]:

@@ -103,9 +103,12 @@ class Trial:
             (*(count.value for count in each.counts), each.says_none) for each in answers.values()
         }
         with_boards = [n for n, each in answers.items() if each.listings]
+        is_ever_silent = any(claims.is_empty and claims.is_brief for _, claims in self.claims)
         is_alike = len(set(self.outputs.values())) == 1
         return (
-            len(self.outcomes) >= 3 and not is_alike and (len(counts) > 1 or len(with_boards) > 1)
+            len(self.outcomes) >= 3
+            and not is_alike
+            and (len(counts) > 1 or len(with_boards) + is_ever_silent > 1)
         )
 
     @property

@@ -68,12 +68,12 @@ def _in_one_board(runs: Runs) -> Iterator[Finding]:
 
 def _stated(n: int, claims: Claims) -> list[int]:
     """Its own counts, the named ones first. Numbering that fits its boards says nothing more."""
-    lengths = [len(boards) for boards in claims.listings]
+    lengths = {len(boards) for boards in claims.listings}
     return [
         value
         for value, kind in sorted(claims.counts, key=lambda count: count.kind != "named")
         if kind != "expected"
-        and not (kind == "numbering" and value in lengths)
+        and not (kind == "numbering" and {value, value + 1} & lengths)
         and not (kind == "unique" and value == queens.known_count(n, unique=True) != known_count(n))
     ]
 
@@ -103,7 +103,9 @@ def _in_counts(runs: Runs) -> Iterator[Finding]:
         if any(value != truth for value in stated):
             is_plain = claims.is_brief and len(stated) == 1
             is_sure = is_plain or any(count.kind == "named" for count in claims.counts)
-            is_sure = truth not in stated and (is_near or (is_sure and not is_complete))
+            may_be_a_bool = is_complete and claims.counts in ([(0, "bare")], [(1, "bare")])
+            is_sure = is_near or (is_sure and not is_complete)
+            is_sure = is_sure and truth not in stated and not may_be_a_bool
             yield Finding("wrong" if is_sure else "unclear", "count", n)
         for boards in claims.listings:
             yield from _in_boards(n, boards, stated, shows_examples)

@@ -92,7 +92,8 @@ class Further:
         """It may decline N = 1 to 3, or fail there, but it must not answer wrongly."""
         trial = self._trial
         declined = [n for n, claims in trial.claims if claims.is_empty and n > 3]
-        for n in () if trial.entry.change or trial.is_table else (1, 2, 3):
+        can_ask = trial.entry.fits_tiny_boards and not (trial.entry.change or trial.is_table)
+        for n in (1, 2, 3) if can_ask else ():
             fault = self._fault_at(n, None)
             if fault == "declined":
                 declined.append(n)

@@ -125,13 +125,19 @@ def _of_its_own_size(main: Main, output: str, one: bool) -> Judged:
     size = size_shown(output, {n.value for each in main.sources for n in each.outline.numbers})
     claims = Reader({(n := size or SIZES[-1]): output}, {}, main.first.pattern).claims(output, n)
     finding = decided([(n, claims)], one=one)
-    is_never_right = claims.total == 0 or (claims.total == 1 and main.reads_input and not size)
+    is_named = any(count.kind == "named" for count in claims.counts)
+    is_never_right = claims.total == 0 or (
+        (is_named or main.reads_input)
+        and claims.total not in (None, *map(known_count, range(4, 28)))
+    )
     if finding.status == "wrong" and (size or is_never_right):
         if main.reads_input and not size:
             return _of_trial(main.first, one)
         verdict = explained(finding, {n: output}, one=one)
         if not size:
-            verdict = Verdict("wrong", "It finds no solution, but from N = 4 there is always one.")
+            said = f"It gives {claims.total:,}, which is not the count for any N from 4 up."
+            none = "It finds no solution, but from N = 4 there is always one."
+            verdict = Verdict("wrong", said if claims.total else none)
         return Judged(main.first, verdict, finding)
     numbers = re.findall(r"\d{1,20}", output[:2000] + output[-2000:])
     sizes = [n for n in range(7, 28) if str(known_count(n)) in numbers and not one]
