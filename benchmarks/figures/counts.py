@@ -12,7 +12,7 @@ PUZZLES = {
     "N = 16, 3 blocked": (16, {"blocked": [(0, 3), (7, 7), (12, 1)]}),
     "N = 18, 1 placed": (18, {"placed": [(5, 7)]}),
 }
-FORECAST_SECONDS = {24: 30, 28: 300}
+FORECAST_SECONDS = {24: 20, 28: 150}
 
 
 def on(isa, backend):
