@@ -97,6 +97,7 @@ def test_a_wrong_solver_fails_and_gets_no_time(run):
     options = "--solver", "wrong.py:count", "--out=.", "--budget=0.2", "--start=5"
     printed = run("--benchmark", "--benchmark-json=plugin.json", *options, status=1)
     assert "wrong.py:count at N = 6: wrong. It gave 5, but OEIS gives 4." in printed
+    assert "fixture was not used" not in printed
     [race] = races(".")
     assert list(race.climbs[-1].timed) == ["5"]
     assert platform.node() not in Path("record.json").read_text()

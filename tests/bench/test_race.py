@@ -1,6 +1,5 @@
 import csv
 import functools
-import itertools
 import os
 import random
 import sys
@@ -230,8 +229,8 @@ def test_an_endless_generator_is_stopped_at_the_cap_on_memory():
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
 def test_a_solver_may_fork(capfd):
-    def forks(n, calls=itertools.count()):  # noqa: B008
-        if next(calls) < 6:  # so at worst there are 64 of it
+    def forks(n, calls=iter(range(6))):  # noqa: B008
+        if next(calls, 6) < 6:  # so at worst there are 64 of it
             os.fork()
         return n * n
 

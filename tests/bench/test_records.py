@@ -4,6 +4,7 @@ import json
 import pytest
 from matplotlib.figure import Figure
 
+from recurlab import bench
 from recurlab.bench import record
 from recurlab.bench.report.charts import charts
 
@@ -200,3 +201,27 @@ def test_the_legend_marks_a_wrong_solver(samples, monkeypatch):
 def test_a_damaged_or_newer_record_says_so(cli, sample, saved, spoil, message):
     spoil(sample)
     assert message in cli("bench", "report", saved(sample), status=2).stderr
+
+
+def test_a_solver_that_was_wrong_already_does_not_fail_the_gate_and_is_not_praised(
+    cli, sample, saved
+):
+    [climb, *_] = sample["races"][0]["climbs"]
+    climb["cases"][-1].update(status="wrong")
+    ran = cli("bench", "compare", saved(sample), "record.json", "--fail-if-slower", "20%")
+    assert "fails in both runs" in " ".join(ran.stdout.split())
+    said = repr(bench.load("record.json"))
+    assert f"beside {climb['solver']}" not in said
+    assert f"{climb['solver']} is " not in said
+
+
+@pytest.mark.parametrize(("factor", "status"), [(1 + 1e-9, 0), (1.001, 1)])
+def test_the_gate_fails_floats_that_have_changed_by_more_than_rounding(
+    cli, samples, saved, factor, status
+):
+    data = json.loads((samples / "record-v3.json").read_bytes())
+    case = data["races"][0]["climbs"][0]["cases"][0]
+    case.update(inputs="same", float_sum=3.0)
+    old = saved(data, "old.json")
+    case.update(float_sum=3.0 * factor)
+    cli("bench", "compare", old, saved(data), "--fail-if-slower", "20%", status=status)

@@ -69,6 +69,11 @@ def test_every_moves_outcome_and_the_line_are_the_references(shape, empty, seed)
     assert inarow.move_outcomes(game) == {}
 
 
+def test_a_win_that_needs_the_very_last_square_is_found():
+    outcomes = inarow.move_outcomes(inarow.Game(1, 3, 2))
+    assert list(outcomes.values()) == ["draw", "win", "draw"]
+
+
 def test_the_line_is_of_the_game_as_it_was_solved():
     game = inarow.Game(3, 3, 3)
     solution = pickle.loads(pickle.dumps(inarow.solve(game)))

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from recurlab import judge
-from recurlab.errors import RecurlabError
+from recurlab.errors import RecurlabError, RecurlabWarning
 from recurlab.judge.sheets import Sheet
 from recurlab.programs import classes
 from recurlab.programs.classes import handins
@@ -269,9 +269,20 @@ def test_the_command_fills_in_a_sheet_or_asks_for_its_column(cli):
     assert [row[4] for row in book("upload.csv")[2:]] == ["20.00", "0.00", "7.00"]
 
 
+def test_a_file_from_moodles_folder_is_marked_again_as_its_students(marked):
+    ann, bo = (f"all/{name}_assignsubmission_file/a.py" for name in ("Ann_11", "Bo_12"))
+    Path("sheet.csv").write_text("Identifier,Grade,Maximum grade\nParticipant 12,,20\n")
+    with pytest.warns(RecurlabWarning, match="Ann"):
+        marked(DOUBLE, {ann: RIGHT, bo: WRONG}, "all", out="out", grade_sheet="sheet.csv")
+    with pytest.warns(RecurlabWarning, match="Ann"):
+        marked(DOUBLE, {bo: RIGHT}, out="out")
+    assert [row[:2] for row in book()[1:]] == [["Ann", "right"], ["Bo", "right"]]
+    assert "Participant 12,20.00,20" in Path("out/upload.csv").read_text()
+
+
 def test_a_hand_in_sees_none_of_the_teachers_variables(marked, monkeypatch):
-    monkeypatch.setenv("COURSE_TOKEN", "made up")
-    text = "import os\ndef double(n): return os.environ.get('COURSE_TOKEN', 2 * n)"
+    monkeypatch.setenv("PATH_TO_TOKEN", "made up")
+    text = "import os\ndef double(n): return os.environ.get('PATH_TO_TOKEN', 2 * n)"
     assert marked(DOUBLE, {"a.py": text})[0].status == "right"
 
 

@@ -323,3 +323,10 @@ def test_a_pattern_of_wrong_counts_shows_its_cause(answers, cause):
 )
 def test_an_overflow_shows(n, got):
     assert "32-bit overflow" in likely_cause({8: 92, n: got})
+
+
+def test_a_right_count_beside_a_wrong_expectation_is_not_right():
+    def printing(n):
+        return f"Solutions: {queens.known_count(n)}, expected: {queens.known_count(n) + n}"
+
+    assert status_of(printing) == "unclear"

@@ -144,7 +144,21 @@ def test_a_part_may_be_a_function_of_the_hand_in(judged):
     exercise = judge.Exercise("fib", fib, [(3,)], parts={"recursive": no_loops})
     assert judged(exercise, "a.py", FIB).score == 1
     mark = judged(exercise, "b.py", FIB + "for _ in (): pass")
-    assert (mark.score, mark.message) == (0.5, "It is right in fib. It has a loop.")
+    assert (mark.score, mark.message) == (0.5, 'It has a loop. It passes "fib".')
+
+
+@pytest.mark.parametrize(
+    ("part", "words"),
+    [(lambda handin: True, "returned True"), (lambda handin: open("gone"), "exercise failed")],  # noqa: PTH123, SIM115
+)
+def test_a_slip_in_a_parts_function_is_not_the_students(judged, part, words):
+    mark = judged(judge.Exercise("fib", parts={"style": part}), "a.py", FIB)
+    assert (mark.status, words in mark.message) == ("unclear", True)
+
+
+def test_a_right_part_earns_its_weight(judged):
+    parts = {"good": lambda handin: None, "bad": lambda handin: "No."}
+    assert judged(judge.Exercise("e", parts=parts, weights={"good": 3}), "a.py", FIB).score == 0.75
 
 
 def test_a_reference_may_print_or_work_in_place(marked):

@@ -17,7 +17,7 @@ from recurlab.queens import _join, longrun
 from recurlab.queens.engine import sampling
 from recurlab.queens.engine.base import Worker
 from recurlab.queens.engine.engines import ENGINES
-from recurlab.queens.longrun import checkpoint
+from recurlab.queens.longrun import checkpoint, keeping
 from recurlab.queens.longrun.plan import Plan, Shard
 from recurlab.queens.puzzle import Puzzle
 
@@ -271,6 +271,7 @@ def test_a_long_count_keeps_a_checkpoint_unasked(cli, tmp_path, monkeypatch):
     [path] = tmp_path.glob("data/*/*.db")
     assert f"keeps a checkpoint: {path}" in said
     assert longrun.status(path).done
+    assert keeping.unfinished(Puzzle(18), ENGINES["join"]) is None
     assert f"Carrying on from the checkpoint {path}" in cli(*words).stderr
     miscount(path, 0)
     assert "OEIS agrees" in cli(*words).stdout

@@ -104,6 +104,8 @@ def _overall(race: Race, before: Climb, after: Climb, changes: Sequence[Change])
         ratio = bound.ratio if ratio is None else max(ratio, bound.ratio / _DRIFT)
         lost = list(before.timed)[list(before.timed).index(bound.size) :]
     stop = after.ending
+    if before.failed and after.failed and before.timed.keys() <= after.timed.keys():
+        return Overall(race.title, after.solver, ratio, lost, False, "fails in both runs")
     if after.failed or (stop and stop.size in before.timed and not stop.is_out_of_time):
         failure = "fails now"
     else:

@@ -42,6 +42,7 @@ def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
     metafunc.parametrize(("problem", "size", "solver"), cases)
 
 
+@pytest.mark.filterwarnings("ignore:Benchmark fixture was not used")  # a wrong answer has no time
 @pytest.mark.benchmark(timer=_Replay.read)
 def test_solver(benchmark: Any, request: Any, problem: str, size: str, solver: str) -> None:
     harness = request.config.stash[HARNESS]

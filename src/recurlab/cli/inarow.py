@@ -145,7 +145,7 @@ def solve(
     text = f"{k} in a row on {size}: {verdict} ({duration_text(taken)})"
     if line:
         data["line"] = solution.line
-        text += f"\n\n{line_text(game, solution.line)}" if solution.line else ""
+        text += f"\n\n{line_text(game, solution.line)}" if solution.line else "\nIt has no line."
     print_result(as_json, data, text)
 
 

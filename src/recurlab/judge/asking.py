@@ -8,13 +8,14 @@ from pathlib import Path
 from typing import Any
 
 from recurlab.answers.sealing import Sealed
+from recurlab.checks.arguments import shown
 from recurlab.isolate import child
 from recurlab.isolate.function import Worker
 from recurlab.isolate.outcome import StoppedError
-from recurlab.isolate.worker import ignore_stderr, timed
+from recurlab.isolate.worker import described, ignore_stderr, timed
 from recurlab.judge.answers import Answer, Key, Question
 from recurlab.judge.cases import check, of_stop
-from recurlab.judge.exercise import Exercise, Work, parts_of
+from recurlab.judge.exercise import Examiner, Exercise, Work, parts_of
 from recurlab.judge.verdict import Verdict, VerdictError, by_parts
 from recurlab.programs import modules
 from recurlab.programs.calling import LOADING_SECONDS
@@ -32,22 +33,39 @@ def judge_for(exercise: Exercise) -> Callable[[Work], Verdict]:
     keys = {name: Key(part) for name, part in parts.items() if isinstance(part, Exercise)}
 
     def judge(work: Work) -> Verdict:
-        examined = cache(lambda examine: examine(work))  # one function may serve several parts
+        examined = cache(partial(_examined, work))  # one function may serve several parts
 
         def judge_part(name: str) -> int:
             if name in keys:
                 work.program.warn_of_chance()
                 return _judge_part(keys[name], work.program)
             if (fault := examined(parts[name])) is not None:
-                raise VerdictError("wrong", str(fault))
-            return 1
+                if not isinstance(fault, str):
+                    said = f"should return None or what is wrong, and returned {shown(fault)}"
+                    raise VerdictError("unclear", f'The function of the part "{name}" {said}.')
+                raise VerdictError("wrong", fault)
+            return 0
 
         first = next(iter(parts.values()))
-        if callable(first) and isinstance(whole := examined(first), Verdict):
+        if callable(first) and _is_ours(first) and isinstance(whole := examined(first), Verdict):
             return whole
         return by_parts({name: partial(judge_part, name) for name in parts})
 
     return judge
+
+
+def _is_ours(examine: Examiner) -> bool:
+    return str(getattr(examine, "__module__", "")).startswith("recurlab.")
+
+
+def _examined(work: Work, examine: Examiner) -> object:
+    try:
+        return examine(work)
+    except Exception as error:
+        if _is_ours(examine):
+            raise
+        said = f"A function of the exercise failed on it. {described(error)}"
+        raise VerdictError("unclear", said) from None
 
 
 def _judge_part(key: Key, program: Program) -> int:

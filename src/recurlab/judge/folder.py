@@ -32,18 +32,23 @@ class _Index(msgspec.Struct):
     marks: list[Mark]
     digests: dict[str, list[str]]
     """For each file, those of its last two contents, in case we are killed between the two."""
+    sheet: tuple[str | None, str] | None = None
+    """The column and the text of the last grade sheet, so that its marks never go stale."""
 
 
 class Folder:
     """Making one checks that it can be written to, before any hand-in is judged."""
 
     def __init__(self, path: Path, exercise: str, sheet: Sheet | None = None) -> None:
-        self.path, self._sheet = path, sheet
+        self.path = path
         self._index = _Index(FORMAT, VERSION, exercise, [], {})
         if (path / INDEX).exists():
             self._index = _loaded(path / INDEX)
         if self._index.exercise != exercise:
             raise RecurlabError(f"{path} holds marks for {self._index.exercise}: choose another")
+        if not sheet and self._index.sheet:
+            sheet = Sheet(path / INDEX, *self._index.sheet)
+        self._sheet, self._index.sheet = sheet, sheet.given if sheet else None
         self._check([PAGE, GRADE_BOOK, _FOR_EXCEL, *([FOR_UPLOAD] if sheet else [])])
         path.mkdir(parents=True, exist_ok=True)
 

@@ -20,8 +20,10 @@ _AMOUNT = re.compile(r"\s*\d+([.,]\d+)?\s*")
 
 
 class Sheet:
-    def __init__(self, path: Path, column: str | None) -> None:
-        text = read_text(path, 2**26, "a grade sheet from Moodle or Canvas, as CSV")
+    def __init__(self, path: Path, column: str | None, text: str | None = None) -> None:
+        """With `text`, that is the sheet, and the path only names it."""
+        text = text or read_text(path, 2**26, "a grade sheet from Moodle or Canvas, as CSV")
+        self.given = column, text
         first = text.lstrip().partition("\n")[0]
         self._separator = max(",;\t", key=first.count)
         with naming(path):

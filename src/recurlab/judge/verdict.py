@@ -55,15 +55,16 @@ def by_parts(parts: Mapping[str, Callable[[], int]]) -> Verdict:
             faults[name], errors[name] = verdict_for(error), error
     statuses = {name: faults[name].status if name in faults else "right" for name in parts}
     if not faults:
-        return Verdict("right", f"Right in {plural(cases, 'case')}.", parts=statuses)
+        said = f"Right in {plural(cases, 'case')}." if cases else "Right."
+        return Verdict("right", said, parts=statuses)
     unbuilt = [name for name in faults if isinstance(errors[name], BuildError)]
     worst = min(unbuilt or faults, key=lambda name: faults[name].status == "unclear")
     first = faults[worst]
     others = [
-        f"There is more to fix, in {name}: {fault.status}. {fault.summary}"
+        f'There is more to fix, in "{name}": {fault.status}. {fault.summary}'
         for name, fault in faults.items()
         if fault != first  # a hand-in that does not build has the same fault in every part
     ]
-    if right := [name for name in parts if name not in faults]:
-        first.message = f"It is right in {in_words(right)}. {first.message}"
+    if right := [f'"{name}"' for name in parts if name not in faults]:
+        first.message = f"{first.message.rstrip('.')}. It passes {in_words(right)}."
     return replace(first, warnings=[*first.warnings, *others], parts=statuses)

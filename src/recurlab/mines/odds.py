@@ -40,9 +40,9 @@ def probabilities(
             marked[square] = _KNOWN_MINE
         return _odds.probabilities(marked, total_mines)
 
-    def is_too_many(count: int) -> bool:
+    def is_impossible(mines: list[Square]) -> bool:
         try:
-            chances(known[:count])
+            chances(mines)
         except (ImpossibleError, LimitError) as error:
             return isinstance(error, ImpossibleError)
         return False
@@ -50,9 +50,9 @@ def probabilities(
     try:
         return chances(known)
     except ImpossibleError:
-        count = bisect_left(range(len(known)), True, key=is_too_many)
+        count = bisect_left(range(len(known)), True, key=lambda count: is_impossible(known[:count]))
     if not count:
         return chances([])  # the view itself is impossible, and this says why
     square = known[count - 1]
-    beside = " as well as the known mines before it" if count > 1 and cells[square] < 0 else ""
+    beside = "" if is_impossible([square]) else " as well as the known mines before it"
     raise ImpossibleError(f"square {square} cannot be a mine{beside}", square)

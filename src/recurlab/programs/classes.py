@@ -13,7 +13,7 @@ from recurlab.programs.handin import HandIn, entries_in, files_in, named
 from recurlab.programs.languages import is_executable, language_of
 from recurlab.programs.native import HEADERS
 from recurlab.programs.program import sources_among, tested_by, used_by
-from recurlab.programs.sites import students_in
+from recurlab.programs.sites import as_its_students, students_in
 from recurlab.text.phrases import in_words
 
 MAX_CLASS_BYTES = 2**30
@@ -29,6 +29,7 @@ def handins(texts: Sequence[str], scratch: Path) -> list[HandIn]:
     from_a_site, others = students_in([each.path for each in found])
     if not others and not any(each.function for each in found):
         return from_a_site
+    found = list(map(as_its_students, found))
     if len({each.name for each in found}) < len(found):
         found = [each._replace(name=text) for each, text in zip(found, texts, strict=True)]
     if len(found) == 1 and not found[0].function:

@@ -43,6 +43,12 @@ def students_in(entries: Sequence[Path]) -> tuple[list[HandIn], list[Path]]:
     return [], list(entries)
 
 
+def as_its_students(handin: HandIn) -> HandIn:
+    """A file from a student's folder in Moodle's download goes by that student's name."""
+    match = _MOODLE.fullmatch(handin.path.absolute().parent.name)
+    return handin._replace(name=match["name"], id=match["id"] or "") if match else handin
+
+
 def _grouped(matches: dict[Path, re.Match[str]], is_canvas: bool) -> list[HandIn]:
     students: dict[tuple[str, str], dict[str, Path]] = defaultdict(dict)
     attempts: dict[tuple[str, str], str] = {}

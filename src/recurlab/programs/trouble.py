@@ -45,7 +45,8 @@ def memory_error_in(stderr: str) -> str:
         return ""
     places = (at[2] for at in _PLACE.finditer(stderr) if "recurlab-" in at[1])
     where = next(places, "")
-    return f"The sanitizer stopped it: {error[1]}" + (f", at {where}." if where else ".")
+    what = "a division by zero, or one that overflows" if error[1] == "FPE" else error[1]
+    return f"The sanitizer stopped it: {what}" + (f", at {where}." if where else ".")
 
 
 def undefined_in(stderr: str) -> str:

@@ -205,7 +205,7 @@ def cautions(report: Report) -> Iterator[str]:
 
 def _speed_ups(report: Report, race: Race) -> Iterator[str]:
     """Against the baseline, or else the first solver, at the largest size that is fair to both."""
-    climbs = [climb for climb in in_order(race) if climb.timed]
+    climbs = [climb for climb in in_order(race) if climb.timed and not climb.failed]
     base = next((c for c in climbs if c.solver == report.baseline), climbs[0] if climbs else None)
     said = []
     for climb in climbs:
