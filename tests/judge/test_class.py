@@ -269,6 +269,13 @@ def test_the_command_fills_in_a_sheet_or_asks_for_its_column(cli):
     assert [row[4] for row in book("upload.csv")[2:]] == ["20.00", "0.00", "7.00"]
 
 
+def test_a_sheet_may_have_a_title_and_its_columns_in_another_order(marked):
+    Path("sheet.csv").write_text("Lab 3\nMaximum grade;Grade;Year;Identifier\n20;;2;Participant 12")
+    files = {"all/Bo_12_assignsubmission_file/a.py": RIGHT}
+    marked(DOUBLE, files, "all", out="out", grade_sheet="sheet.csv")
+    assert "20;20.00;2;Participant 12" in Path("out/upload.csv").read_text()
+
+
 def test_a_file_from_moodles_folder_is_marked_again_as_its_students(marked):
     ann, bo = (f"all/{name}_assignsubmission_file/a.py" for name in ("Ann_11", "Bo_12"))
     Path("sheet.csv").write_text("Identifier,Grade,Maximum grade\nParticipant 12,,20\n")

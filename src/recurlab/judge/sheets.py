@@ -17,6 +17,7 @@ from recurlab.judge.marks import Mark
 from recurlab.text.phrases import in_words
 
 _AMOUNT = re.compile(r"\s*\d+([.,]\d+)?\s*")
+_HEADING = re.compile(r'^(.*[,;\t])?"?(identifier|id)"?[,;\t\r\n]', re.IGNORECASE | re.MULTILINE)
 
 
 class Sheet:
@@ -24,21 +25,24 @@ class Sheet:
         """With `text`, that is the sheet, and the path only names it."""
         text = text or read_text(path, 2**26, "a grade sheet from Moodle or Canvas, as CSV")
         self.given = column, text
-        first = text.lstrip().partition("\n")[0]
-        self._separator = max(",;\t", key=first.count)
+        if heading := _HEADING.search(text[:100_000]):  # a title may stand above it
+            text = text[heading.start() :]
+        self._separator = max(",;\t", key=text.lstrip().partition("\n")[0].count)
         with naming(path):
             try:
                 rows = list(csv.reader(StringIO(text, newline=""), delimiter=self._separator))
             except csv.Error as error:
                 raise RecurlabError(f"it is not CSV: {error}") from None
             self._rows = rows = [row for row in rows if any(map(str.strip, row))]
+            if len(rows) < 2:
+                raise RecurlabError("it has no students")
             if len({*map(len, rows)}) != 1:
                 raise RecurlabError("its rows differ in length: give it as the site exports it")
             self._head = head = [cell.strip().casefold() for cell in rows[0]]
             self._points = next(
                 (row for row in rows if "points possible" in row[0].casefold()), None
             )
-            self._id = head.index("id") if self._points and "id" in head else 0
+            self._id = self._place("id" if self._points else "identifier", 0)
             self._column = self._the_column(column)
             if not any(self._most(row) for row in rows[1:]):
                 raise RecurlabError(f"it gives no highest grade for {rows[0][self._column]}")
@@ -80,7 +84,11 @@ class Sheet:
             raise RecurlabError(f"say which column is to hold the grades, with --column: {names}")
         return found[0]
 
+    def _place(self, heading: str, usual: int) -> int:
+        """Moodle translates its headings, but keeps their order."""
+        return self._head.index(heading) if heading in self._head else usual
+
     def _most(self, row: list[str]) -> str:
-        """Moodle has it in the next column."""
-        cell = self._points[self._column] if self._points else [*row, ""][self._column + 1]
+        beside = [*row, ""][self._place("maximum grade", self._column + 1)]
+        cell = self._points[self._column] if self._points else beside
         return cell.strip() if _AMOUNT.fullmatch(cell) else ""
