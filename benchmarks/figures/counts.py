@@ -12,7 +12,7 @@ PUZZLES = {
     "N = 16, 3 blocked": (16, {"blocked": [(0, 3), (7, 7), (12, 1)]}),
     "N = 18, 1 placed": (18, {"placed": [(5, 7)]}),
 }
-FORECAST_SECONDS = {24: 20, 28: 150}
+FORECAST_SECONDS = {24: {"colours": 20, "join": 20}, 28: {"colours": 120, "join": 450}}
 
 
 def on(isa, backend):
@@ -31,7 +31,7 @@ def rows():
         both = (call(checked_count, n, backend=name, threads=1) for name in ("colours", "join"))
         yield speed(f"`colours` against `join`, N = {n}", *side_by_side(*both, rounds=3))
     for n, seconds in FORECAST_SECONDS.items():
-        ours, join = (longrun.forecast(n, backend=b, seconds=seconds) for b in ("colours", "join"))
+        ours, join = (longrun.forecast(n, backend=b, seconds=seconds[b]) for b in seconds)
         hours = " against ".join(three_figures(cost.core_hours) for cost in (ours, join))
         ratio = three_figures(join.core_hours / ours.core_hours)
         yield f"The same by forecast, N = {n}", f"{ratio}× as fast ({hours} core-hours)"

@@ -38,7 +38,7 @@ class Sheet:
                 raise RecurlabError("it has no students")
             if len({*map(len, rows)}) != 1:
                 raise RecurlabError("its rows differ in length: give it as the site exports it")
-            self._head = head = [cell.strip().casefold() for cell in rows[0]]
+            self._head = [cell.strip().casefold() for cell in rows[0]]
             self._points = next(
                 (row for row in rows if "points possible" in row[0].casefold()), None
             )
