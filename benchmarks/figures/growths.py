@@ -136,7 +136,8 @@ def trials():
 def real_seconds(function, arguments, size):
     times = []
     while sum(times) < 0.5 and len(times) < 2000:
-        given, started = arguments(size), perf_counter()
+        given = arguments(size)  # this frees the last ones, which must not be timed
+        started = perf_counter()
         function(*given)
         times.append(perf_counter() - started)
     return statistics.median(times)
