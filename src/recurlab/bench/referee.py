@@ -178,8 +178,10 @@ class Referee:
         """With the known answer and the reference's, or where there are none, with the others'."""
         problem, others = self.problem, {c.solver: c for c in self.race.climbs}
         theirs = {name: each for name, each in self._readings.items() if name != lane.name}
-        trusted = {problem.known_name: self._known, problem.reference_name: None}
-        trusted[problem.reference_name] = theirs.get(problem.reference_name)
+        trusted = {
+            problem.known_name: self._known,
+            problem.reference_name: theirs.get(problem.reference_name),
+        }
         is_reference = lane.name == problem.reference_name
         sources = {name: each for name, each in trusted.items() if each}
         agreeing = []

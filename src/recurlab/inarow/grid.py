@@ -101,7 +101,7 @@ class Grid:
         return f"<Grid {self._rows}×{self._columns}, pieces: {len(self._pieces):,}>"
 
     def __str__(self) -> str:
-        return labelled([[SYMBOLS[player] for player in row] for row in self._players()])
+        return labelled(self._symbols())
 
     def _repr_png_(self) -> bytes:
         from recurlab.draw import notebook
@@ -113,6 +113,9 @@ class Grid:
         for (row, column), player in self._pieces.items():
             players[row][column] = player
         return players
+
+    def _symbols(self) -> list[list[str]]:
+        return [[SYMBOLS[player] for player in row] for row in self._players()]
 
     def _lines_through(self, square: Square, length: int) -> set[Square]:
         """The squares of every such line."""

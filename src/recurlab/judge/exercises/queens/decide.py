@@ -27,8 +27,8 @@ class Finding(NamedTuple):
 
 def decided(runs: Runs, *, one: bool) -> Finding:
     """With `one`, the task is to find one solution."""
-    faults = _in_one_board(runs) if one else _in_counts(runs)
     counts = {} if one else _given(runs)
+    faults = _in_one_board(runs) if one else _in_counts(runs, is_an_attempt(counts))
 
     def telling(fault: Finding) -> tuple[bool, ...]:
         """A board that is no solution says more than one that is missing, or a count."""
@@ -58,12 +58,14 @@ def _in_one_board(runs: Runs) -> Iterator[Finding]:
         if known_count(n) and claims.says_none:
             yield Finding("unclear" if claims.listings else "wrong", "says none", n)
         elif n > 3 and not claims.listings:
-            is_silent = shows_boards and claims.is_brief
-            yield (
-                Finding("wrong", "says none", n)
-                if is_silent
-                else Finding("unclear", "no answer", n)
-            )
+            yield _without_an_answer(n, claims, shows_boards)
+
+
+def _without_an_answer(n: int, claims: Claims, shows_boards: bool) -> Finding:
+    """If it shows boards for other N, then by its silence it says that there is none."""
+    if shows_boards and claims.is_brief:
+        return Finding("wrong", "says none", n)
+    return Finding("unclear", "no answer", n)
 
 
 def _stated(n: int, claims: Claims) -> list[int]:
@@ -88,8 +90,7 @@ def _given(runs: Runs) -> dict[int, int]:
     return dict(sorted(found.items()))
 
 
-def _in_counts(runs: Runs) -> Iterator[Finding]:
-    is_near = is_an_attempt(_given(runs))
+def _in_counts(runs: Runs, is_near: bool) -> Iterator[Finding]:
     solved = [(n, len(_solutions(n, b))) for n, claims in runs for b in claims.listings if n > 3]
     most = max((count for _, count in solved), default=0)
     shows_examples = 0 < most <= _MOST_EXAMPLES and all(
@@ -112,12 +113,7 @@ def _in_counts(runs: Runs) -> Iterator[Finding]:
         if claims.says_none and truth:
             yield Finding("unclear" if stated or claims.listings else "wrong", "says none", n)
         elif not stated and not claims.listings and n > 3:
-            is_silent = solved and claims.is_brief
-            yield (
-                Finding("wrong", "says none", n)
-                if is_silent
-                else Finding("unclear", "no answer", n)
-            )
+            yield _without_an_answer(n, claims, bool(solved))
         if any(kind == "expected" and value != truth for value, kind in claims.counts):
             yield Finding("unclear", "count", n)
 

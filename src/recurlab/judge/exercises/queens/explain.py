@@ -20,9 +20,7 @@ _STORED_ONCE = "it stores one list again and again, where it should store a copy
 def explained(finding: Finding, outputs: Mapping[int, str], *, one: bool) -> Verdict:
     status, why, n, boards, counts = finding
     if status == "right":
-        return Verdict(
-            status, f"{'It finds a solution' if one else 'Right'} for N = {span(outputs)}."
-        )
+        return right_for(outputs, one=one)
     printed = f"For N = {n} it printed:\n{excerpt(outputs.get(n, ''))}"
     if status == "unclear":
         return Verdict(status, _doubt(finding, outputs.get(n, ""), one), shown=printed)
@@ -65,7 +63,11 @@ def _doubt(finding: Finding, output: str, one: bool) -> str:
     return f"No count and no board was found in its output for N = {n}. {_SETTLE}"
 
 
-def span(sizes: Collection[int]) -> str:
+def right_for(sizes: Collection[int], *, one: bool) -> Verdict:
+    return Verdict("right", f"{'It finds a solution' if one else 'Right'} for N = {_span(sizes)}.")
+
+
+def _span(sizes: Collection[int]) -> str:
     first, last = min(sizes), max(sizes)
     return f"{first} to {last}" if 2 < len(sizes) == last - first + 1 else in_words(sorted(sizes))
 

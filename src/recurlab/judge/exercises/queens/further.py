@@ -12,7 +12,7 @@ from recurlab.isolate.outcome import StoppedError
 from recurlab.judge.cases import of_stop
 from recurlab.judge.exercise import Options
 from recurlab.judge.exercises.queens.decide import decided
-from recurlab.judge.exercises.queens.explain import explained, span
+from recurlab.judge.exercises.queens.explain import explained, right_for
 from recurlab.judge.exercises.queens.intake import Judged
 from recurlab.judge.verdict import Status, Verdict
 from recurlab.programs.errors import ProgramError
@@ -47,10 +47,7 @@ class Further:
                 self._second_call()
                 fault, reached = self._climbed()
                 fault = fault or self._table_of_answers()
-            verb = "It finds a solution" if self._options.one else "Right"
-            verdict = fault or Verdict(
-                "right", f"{verb} for N = {span({n for n, _ in self._runs})}."
-            )
+            verdict = fault or right_for({n for n, _ in self._runs}, one=self._options.one)
         if verdict.status != "unclear" and (error := self._memory_error()):
             if verdict.status == "wrong":
                 self._warn(error[1].message)

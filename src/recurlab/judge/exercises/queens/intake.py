@@ -7,7 +7,7 @@ from recurlab.judge.cases import of_stop
 from recurlab.judge.exercise import Options
 from recurlab.judge.exercises.queens.decide import Finding, decided, is_an_attempt
 from recurlab.judge.exercises.queens.explain import TAKE_N, explained
-from recurlab.judge.verdict import Verdict, VerdictError, verdict_for
+from recurlab.judge.verdict import STATUSES, Verdict, VerdictError, verdict_for
 from recurlab.programs.errors import ProgramError
 from recurlab.programs.language import Build
 from recurlab.programs.program import Program
@@ -23,7 +23,6 @@ from recurlab.text.phrases import excerpt, in_words
 _WINDOWS = {"tkinter", "pygame", "turtle", "swing", "awt", "javafx", "PyQt5", "PyQt6", "graphics"}
 _SECOND_ARGUMENT = re.compile(rb"\b(argv\s*\[\s*[2-9]|args\s*\[\s*[1-9])")
 _ALWAYS_QUICK = 10  # no program should take seconds for a size up to this
-_ORDER = "right", "wrong", "failed", "unclear"
 
 
 class Judged(NamedTuple):
@@ -189,8 +188,8 @@ def _best_main(program: Program, options: Options) -> Judged | None:
             found[name] = _of_main(main, options.one)
         except ProgramError as error:
             errors[name] = error
-    best = min(found, key=lambda name: _ORDER.index(found[name].verdict.status), default="")
-    if errors and (not found or found[best].verdict.status not in _ORDER[:2]):
+    best = min(found, key=lambda name: STATUSES.index(found[name].verdict.status), default="")
+    if errors and (not found or found[best].verdict.status not in ("right", "wrong")):
         raise next(iter(errors.values()))
     if not found or found[best].verdict.status != "right":
         return found.get(best)
