@@ -73,7 +73,8 @@ def test_no_descendant_outlives_a_sigterm_to_harness_and_keeper(spawn, tmp_path)
     harness, told = psutil.Process(spawn("-c", code).pid), Path(tmp_path, "pid")
     eventually(told.exists)
     orphan = psutil.Process(int(told.read_text()))
-    for process in *harness.children(), harness:
+    eventually(lambda: "keeper" in " ".join(orphan.parent().cmdline()))
+    for process in orphan.parent(), harness:
         process.terminate()
     eventually(lambda: not orphan.is_running())
 
@@ -93,3 +94,28 @@ def test_a_waiting_program_is_idle_where_every_process_is_said_to_be_running(mon
     monkeypatch.setattr(psutil.Process, "status", lambda _: psutil.STATUS_RUNNING)  # as on macOS
     with pytest.raises(StoppedError, match="idle"):
         python("input()", 1, keep_open=True)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux lets a process choose its cores")
+def test_a_program_gets_the_cores_and_the_folder_that_the_harness_has_by_then(spawn):
+    code = (
+        "import os, sys; from recurlab.isolate.child import run\n"
+        "asks = [sys.executable, '-c', 'import os; print(len(os.sched_getaffinity(0)), os.getcwd())']\n"
+        "run(asks, 60); os.sched_setaffinity(0, [min(os.sched_getaffinity(0))]); run(asks, 60)\n"
+        "os.chdir('/'); print(run(asks, 60).stdout)"
+    )
+    assert spawn("-c", code).communicate()[0].split() == ["1", "/"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no keepers")
+def test_programs_still_run_after_the_maker_of_keepers_is_ended():
+    asks = "import psutil; print(psutil.Process().parent().ppid())"
+    maker = psutil.Process(int(python(asks).stdout))
+    maker.kill()
+    eventually(lambda: not maker.is_running() or maker.status() == psutil.STATUS_ZOMBIE)
+    assert int(python(asks).stdout) != maker.pid
+
+
+def test_a_program_that_is_not_there_is_named_as_not_started():
+    with pytest.raises(StoppedError, match="could not be started"):
+        run(["no-such-program"], 1)

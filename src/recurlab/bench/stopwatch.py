@@ -19,7 +19,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 from recurlab.answers.sealing import Sealed
 from recurlab.bench import stores
 from recurlab.isolate.outcome import Usage
-from recurlab.isolate.parcel import state_of
+from recurlab.isolate.parcel import let_pools_find_a_scripts_functions, state_of
 from recurlab.isolate.system import peak_bytes, restart_peak
 from recurlab.isolate.worker import timed
 from recurlab.programs.finishing import finished, is_unfinished
@@ -78,6 +78,7 @@ class Subject:
 
     @cached_property
     def function(self) -> Callable[..., Any]:
+        let_pools_find_a_scripts_functions()
         return self._load()
 
     @cached_property

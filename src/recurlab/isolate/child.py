@@ -4,10 +4,10 @@ import os
 import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 from queue import SimpleQueue
-from typing import IO, NamedTuple, Self
+from typing import IO, NamedTuple
 
 import psutil
 
@@ -50,24 +50,15 @@ class Child:
         self.started = time.perf_counter()
         self._setting, self._changed = setting, threading.Condition()
         self._to_send: SimpleQueue[bytes | None] = SimpleQueue()
-        folder = str(setting.folder) if setting.folder else None
         variables = {**setting.variables, "PYTHONIOENCODING": "utf-8"}
         try:
-            self._tree = ProcessTree(list(command), folder, variables)
+            self._tree = tree = ProcessTree(list(command), setting.folder or Path.cwd(), variables)
         except OSError as error:
-            raise StoppedError("crashed", f"It could not be started: {error.strerror}.") from None
-        process = self._tree.process
-        self._readers = [
-            _thread(self._collect, process.stdout, self.stdout),
-            _thread(self._collect, process.stderr, self.stderr),
-        ]
-        self._threads = [_thread(self._feed, process.stdin), _thread(self._await_end)]
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *error: object) -> None:
-        self.stop()
+            said = f"It could not be started: {error.strerror or error}."
+            raise StoppedError("crashed", said) from None
+        streams = (tree.stdout, self.stdout), (tree.stderr, self.stderr)
+        self._readers = [_thread(self._collect, *each) for each in streams]
+        self._threads = [_thread(self._feed, tree.stdin), _thread(self._await_end)]
 
     def send(self, data: bytes | None) -> None:
         self._to_send.put(data)
@@ -125,12 +116,12 @@ class Child:
         stdout, stderr = as_text(self.stdout), as_text(self.stderr)
         return Outcome(None, *self._usage, None, stdout, stderr, self.status or 0, True)
 
-    def stop(self) -> None:
+    def close(self) -> None:
         self._tree.kill()
         self.send(None)
         for thread in self._threads:
             thread.join(10)
-        self._tree.wait_for_keeper()
+        self._tree.close()
 
     def _flooded(self) -> bool:
         return len(self.stderr) + (0 if self._has_replies else len(self.stdout)) > MAX_OUTPUT
@@ -166,7 +157,7 @@ class Child:
     def _total(self, measure: Callable[[psutil.Process], float]) -> float:
         total = 0.0
         with suppress(psutil.Error):
-            root = psutil.Process(self._tree.process.pid)
+            root = psutil.Process(self._tree.pid)
             for process in root, *root.children(recursive=True):
                 with suppress(psutil.Error):
                     total += measure(process)
@@ -205,7 +196,7 @@ def run(
     keep_open: bool = False,
 ) -> Outcome:
     """Run a program to its end. With `keep_open`, one that reads past `stdin` is left waiting."""
-    with Child(command, setting) as child:
+    with closing(Child(command, setting)) as child:
         child.send(stdin.encode())
         if not keep_open:
             child.send(None)
@@ -227,11 +218,6 @@ def death(outcome: Outcome) -> str:
     how = crash_name(outcome.status) or f"exited with status {outcome.status}"
     words = (outcome.stderr or outcome.stdout)[-300:].strip()
     return f"It {how}." + (f" It last printed: {words}" if words else "")
-
-
-def crashed(outcome: Outcome) -> bool:
-    """Whether the system ended it."""
-    return crash_name(outcome.status) is not None
 
 
 def as_text(output: bytearray) -> str:

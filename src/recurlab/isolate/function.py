@@ -60,7 +60,7 @@ class Worker:
 
     def close(self) -> None:
         if self._child:
-            self._child.stop()
+            self._child.close()
         self._child = None
 
     @cached_property

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable
 from io import BytesIO
 from itertools import islice
+from multiprocessing.reduction import ForkingPickler
 from types import GeneratorType
 from typing import Any, cast
 
@@ -74,6 +75,19 @@ def state_of(thing: object) -> object:
         return packed(thing)
     except StoppedError:
         return object()
+
+
+def let_pools_find_a_scripts_functions() -> None:
+    """In a worker. multiprocessing sends a function by its name, which means nothing there."""
+    ForkingPickler.reducer_override = _sent_whole  # type: ignore[method-assign, unused-ignore]
+
+
+def _sent_whole(_pickler: object, thing: Any) -> Any:
+    if callable(thing) and isinstance(name := getattr(thing, "__qualname__", None), str):
+        module = getattr(thing, "__module__", None) or ""
+        if module == "__main__" or (module and module not in sys.modules and "." not in name):
+            return pickle.loads, (packed(thing),)
+    return NotImplemented
 
 
 def _cached_again(function: Callable[..., object], options: dict[str, Any]) -> object:

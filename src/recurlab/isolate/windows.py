@@ -12,6 +12,8 @@ import sys
 import time
 from contextlib import suppress
 from ctypes import c_int64, c_size_t, c_uint32, c_void_p
+from pathlib import Path
+from subprocess import PIPE
 
 import psutil
 
@@ -52,42 +54,34 @@ class _Limits(ctypes.Structure):
     _fields_ = (
         *(("times", c_int64 * 2), ("flags", c_uint32), ("working_set", c_size_t * 2)),
         *(("processes", c_uint32), ("affinity", c_size_t), ("classes", c_uint32 * 2)),
-        *(
-            ("io", c_int64 * 6),
-            ("memory", c_size_t * 2),
-            ("peak", c_size_t),
-            ("job_peak", c_size_t),
-        ),
+        *(("io", c_int64 * 6), ("most", c_size_t * 2), ("peak", c_size_t), ("job_peak", c_size_t)),
     )
 
 
 class ProcessTree:
     """A command and its descendants, with a pipe on each standard stream."""
 
-    def __init__(self, command: list[str], folder: str | None, environment: dict[str, str]) -> None:
-        self.process = subprocess.Popen(
-            [_program(command[0]) or command[0], *command[1:]],
-            bufsize=0,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            cwd=folder,
-            env=environment,
-            creationflags=_CREATE_SUSPENDED | subprocess.CREATE_NEW_PROCESS_GROUP,
+    def __init__(self, command: list[str], folder: Path, variables: dict[str, str]) -> None:
+        flags = _CREATE_SUSPENDED | subprocess.CREATE_NEW_PROCESS_GROUP
+        command = [_program(command[0]) or command[0], *command[1:]]
+        self.process = process = subprocess.Popen(
+            command, 0, None, PIPE, PIPE, PIPE, cwd=folder, env=variables, creationflags=flags
         )
+        self.stdin, self.stdout, self.stderr = process.stdin, process.stdout, process.stderr
+        self.pid = process.pid
         self._job = c_void_p(_kernel.CreateJobObjectW(None, None))
         try:
             self._join_job()
-            self._watched, self._started = psutil.Process(self.process.pid), time.perf_counter()
+            self._watched, self._started = psutil.Process(self.pid), time.perf_counter()
             self._watched.resume()
         except BaseException:
             self.process.kill()
-            self.wait_for_keeper()
+            self.close()
             raise
 
     def _join_job(self) -> None:
         limits = _Limits(flags=_NO_CRASH_DIALOGS | _KILL_ON_JOB_CLOSE)
-        handle = c_void_p(_kernel.OpenProcess(_SET_QUOTA_AND_TERMINATE, False, self.process.pid))
+        handle = c_void_p(_kernel.OpenProcess(_SET_QUOTA_AND_TERMINATE, False, self.pid))
         joined = _kernel.SetInformationJobObject(
             self._job, _LIMITS, ctypes.byref(limits), ctypes.sizeof(limits)
         ) and _kernel.AssignProcessToJobObject(self._job, handle)
@@ -120,7 +114,7 @@ class ProcessTree:
         if self._job:
             _kernel.TerminateJobObject(self._job, 1)
 
-    def wait_for_keeper(self) -> None:
+    def close(self) -> None:
         job, self._job = self._job, c_void_p()
         if job:
             _kernel.CloseHandle(job)

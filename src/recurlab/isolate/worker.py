@@ -16,12 +16,12 @@ import time
 from binascii import b2a_base64
 from collections.abc import Callable
 from functools import cache
+from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
 from recurlab.host.libraries import is_users_file
 from recurlab.isolate.clock import Counters, usage
 from recurlab.isolate.outcome import Usage
-from recurlab.isolate.parcel import packed
 from recurlab.isolate.system import counters, peak_bytes
 
 END_OF_OUTPUT = b"\0recurlab: end of output\0"
@@ -48,7 +48,6 @@ def serve() -> None:
     output = os.dup(2)  # our own copy, as the task may close or redirect the others
     sys.argv[1:] = []
     sys.dont_write_bytecode = True
-    _let_pools_find_a_scripts_functions()
 
     recursion_limit, sent = pickle.load(requests)
     sys.setrecursionlimit(recursion_limit + 50)  # the worker's own calls take a few
@@ -84,7 +83,7 @@ def ignore_stderr() -> None:
 def _reply(kind: str, value: object) -> None:
     if os.getpid() != _PROCESS:  # the user's code has forked, and this is the copy
         os._exit(0)
-    line = b2a_base64(packed((kind, value)))
+    line = b2a_base64(pickle.dumps((kind, value)))
     for stream in sys.stdout, sys.stderr:
         if stream and not stream.closed:
             stream.flush()
@@ -95,7 +94,6 @@ def _reply(kind: str, value: object) -> None:
 def described(error: BaseException) -> str:
     """The error, and the last line of the user's own code that it passed through."""
     import traceback
-    from pathlib import Path
 
     if isinstance(error, ResultError):
         return str(error)
@@ -104,18 +102,3 @@ def described(error: BaseException) -> str:
     where = " at {}, line {}".format(*theirs[-1]) if theirs else ""
     hint = " It waits for input, and gets none." if isinstance(error, EOFError) else ""
     return f"{type(error).__name__}{where}: {str(error)[:300].rstrip('.')}.{hint}"
-
-
-def _let_pools_find_a_scripts_functions() -> None:
-    """multiprocessing sends a function by its name, and a script's names mean nothing here."""
-    from multiprocessing.reduction import ForkingPickler
-
-    ForkingPickler.reducer_override = _sent_whole  # type: ignore[method-assign, unused-ignore]
-
-
-def _sent_whole(_pickler: object, thing: Any) -> Any:
-    if callable(thing) and isinstance(name := getattr(thing, "__qualname__", None), str):
-        module = getattr(thing, "__module__", None) or ""
-        if module == "__main__" or (module and module not in sys.modules and "." not in name):
-            return pickle.loads, (packed(thing),)
-    return NotImplemented

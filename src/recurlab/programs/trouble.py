@@ -3,8 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from recurlab.isolate.child import crashed, death, run
+from recurlab.isolate.child import death, run
 from recurlab.isolate.outcome import Outcome, StoppedError
+from recurlab.isolate.system import crash_name
 from recurlab.programs.workspace import Workspace
 
 _UNCAUGHT = re.compile(r"^Traceback|^Exception in thread|^\w*(Syntax|Indentation|Tab)Error", re.M)
@@ -26,7 +27,7 @@ def crash_in(outcome: Outcome) -> str:
     if said := memory_error_in(outcome.stderr):
         return said
     only_asked = outcome.stdout and _OUT_OF_INPUT.search(outcome.stderr)
-    if not crashed(outcome) and (only_asked or not _UNCAUGHT.search(outcome.stderr)):
+    if not crash_name(outcome.status) and (only_asked or not _UNCAUGHT.search(outcome.stderr)):
         return ""
     if last := _EXCEPTION.findall(outcome.stderr)[-1:]:
         return f"{death(outcome._replace(stdout='', stderr=''))} {last[0]}"

@@ -79,7 +79,7 @@ class Bridge:
     def restart(self, seed: int = 1) -> None:
         """End the process. The next has its random numbers seeded anew."""
         if self._child:
-            self._child.stop()
+            self._child.close()
         if self._worker:
             self._worker.close()
         self._child, self._worker, self._seed = None, None, seed

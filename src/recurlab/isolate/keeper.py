@@ -1,0 +1,121 @@
+"""On POSIX, what sees to it that no process outlives us. This file is run as a script.
+
+    harness ---socket--- keeper --- solver --- its children, even after setsid
+
+A process that is killed with SIGKILL can tidy nothing, so each solver has a keeper, which starts
+and times it. When the solver ends, or the harness says so or dies, the keeper kills whatever is
+left. On Linux it also adopts orphans, so none can slip away.
+
+Starting Python takes longer than most runs do. So this script starts once, and forks each keeper.
+"""
+
+import os
+import pickle
+import resource
+import select
+import signal
+import socket
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+
+assert sys.platform != "win32"
+
+RUSAGE_BYTES = 1 if sys.platform == "darwin" else 1024
+_PR_SET_CHILD_SUBREAPER = 36
+
+
+def schedule(thread: object) -> list[float]:
+    """The seconds that it has run, and has waited for a core. Only Linux tells."""
+    with suppress(OSError):
+        return [int(ns) / 1e9 for ns in Path(f"/proc/{thread}/schedstat").read_bytes().split()[:2]]
+    return []
+
+
+def _serve(harness: int) -> None:
+    """Each request brings a socket for its keeper, and the solver's three streams."""
+    import ctypes
+
+    libc, requests = ctypes.CDLL(None), socket.socket(fileno=os.dup(0))
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # so that no keeper needs waiting for
+    while files := socket.recv_fds(requests, 1, 4)[1]:
+        if not os.fork():
+            requests.close()
+            if sys.platform == "linux":
+                libc.prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+            _keep(harness, socket.socket(fileno=files[0]), files[1:])
+            return
+        for file in files:
+            os.close(file)
+
+
+def _keep(harness: int, line: socket.socket, streams: list[int]) -> None:
+    command, folder, variables = pickle.load(line.makefile("rb"))
+    line.set_inheritable(False)
+    for number, stream in enumerate(streams):
+        os.dup2(stream, number)
+        os.close(stream)
+    woken, wake = os.pipe()
+    os.set_blocking(wake, False)
+    for caught in signal.SIGCHLD, signal.SIGTERM, signal.SIGHUP, signal.SIGINT:
+        signal.signal(caught, lambda *_: None)  # its number is written to `wake`
+    signal.set_wakeup_fd(wake, warn_on_full_buffer=False)
+    os.environ["PATH"] = variables.get("PATH", os.defpath)
+    try:
+        os.chdir(folder)
+        ignored, started = (signal.SIGPIPE, signal.SIGXFSZ), time.perf_counter()  # by Python
+        solver = os.posix_spawnp(command[0], command, variables, setpgroup=0, setsigdef=ignored)
+    except OSError as error:
+        line.sendall(pickle.dumps(error))
+        return
+    try:
+        os.closerange(0, 3)
+        line.sendall(pickle.dumps(os.getpid()))
+        main = schedule(solver)  # it is there until the solver is reaped
+        while not (ended := os.waitpid(solver, os.WNOHANG))[0]:
+            os.kill(harness, 0)  # this fails if it has gone, even if a fork of it holds the socket
+            ready = select.select([line.fileno(), woken], [], [], 0.5)[0]
+            if line.fileno() in ready or (ready and {*os.read(woken, 99)} != {signal.SIGCHLD}):
+                break
+            main = schedule(solver)
+        wall = time.perf_counter() - started
+    finally:
+        _kill_all(solver)
+    status = os.waitstatus_to_exitcode(ended[1]) if ended[0] else -signal.SIGKILL
+    own, used = map(resource.getrusage, (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
+    is_inherited = sys.platform == "linux" and used.ru_maxrss <= own.ru_maxrss
+    peak = None if is_inherited else used.ru_maxrss * RUSAGE_BYTES
+    counted = [used.ru_utime + used.ru_stime, used.ru_nvcsw, used.ru_nivcsw, *main]
+    line.sendall(pickle.dumps((status, wall, peak, counted)))
+
+
+def _kill_all(solver: int) -> None:
+    if sys.platform != "linux":  # orphans are not ours there, so find them while they have parents
+        _kill_descendants()
+    with suppress(OSError):
+        os.killpg(solver, signal.SIGKILL)
+    with suppress(ChildProcessError):  # none is left
+        for attempt in range(10**9):
+            if not os.waitpid(-1, os.WNOHANG)[0]:
+                time.sleep(0.001)
+                if attempt > 20:  # something has left the solver's group
+                    _kill_descendants()
+
+
+def _kill_descendants() -> None:
+    import psutil
+
+    for process in psutil.Process().children(recursive=True):
+        with suppress(psutil.Error):
+            process.kill()
+
+
+if __name__ == "__main__":
+    sys.path += sys.argv[2:]
+    try:
+        if not os.fork():  # the harness waits for the parent, and so is left with no child
+            _serve(int(sys.argv[1]))
+    finally:
+        os._exit(0)
