@@ -17,7 +17,7 @@ from scipy import sparse
 from recurlab.answers.differences import UndecidedError, difference
 from recurlab.answers.floats import Tolerance
 from recurlab.answers.plain import summary
-from recurlab.answers.sealing import copied
+from recurlab.answers.sealing import opened, sealed
 from recurlab.answers.words import first_wrong_word, items_of, words_in
 
 
@@ -61,7 +61,7 @@ def chain(length, last=0):
 
 
 def differ(expected, got, tolerance=None):
-    return difference(copied(expected), copied(got), tolerance)
+    return difference(opened(sealed(expected), {}), opened(sealed(got), {}), tolerance)
 
 
 ALIKE = [

@@ -1,9 +1,15 @@
 import subprocess
 from functools import partial
 
-from benchmarks.figures.measuring import bitboard, call, checked_count, side_by_side, speed
+from benchmarks.figures.measuring import (
+    bitboard,
+    built_textbook,
+    call,
+    checked_count,
+    side_by_side,
+    speed,
+)
 from recurlab import queens
-from recurlab.bench.problems.queens import built_textbook
 from recurlab.queens import longrun
 from recurlab.queens.engine import instructions
 from recurlab.text.durations import three_figures

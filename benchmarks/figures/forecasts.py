@@ -1,13 +1,14 @@
 """Forecasts, each beside a real count."""
 
 from contextlib import closing
+from itertools import islice
 from pathlib import Path
 
-from benchmarks.figures.measuring import call, checked_count, side_by_side
+from benchmarks.figures.measuring import built_textbook, call, checked_count, side_by_side
 from recurlab.bench import Solver, entrant
 from recurlab.bench.harness import Harness
-from recurlab.bench.outlook import outlook
-from recurlab.bench.problems.queens import built_textbook
+from recurlab.bench.lanes import Settings
+from recurlab.bench.run import report_of
 from recurlab.bench.runners import Input
 from recurlab.isolate.parcel import packed
 from recurlab.text.durations import duration_text
@@ -38,16 +39,17 @@ def rows():
     yours = entrant.typed([f"masks in C={built_textbook()} {{n}}"], files, None)
     yours += entrant.Entrant("lists", Solver(in_lists)), entrant.Entrant("masks", Solver(in_masks))
     for entrants in *([one] for one in yours), []:
-        harness = Harness(["queens"], entrants, budget=0.6, ours=not entrants)
+        harness = Harness(["queens"], Settings(entrants, budget=0.6, ours=not entrants))
         run, [referee] = harness.run_all(), harness.referees
-        solver, climb = referee.lanes[0], referee.race.climbs[0]
+        climb = referee.race.climbs[0]
         n = int(list(climb.timed)[-1]) + 2
         real = real_seconds(entrants, n)
-        yield f"{solver.name}, N = {n}", told(run.forecast(solver.name, n), real)
+        yield f"{climb.solver}, N = {n}", told(run.forecast(climb.solver, n), real)
 
     for backend, sizes in ("bitboard", (16, 17)), ("colours", (20, 21)):
-        lane = next(lane for lane in referee.lanes if lane.name == backend)
-        found = outlook(run, referee, lane, 60)
+        lane = next(lane for lane in referee.lanes if lane.climb.solver == backend)
+        each_size = report_of(run).outlook(referee.race, lane.climb).each_size(lane.solver)
+        found = dict(islice(each_size, max(sizes)))
         for n in sizes:
             [real] = side_by_side(call(checked_count, n, backend=backend, threads=1), rounds=1)
             yield f"`{backend}`, N = {n}", told(found[n], real)
@@ -55,9 +57,9 @@ def rows():
 
 def real_seconds(entrants, n):
     """One count by the first solver."""
-    [referee] = Harness(["queens"], entrants, budget=60, ours=not entrants).referees
+    [referee] = Harness(["queens"], Settings(entrants, budget=60, ours=not entrants)).referees
     with closing(referee):
-        return referee.lanes[0].runner.run(Input([n], packed([n])), 3600).lap.usage.wall
+        return referee.lanes[0].runner.run(Input([n], packed([n]), {}), 3600).usage.wall
 
 
 def told(forecast, real):

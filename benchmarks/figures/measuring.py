@@ -1,5 +1,6 @@
 """Each topic's `rows` yields what was measured, and the figure."""
 
+import platform
 import statistics
 import subprocess
 import sys
@@ -7,9 +8,11 @@ import time
 from collections.abc import Callable
 from contextlib import contextmanager
 from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
 from recurlab import queens
+from recurlab.bench import problems
 from recurlab.isolate.child import run
 from recurlab.text.durations import duration_text, three_figures
 
@@ -68,3 +71,12 @@ def busy_core():
             yield
         finally:
             spinner.kill()
+
+
+def built_textbook():
+    """The baseline in C, with all that the compiler can do for this CPU."""
+    source, program = Path(problems.__file__).with_name("textbook.c"), Path("build", "textbook.exe")
+    program.parent.mkdir(exist_ok=True)
+    native = "-mcpu=native" if platform.machine() in ("arm64", "aarch64") else "-march=native"
+    subprocess.run(["cc", "-O3", native, source, "-o", program], check=True)
+    return program.absolute()

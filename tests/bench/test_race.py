@@ -10,7 +10,6 @@ import pytest
 
 from recurlab import bench, queens
 from recurlab.bench import referee
-from recurlab.bench.run import report_of
 from recurlab.errors import RecurlabError
 
 pytestmark = pytest.mark.slow
@@ -49,9 +48,7 @@ def test_nothing_is_forecast_past_a_solvers_largest_size():
 
     sizes, small = [10**3, 10**4, 10**5, 10**6], bench.Solver(total, max_size=10**5)
     run = bench.race(bench.Problem("sums", sizes, total), {"small": small})
-    outlooks = report_of(run).outlooks
-    assert outlooks["sums", "small"].following is None
-    assert outlooks["sums", "reference"].following
+    assert run.reasonable("reference", budget=1) > 10**6
     assert run.reasonable("small") == 10**5
 
 

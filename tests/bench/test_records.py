@@ -225,3 +225,12 @@ def test_the_gate_fails_floats_that_have_changed_by_more_than_rounding(
     old = saved(data, "old.json")
     case.update(float_sum=3.0 * factor)
     cli("bench", "compare", old, saved(data), "--fail-if-slower", "20%", status=status)
+
+
+def test_the_gate_fails_other_answers_from_a_solver_that_fails_in_both_runs(cli, newest, saved):
+    cases = newest["races"][0]["climbs"][0]["cases"]
+    cases[-1].update(status="crashed", wall=[])
+    old = saved(newest, "old.json")
+    cases[0].update(answer=-1)
+    ran = cli("bench", "compare", old, saved(newest), "--fail-if-slower=20%", status=1)
+    assert "gives other answers" in ran.stderr

@@ -3,23 +3,24 @@
 import pytest
 
 from recurlab.bench import lanes, problems, referee
-from recurlab.bench.lanes import Lane
-from recurlab.bench.problem import Problem, Solver
+from recurlab.bench.lanes import Lane, Settings
+from recurlab.bench.problem import Problem
+from recurlab.bench.record import Climb
 from recurlab.bench.referee import Referee
-from recurlab.bench.runners import Round, Runner
+from recurlab.bench.runners import Runner
 from recurlab.bench.stopwatch import Lap, Reading
 from recurlab.isolate.outcome import Usage
 
 pytestmark = pytest.mark.slow
 
-SETTINGS = problems.Settings(threads=2, start=7)
+SETTINGS = Settings(threads=2, start=7)
 _OURS = [each for name in problems.NAMES for each in problems.module(name).problems(SETTINGS)]
 
 
 @pytest.mark.parametrize("problem", _OURS, ids=lambda problem: problem.name)
 def test_every_solver_agrees(problem, monkeypatch):
     monkeypatch.setattr(referee, "MAX_ROUNDS", 1)
-    judge = Referee(problem, lanes.of_problem(problem, True, lanes.Rules()), 60, lambda: None)
+    judge = Referee(problem, lanes.lanes_of(problem, SETTINGS, lanes.runner_for), 60, lambda: None)
     judge.measure(0)
     judge.close()
     cases = [climb.cases[0] for climb in judge.race.climbs if not climb.absent]
@@ -34,13 +35,17 @@ class Scripted(Runner):
     def run(self, given, budget):
         seconds = self.times[self.log.count(self.name) % len(self.times)]
         self.log.append(self.name)
-        return Round(Lap(Reading(self.answer), Usage(seconds, seconds), "warm"))
+        return Lap(Reading(self.answer), Usage(seconds, seconds), "warm")
+
+
+def lane_of(runner):
+    return Lane(Climb(runner.name, "", False, None, False, [], True), runner)
 
 
 def race(*runners):
     """The first runs only the first size."""
-    its_lanes = [Lane(runner.name, "", runner, True) for runner in runners]
-    its_lanes[0] = its_lanes[0]._replace(solver=Solver(abs, max_size=1))
+    its_lanes = list(map(lane_of, runners))
+    its_lanes[0].climb.max_size = 1
     judge = Referee(Problem("", [1, 2]), its_lanes, 1, lambda: None)
     return judge, judge.race.climbs
 
@@ -55,7 +60,7 @@ def test_rounds_are_interleaved_until_a_time_is_settled_or_the_budget_is_spent()
 
 def test_two_solvers_that_agree_with_the_reference_are_not_set_against_each_other():
     answers = {"reference": 1.0, "low": 0.92, "high": 1.08}
-    its_lanes = [Lane(name, "", Scripted(name, [], answer=x), True) for name, x in answers.items()]
+    its_lanes = [lane_of(Scripted(name, [], answer=x)) for name, x in answers.items()]
     judge = Referee(Problem("", [1], tolerance=0.1), its_lanes, 1, lambda: None)
     judge.measure(0)
     assert [climb.cases[0].status for climb in judge.race.climbs] == ["ok"] * 3

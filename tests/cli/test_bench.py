@@ -8,6 +8,7 @@ import psutil
 import pytest
 
 from recurlab.bench import record
+from recurlab.bench.lanes import Settings
 from recurlab.bench.problems import queens as queens_problem
 from recurlab.bench.runners import Input
 from recurlab.programs.native import C
@@ -64,7 +65,7 @@ def test_the_examples_are_checked_and_raced(race):
 def test_a_source_file_is_built_and_may_decline_tiny_boards(race):
     [climb], _ = race("--solver", ROOT / "tests/judge/programs/refuses_tiny.c")
     assert list(climb.timed) == list("45678")
-    assert "declines N = 1, 2 and 3" in climb.about
+    assert "no count for N = 1, 2 and 3" in climb.about
 
 
 def test_a_seeded_bug_is_caught_with_its_cause(race):
@@ -166,10 +167,10 @@ def test_a_commands_path_may_have_spaces_and_the_systems_own_slashes(race):
 def test_without_a_compiler_the_baseline_is_skipped_with_a_line(monkeypatch):
     monkeypatch.setattr(C, "compiler", lambda: None)
     with pytest.warns(UserWarning, match="skipped, as no C compiler"):
-        assert queens_problem.guests() == []
+        assert queens_problem.guests(None, Settings()) == []
 
 
 @pytest.mark.skipif(not C.compiler(), reason="needs a C compiler")
 def test_the_baseline_in_c_is_read_rightly():
-    [lane] = queens_problem.guests()
-    assert [lane.runner.run(Input([n], b""), 10).lap.reading.value for n in (1, 2, 8)] == [1, 0, 92]
+    [lane] = queens_problem.guests(None, Settings())
+    assert [lane.runner.run(Input([n], b"", {}), 10).reading.value for n in (1, 2, 8)] == [1, 0, 92]

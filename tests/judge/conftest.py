@@ -1,3 +1,4 @@
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -32,7 +33,7 @@ def taken_in(tmp_path, monkeypatch):
     def take(files, path=None, *, time_limit=60, one=False):
         write(files)
         [handin] = handins([str(path or next(iter(files)))], tmp_path)
-        with Workspace(time_limit) as workspace:
+        with closing(Workspace(time_limit)) as workspace:
             return take_in(Program(handin, workspace), Options(one=one)).verdict
 
     return take

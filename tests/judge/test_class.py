@@ -96,7 +96,7 @@ def test_a_right_file_does_not_hide_a_broken_one(marked, examples, tmp_path):
     (folder / "queens.py").write_text("1 / 0")
     verdict = marked("queens", {}, folder, examples / "queens.py")[0]
     assert verdict.status == "unclear"
-    assert "example.py is right, but queens.py fails" in verdict.message
+    assert "example.py is right, but queens.py is not" in verdict.message
     for name in "a.py", "b.py":
         (folder / name).write_text("def htree(x, y, width, draw_h): pass")
     assert (

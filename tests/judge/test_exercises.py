@@ -43,7 +43,7 @@ def test_a_crash_names_its_case_and_line(judged):
     ("name", "text", "words"),
     [
         ("a.c", "void add_mines(", "a.c:1"),
-        ("a.c", '#include "mines.h"\nvoid add_mines(grid *g, int n) {}', "does not define uncover"),
+        ("a.c", RIGHT["mines.c"][0].replace("uncover", "open_up"), "does not define uncover"),
         ("a.py", "", "a.py is empty"),
         ("a.py", "def add_mines(grid, n):\n    while True: pass", "did not finish"),
     ],

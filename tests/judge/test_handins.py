@@ -33,7 +33,7 @@ VERDICTS = [
     ("mines", "mine_counts_itself.c", "right", ""),
     ("inarow", "sheet_inarow/plateau.c", "right", ""),
     ("inarow", "angle_include/plateau.c", "right", ""),
-    ("inarow", "game_loop_at_import.py", "failed", "never finishes loading"),
+    ("inarow", "game_loop_at_import.py", "failed", "loads: It did not finish"),
     ("htree", "sheet_htree_mlv.c", "right", ""),
     ("htree", "htree_turtle.py", "right", ""),
     ("htree", "htree_course_module.py", "unclear", "stddraw"),

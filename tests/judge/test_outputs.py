@@ -26,6 +26,7 @@ STYLES = [
     "{n},{c}",
     "Solutions {c} Backtracks {nodes}",
     "Solutions for {n} queens: {c}\nTotal time: {t}\nTotal recursive calls: {nodes}",
+    "totalCalls : {nodes}\ntotal solutions: {c}",
     "Q({n}) = {c}",
     "{n}-queens has {commas} solutions.",
     "There are {commas} solutions on an {n}x{n} board (took {t} ms)",

@@ -70,7 +70,7 @@ class _Comparison:
     def _are_equal(self, expected: Any, got: Any) -> bool:
         """Where nothing can say, that is noted, and the search for a difference goes on."""
         if lost := [each for each in (expected, got) if isinstance(each, Lost)]:
-            self.doubt = lost[0].why
+            self.doubt = str(lost[0])
         elif expected is not got and _lacks_equality(expected) and _lacks_equality(got):
             self.doubt = f"the class {type(expected).__name__} has no == of its own"
         elif expected is not got:

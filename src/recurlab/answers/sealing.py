@@ -5,42 +5,44 @@ The user's classes travel by name. So a hand-in's Tree arrives as the teacher's 
 
 import pickle
 from collections.abc import Iterator, KeysView, ValuesView
+from functools import partial
 from io import BytesIO
-from typing import Any
+from typing import Any, TypeAlias
 
 from recurlab.host.depth import deeply
 from recurlab.host.libraries import is_users_module
 
-_last_meant: dict[str, type] = {}
+Classes: TypeAlias = dict[str, type]
+"""Those that the right answers to one question have held, by their short names."""
 
 
-class Lost:
-    """Stands for an answer that did not arrive."""
-
-    def __init__(self, why: str) -> None:
-        self.why = why
+class Lost(Exception):
+    """Stands for an answer that did not arrive. Its message says why."""
 
 
-class Sealed:
-    """A copy of an answer as it is now. Pickle this, and the answer comes out at the other end."""
+def sealed(answer: object) -> bytes:
+    def pickled() -> bytes:
+        _Pickler(file := BytesIO()).dump(answer)
+        return file.getvalue()
 
-    def __init__(self, answer: object) -> None:
-        def pickled() -> bytes:
-            _Pickler(file := BytesIO()).dump(answer)
-            return file.getvalue()
-
-        try:
-            self.parcel = deeply(pickled)
-        except Exception as error:  # pickling runs the answer's own code
-            self.parcel = pickle.dumps(Lost(f"the answer cannot be pickled ({error})"))
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _opened, (self.parcel,)
+    try:
+        return deeply(pickled)
+    except Exception as error:  # pickling runs the answer's own code
+        return pickle.dumps(Lost(f"the answer cannot be pickled ({error})"))
 
 
-def copied(answer: object) -> Any:
-    """As it would arrive from another process."""
-    return _opened(Sealed(answer).parcel)
+def opened(parcel: bytes, classes: Classes) -> Any:
+    """It adds to `classes`, so open a right answer first."""
+
+    class Unpickler(pickle.Unpickler):
+        def find_class(self, module: str, name: str) -> Any:
+            found = super().find_class(module, name)
+            return partial(found, classes) if found is _class_named else found
+
+    try:
+        return Unpickler(BytesIO(parcel)).load()
+    except Exception as error:
+        return Lost(f"the answer cannot be unpickled ({error})")
 
 
 class _Pickler(pickle.Pickler):
@@ -55,27 +57,14 @@ class _Pickler(pickle.Pickler):
         return NotImplemented
 
 
-def _opened(parcel: bytes) -> Any:
-    try:
-        return pickle.loads(parcel)
-    except Exception as error:
-        return Lost(f"the answer cannot be unpickled ({error})")
-
-
-def _class_named(module: str, name: str) -> type:
-    """The class itself, or else the namesake that the last answer from its own module had.
-
-    If the name is taken twice there, as when a notebook's cell is run again, the later one wins.
-    """
-    classes, waiting = [], [object]
-    while waiting:
-        classes.append(kind := waiting.pop())
-        waiting += (each for each in type.__subclasses__(kind) if each.__base__ is kind)
-    short = name.rpartition(".")[2]
-    found = [each for each in classes if each.__name__ == short]
-    found = [each for each in found if is_users_module(each.__module__)]
+def _class_named(classes: Classes, module: str, name: str) -> type:
+    """The class itself, or else its namesake. Of two with one name, the later wins."""
+    short, every = name.rpartition(".")[2], [object]
+    for kind in every:  # it grows as we go
+        every += (each for each in type.__subclasses__(kind) if each.__base__ is kind)
+    found = [each for each in every if each.__name__ == short and is_users_module(each.__module__)]
     if not found:
         raise LookupError(f"only the solver has a class called {short}")
     if itself := [each for each in found if (each.__module__, each.__qualname__) == (module, name)]:
-        _last_meant[short] = itself[0]
-    return _last_meant.get(short, found[0])
+        classes[short] = itself[-1]
+    return classes.get(short, found[-1])

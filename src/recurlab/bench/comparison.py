@@ -3,6 +3,7 @@
 import math
 import statistics
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from recurlab.bench.record import Case, Climb, Race, Record
@@ -103,16 +104,14 @@ def _overall(race: Race, before: Climb, after: Climb, changes: Sequence[Change])
     for bound in changes[len(reached) :]:  # it took at least the budget
         ratio = bound.ratio if ratio is None else max(ratio, bound.ratio / _DRIFT)
         lost = list(before.timed)[list(before.timed).index(bound.size) :]
-    stop = after.ending
-    if before.failed and after.failed and before.timed.keys() <= after.timed.keys():
-        return Overall(race.title, after.solver, ratio, lost, False, "fails in both runs")
-    if after.failed or (stop and stop.size in before.timed and not stop.is_out_of_time):
-        failure = "fails now"
-    else:
-        shared = before.timed.keys() & after.timed.keys()
-        differ = any(_answers_differ(before.timed[size], after.timed[size]) for size in shared)
-        failure = "gives other answers" if differ else ""
-    verdict = failure or _verdict((ratio or 1) / _DRIFT, (ratio or 1) * _DRIFT)
+    stop, shared = after.ending, before.timed.keys() & after.timed.keys()
+    fails_as_before = before.failed and after.failed and shared == before.timed.keys()
+    is_cut_off = after.failed or (stop and stop.size in before.timed and not stop.is_out_of_time)
+    failure = "fails now" if is_cut_off and not fails_as_before else ""
+    if any(_answers_differ(before.timed[size], after.timed[size]) for size in shared):
+        failure = failure or "gives other answers"
+    verdict = _verdict((ratio or 1) / _DRIFT, (ratio or 1) * _DRIFT)
+    verdict = failure or ("fails in both runs" if fails_as_before else verdict)
     return Overall(race.title, after.solver, ratio, lost, bool(failure), verdict)
 
 
@@ -129,55 +128,41 @@ def warnings(old: Record, new: Record) -> Iterator[str]:
         yield f"Our solvers had {old.threads} threads, and have {new.threads}."
     if not new.complete:
         yield "The new run was cut short, so its larger sizes are not compared."
-    uncompared = {}
-    for race, before, after in _pairs(old, new):
-        if after and after.method and before.method != after.method:
-            yield (
-                f"{after.solver} was timed {before.method} at {race.title}, and is now timed "
-                f"{after.method}, so its times are not alike."
-            )
-        inputs = [
-            {case.inputs for case in climb.timed.values()} for climb in (before, after or before)
-        ]
-        if not inputs[0] & inputs[1] - {""}:
-            uncompared[race.title] = True
+    pairs, uncompared = [(race, a, b) for race, a, b in _pairs(old, new) if b], set[str]()
+    for race, before, after in pairs:
+        if after.method and before.method != after.method:
+            said = f"{after.solver} was timed {before.method} at {race.title}"
+            yield f"{said}, and is now timed {after.method}, so its times are not alike."
+        if not {c.inputs for c in before.cases if c.inputs} & {c.inputs for c in after.cases}:
+            uncompared.add(race.title)
     if uncompared:
         yield (
-            f"The two runs' answers at {in_words(uncompared)} cannot be compared. That needs the "
-            "same arguments in both, and plain answers that may not vary."
+            f"The two runs' answers at {in_words(sorted(uncompared))} cannot be compared. That "
+            "needs the same arguments in both, and plain answers that may not vary."
         )
 
 
 def tables(cases: Sequence[Change], solvers: Sequence[Overall]) -> Iterator[Table]:
-    head = [
-        "solver",
-        "size",
-        "old",
-        "new",
-        "new/old",
-        "range",
-        "old memory",
-        "new memory",
-        "verdict",
-    ]
-    for problem in dict.fromkeys(change.problem for change in cases):
-        rows = [
-            [
-                *(each.solver, each.size),
-                *map(duration_text, (each.old_seconds, each.new_seconds)),
-                f"{each.ratio:.2f}",
-                "{:.2f} to {:.2f}".format(*each.interval) if each.interval else "",
-                memory_text(each.old_call_bytes, each.old_seconds),
-                memory_text(each.new_call_bytes, each.new_seconds),
-                each.verdict,
-            ]
-            for each in cases
-            if each.problem == problem
-        ]
-        yield Table(problem, head, rows, words=[0, 8])
+    for problem, changes in groupby(cases, lambda change: change.problem):
+        yield Table.of(problem, list(map(_row, changes)), words=["solver", "verdict"])
     rows = [
-        [s.problem, s.solver, f"{s.ratio:.2f}" if s.ratio else "", ", ".join(s.lost), s.verdict]
-        for s in solvers
+        {"problem": each.problem, "solver": each.solver}
+        | {"new/old": f"{each.ratio:.2f}" if each.ratio else ""}
+        | {"no longer reaches": ", ".join(each.lost), "verdict": each.verdict}
+        for each in solvers
     ]
-    head = ["problem", "solver", "new/old", "no longer reaches", "verdict"]
-    yield Table("Each solver, over all its sizes", head, rows, words=[0, 1, 4])
+    yield Table.of("Each solver, over all its sizes", rows, ["problem", "solver", "verdict"])
+
+
+def _row(change: Change) -> dict[str, str]:
+    return {
+        "solver": change.solver,
+        "size": change.size,
+        "old": duration_text(change.old_seconds),
+        "new": duration_text(change.new_seconds),
+        "new/old": f"{change.ratio:.2f}",
+        "range": "{:.2f} to {:.2f}".format(*change.interval) if change.interval else "",
+        "old memory": memory_text(change.old_call_bytes, change.old_seconds),
+        "new memory": memory_text(change.new_call_bytes, change.new_seconds),
+        "verdict": change.verdict,
+    }

@@ -1,34 +1,23 @@
 """A whole run, for `race`, `recurlab bench` and `pytest --benchmark` alike."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
-from functools import partial
-from pathlib import Path
 
-from recurlab.bench import lanes, problems
+from recurlab.bench import problems
 from recurlab.bench.entrant import Entrant
-from recurlab.bench.lanes import Lane
+from recurlab.bench.lanes import Settings, lanes_of, runner_for
 from recurlab.bench.machine import describe_machine, project_commit
-from recurlab.bench.problem import Problem, Solvers, named_solvers
+from recurlab.bench.problem import Problem, Solvers, as_solver
 from recurlab.bench.record import Record
 from recurlab.bench.referee import Referee
 from recurlab.bench.report import folders
-from recurlab.bench.run import Run, costs_by_solver
-from recurlab.bench.stopwatch import Timing
-from recurlab.checks.arguments import (
-    FileName,
-    Real,
-    Whole,
-    file_path,
-    flag,
-    one_of,
-    positive_number,
-    shown,
-)
+from recurlab.bench.run import Run, costs_of
+from recurlab.checks import arguments as check
+from recurlab.checks.arguments import FileName, Real, Whole
 from recurlab.errors import RecurlabError, WrongTypeError
 from recurlab.host.cores import checked_threads
-from recurlab.isolate.child import MAX_MEMORY, Setting
+from recurlab.isolate.child import MAX_MEMORY
 from recurlab.text.durations import MAX_SECONDS
 
 
@@ -53,131 +42,92 @@ def race(
     True
     """
     if not isinstance(problem, Problem | str):
-        raise WrongTypeError(f"problem must be a Problem or a name, got {shown(problem)}")
-    given = named_solvers({} if solvers is None else solvers)
-    harness = Harness(
-        [problem],
+        raise WrongTypeError(f"problem must be a Problem or a name, got {check.shown(problem)}")
+    given = check.by_name("solvers", {} if solvers is None else solvers, as_solver)
+    settings = Settings(
         [Entrant(name, solver) for name, solver in given.items()],
-        budget=min(positive_number("budget", budget), MAX_SECONDS),
-        ours=flag("ours", ours),
-        threads=threads,
-        max_memory=int(min(positive_number("max_memory", max_memory), 2**62)),
-        folder=None if out is None else file_path("out", out),
+        min(check.positive_number("budget", budget), MAX_SECONDS),
+        check.flag("ours", ours),
+        checked_threads(threads),
+        int(min(check.positive_number("max_memory", max_memory), 2**62)),
+        None if out is None else check.file_path("out", out),
     )
-    return harness.run_all()
+    return Harness([problem], settings).run_all()
 
 
 class Harness:
-    """With a folder, it saves its record after every round. After `start`, always `finish`."""
+    """With a folder, it saves its record after every round. After `start`, always `finish`.
+
+    With no problem chosen, users' solvers race on the first of ours, and ours on all. With
+    `guests`, programs that must be compiled join our solvers.
+    """
 
     def __init__(
-        self,
-        chosen: Sequence[Problem | str],
-        entrants: Sequence[Entrant],
-        *,
-        budget: float,
-        ours: bool = True,
-        threads: Whole | None = 1,
-        max_memory: int = MAX_MEMORY,
-        start: int | None = None,
-        baseline: str | None = None,
-        timings: Mapping[str, Timing] = {},
-        folder: Path | None = None,
-        guests: bool = False,
+        self, chosen: Sequence[Problem | str], settings: Settings, guests: bool = False
     ) -> None:
-        """With no problem chosen, users' solvers race on the first of ours, and ours on all.
-
-        With `guests`, programs that must be compiled join our solvers.
-        """
-        if not ours and not entrants:
+        if not settings.ours and not settings.entrants:
             raise RecurlabError("with our solvers left out, there is none to race")
-        self.folder, self._entrants, self._rules = (
-            folder,
-            entrants,
-            lanes.Rules(timings, Setting(max_memory=max_memory)),
-        )
-        self._settings = problems.Settings(checked_threads(threads), start, bool(entrants))
-        self.referees = [
-            Referee(problem, its_lanes, budget, self._save)
-            for each in chosen or problems.NAMES[: 1 if entrants else None]
-            for problem, its_lanes in (
-                self._our_races(each, budget, ours, guests)
-                if isinstance(each, str)
-                else [self._users_race(each)]
-            )
-        ]
+        self.settings, threads = settings, checked_threads(settings.threads)
+        chosen = chosen or problems.NAMES[: 1 if settings.entrants else None]
+        self.referees = [referee for each in chosen for referee in self._referees(each, guests)]
+        self.current: Referee | None = None
         races = [referee.race for referee in self.referees]
         if len({race.name for race in races}) < len(races):
             raise RecurlabError("two of the problems have the same name: rename one")
-        date = datetime.now(UTC).isoformat(timespec="seconds")
-        record = Record(date, budget, self._settings.threads, describe_machine(), races, False)
-        record.commit = project_commit()
-        for name in filter(None, timings):
-            one_of("the name in --timing", name, record.solvers)
-        costs = {r.race.name: costs_by_solver(r.problem, r.lanes) for r in self.referees}
-        self.run = Run(record, costs, baseline)
-        self._current: Referee | None = None
+        date, machine = datetime.now(UTC).isoformat(timespec="seconds"), describe_machine()
+        record = Record(date, settings.budget, threads, machine, races, False, project_commit())
+        for name in filter(None, settings.timings):
+            check.one_of("the name in --timing", name, record.solvers)
+        costs = {r.race.name: costs_of(r.problem, settings.entrants) for r in self.referees}
+        self.run = Run(record, costs, settings.baseline)
 
-    def _users_race(self, problem: Problem) -> tuple[Problem, list[Lane]]:
-        problem = replace(problem, sizes=problems.starting_at(self._settings.start, problem.sizes))
-        own = lanes.of_problem(problem, False, self._rules)
-        take_in = partial(lanes.runner_for, problem)
-        return problem, lanes.with_entrants(own, problem, self._entrants, self._rules, take_in)
-
-    def _our_races(
-        self, name: str, budget: float, ours: bool, guests: bool
-    ) -> Iterator[tuple[Problem, list[Lane]]]:
-        module = problems.module(name)
-        for problem in module.problems(self._settings):
-            own = lanes.of_problem(problem, True, self._rules) if ours else []
-            own = [lane._replace(brief=bool(self._entrants)) for lane in own]
-            if guests and hasattr(module, "guests"):
-                own += module.guests()
-            take_in = partial(lanes.runner_for, problem)
-            if hasattr(module, "take_in"):
-                take_in = partial(module.take_in, budget)
-            yield problem, lanes.with_entrants(own, problem, self._entrants, self._rules, take_in)
-
-    @property
-    def begun(self) -> bool:
-        return self._current is not None
+    def _referees(self, chosen: Problem | str, guests: bool) -> Iterator[Referee]:
+        settings = self.settings
+        if isinstance(chosen, Problem):
+            problem = replace(chosen, sizes=problems.starting_at(settings.start, chosen.sizes))
+            yield Referee(problem, lanes_of(problem, settings), settings.budget, self._save)
+            return
+        module = problems.module(chosen)
+        for problem in module.problems(settings):
+            lanes = lanes_of(problem, settings, getattr(module, "take_in", runner_for))
+            lanes += (
+                module.guests(problem, settings) if guests and hasattr(module, "guests") else []
+            )
+            yield Referee(problem, lanes, settings.budget, self._save)
 
     def measure(self, referee: Referee, index: int) -> None:
         """Each referee's sizes are to be taken in order."""
-        if self._current and self._current is not referee:
-            self._current.close()
-        self._current = referee
+        if self.current and self.current is not referee:
+            self.current.close()
+        self.current = referee
         referee.measure(index)
 
-    def run_all(
-        self, starting: Callable[[Referee, int], None] = lambda referee, index: None
-    ) -> Run:
+    def run_all(self, starting: Callable[[Referee, int], None] = lambda *_: None) -> Run:
         complete = False
         self.start()
         try:
             for referee in self.referees:
-                for index in range(len(referee.race.sizes)):
-                    if referee.going(index):
-                        starting(referee, index)
-                        self.measure(referee, index)
+                for index in filter(referee.going, range(len(referee.race.sizes))):
+                    starting(referee, index)
+                    self.measure(referee, index)
             complete = True
         finally:
             self.finish(complete=complete)
         return self.run
 
-    def finish(self, *, complete: bool) -> None:
-        if self._current:
-            self._current.close()
-        self.run.record.complete = complete
-        if self.folder:
-            self._save()
-            self.run.save(self.folder)
-
     def start(self) -> None:
         """A folder that cannot be written to shows now, and not after the race."""
-        if self.folder:
-            folders.claim(self.folder, self.run.record)
+        if self.settings.folder:
+            folders.claim(self.settings.folder, self.run.record)
+
+    def finish(self, *, complete: bool) -> None:
+        if self.current:
+            self.current.close()
+        self.run.record.complete = complete
+        if self.settings.folder:
+            self._save()
+            self.run.save(self.settings.folder)
 
     def _save(self) -> None:
-        if self.folder:
-            self.run.record.save(self.folder)
+        if self.settings.folder:
+            self.run.record.save(self.settings.folder)

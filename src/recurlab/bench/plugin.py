@@ -11,6 +11,7 @@ import pytest
 
 from recurlab.bench import entrant, problems, pytest_cases
 from recurlab.bench.harness import Harness
+from recurlab.bench.lanes import Settings, typed_timings
 from recurlab.bench.problem import Problem
 from recurlab.bench.pytest_cases import HARNESS, UNREACHED
 from recurlab.bench.report.terminal import print_report
@@ -67,10 +68,10 @@ class _Benchmark:
     """It collects problems in place of tests, and ends the run with its report."""
 
     def __init__(self, config: pytest.Config) -> None:
-        self._config, options = config, config.option
-        self._searching = not (
-            options.recurlab_problem or options.recurlab_solver or options.recurlab_command
-        )
+        ours = [name for name in vars(config.option) if name.startswith("recurlab_")]
+        self._given = {name.removeprefix("recurlab_"): config.getoption(name) for name in ours}
+        self._config = config
+        self._searching = not any(map(self._given.get, ["problem", "solver", "command"]))
         self._found: dict[int, Problem] = {}
         self._left_out = 0
 
@@ -108,31 +109,27 @@ class _Benchmark:
         items.sort(key=order.__getitem__)  # another plugin may have shuffled them
 
     def _new_harness(self) -> Harness:
-        def option(name: str) -> Any:
-            return self._config.getoption(f"recurlab_{name}")
-
         is_our_clone = (self._config.rootpath / "src" / "recurlab").is_dir()
         if self._searching and not self._found and not is_our_clone:
             raise RecurlabError(
                 "no test file has a bench.Problem at its top level. Name one with --problem "
                 "FILE.py:NAME, or race ours with --problem queens, uncover or inarow"
             )
-        pattern = parse_pattern(option("count_pattern"))
-        yours = entrant.typed(option("command"), option("solver"), pattern)
-        start, out = option("start"), option("out")
-        return Harness(
-            [*map(problems.chosen, option("problem")), *self._found.values()],
-            yours,
-            budget=parse_duration(option("budget")),
-            ours=not option("only_mine"),
-            threads=option("threads"),
-            max_memory=parse_bytes(option("max_memory")),
-            start=None if start is None else whole_number("--start", start, 1),
-            baseline=option("baseline"),
-            timings=entrant.typed_timings(option("timing")),
-            folder=Path(out) if out else new_results_folder(self._config.invocation_params.dir),
-            guests=not yours,
+        given = self._given
+        start, out, home = given["start"], given["out"], self._config.invocation_params.dir
+        settings = Settings(
+            entrant.typed(given["command"], given["solver"], parse_pattern(given["count_pattern"])),
+            parse_duration(given["budget"]),
+            not given["only_mine"],
+            given["threads"],
+            parse_bytes(given["max_memory"]),
+            Path(out) if out else new_results_folder(home),
+            None if start is None else whole_number("--start", start, 1),
+            given["baseline"],
+            typed_timings(given["timing"]),
         )
+        chosen = [*map(problems.chosen, given["problem"]), *self._found.values()]
+        return Harness(chosen, settings, guests=not settings.entrants)
 
     def pytest_report_collectionfinish(self) -> str:
         count = f"{self._left_out:,}" if self._searching else "all"
@@ -150,13 +147,13 @@ class _Benchmark:
             return (yield)
         finally:  # --benchmark-compare-fail ends the summary by raising
             harness = self._config.stash.get(HARNESS, None)
-            if harness and harness.begun and harness.folder:
+            if harness and harness.current and (folder := harness.settings.folder):
                 print_report(report_of(harness.run))
-                terminalreporter.line(f"The report is {harness.folder / 'report.html'}")
+                terminalreporter.line(f"The report is {folder / 'report.html'}")
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_sessionfinish(self, session: pytest.Session, exitstatus: int) -> None:
         harness = self._config.stash.get(HARNESS, None)
-        if harness and harness.begun:
+        if harness and harness.current:
             was_cut = exitstatus == pytest.ExitCode.INTERRUPTED or session.shouldfail
             harness.finish(complete=not was_cut)

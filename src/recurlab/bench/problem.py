@@ -2,15 +2,14 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from importlib.util import find_spec
-from itertools import islice, pairwise
+from itertools import pairwise
 from numbers import Real
 from typing import Any, TypeAlias, get_args
 
 from recurlab.answers.floats import checked_tolerance
 from recurlab.bench.stopwatch import Timing
-from recurlab.checks.arguments import flag, function, instance, items, one_of
-from recurlab.errors import LimitError, RecurlabError
+from recurlab.checks import arguments as check
+from recurlab.errors import RecurlabError
 
 MAX_SIZES = 1000
 
@@ -45,16 +44,14 @@ class Solver:
     sample: Callable[[Any, float], tuple[float, float] | None] | None = None
 
     def __post_init__(self) -> None:
-        function("function", self.function)
-        instance("about", self.about, str)
-        if self.timing is not None:
-            one_of("timing", self.timing, get_args(Timing))
-        _check_optional_functions(self, "arguments", "answer", "sample")
-        needs = [instance("a module", name, str) for name in items("needs", self.needs, "names")]
-        object.__setattr__(self, "needs", needs)
-        if self.max_size is not None:
-            instance("max_size", self.max_size, Real)  # type: ignore[type-abstract]
-        _check_costs(self.costs or {})
+        check.function("function", self.function)
+        check.instance("about", self.about, str)
+        check.one_of("timing", "warm" if self.timing is None else self.timing, get_args(Timing))
+        check.optional_functions(self, "arguments", "answer", "sample")
+        needs = check.items("needs", self.needs, "names")
+        object.__setattr__(self, "needs", [check.instance("a module", n, str) for n in needs])
+        check.instance("max_size", self.max_size or 0, Real)  # type: ignore[type-abstract]
+        check.by_name("costs", self.costs or {}, check.function)
 
 
 Solvers: TypeAlias = Mapping[str, Callable[..., object] | Solver]
@@ -98,52 +95,30 @@ class Problem:
 
     def __post_init__(self) -> None:
         for name in "name", "title", "size_name", "answer_name", "reference_name", "known_name":
-            instance(name, getattr(self, name), str)
-        function("label", self.label)
-        sizes = list(
-            islice(items("sizes", self.sizes, "sizes, such as range(1, 20)"), MAX_SIZES + 1)
-        )
-        if len(sizes) > MAX_SIZES:
-            raise LimitError(f"a problem has at most {MAX_SIZES:,} sizes")
+            check.instance(name, getattr(self, name), str)
+        check.function("label", self.label)
+        check.function("arguments", self.arguments)
+        sizes = check.at_most(MAX_SIZES, "sizes", self.sizes, "sizes, such as range(1, 20)")
         if not sizes or len(set(map(self.label, sizes))) < len(sizes):
             raise RecurlabError("sizes must hold at least one size, and none twice")
         if all(isinstance(each, Real) for each in sizes) and any(a > b for a, b in pairwise(sizes)):
             raise RecurlabError("sizes must run from small to large")
         object.__setattr__(self, "sizes", tuple(sizes))
-        function("arguments", self.arguments)
-        if not isinstance(self.reference, Solver):
-            _check_optional_functions(self, "reference")
-        _check_optional_functions(self, "answer", "known", "agree")
+        check.optional_functions(self, "answer", "known", "agree")
         checked_tolerance(self.tolerance)
-        flag("steady", self.steady)
-        _check_costs(self.costs)
-        if self.reference_name in named_solvers(self.solvers) and self.reference is not None:
+        check.flag("steady", self.steady)
+        check.by_name("costs", self.costs, check.function)
+        if len(solvers_of(self)) < len(self.solvers) + (self.reference is not None):
             raise RecurlabError(f"{self.reference_name!r} names both the reference and a solver")
 
 
-def named_solvers(solvers: Any) -> dict[str, Solver]:
-    return {
-        name: each if isinstance(each, Solver) else Solver(function(f"solvers[{name!r}]", each))
-        for name, each in _named("solvers", solvers).items()
-    }
+def as_solver(name: str, given: Any) -> Solver:
+    return given if isinstance(given, Solver) else Solver(check.function(name, given))
 
 
-def is_installed(solver: Solver) -> bool:
-    return all(find_spec(module.partition(".")[0]) for module in solver.needs)
-
-
-def _named(what: str, things: Any) -> dict[str, Any]:
-    for name in instance(what, things, Mapping):  # type: ignore[type-abstract]
-        instance(f"a name in {what}", name, str)
-    return dict(things)
-
-
-def _check_costs(costs: Costs) -> None:
-    for name, cost in _named("costs", costs).items():
-        function(f"costs[{name!r}]", cost)
-
-
-def _check_optional_functions(holder: object, *names: str) -> None:
-    for name in names:
-        if getattr(holder, name) is not None:
-            function(name, getattr(holder, name))
+def solvers_of(problem: Problem) -> dict[str, Solver]:
+    """The reference comes first."""
+    others = check.by_name("solvers", problem.solvers, as_solver)
+    if problem.reference is None:
+        return others
+    return {problem.reference_name: as_solver("reference", problem.reference), **others}

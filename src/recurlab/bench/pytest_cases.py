@@ -6,8 +6,6 @@ from typing import Any
 import pytest
 
 from recurlab.bench.harness import Harness
-from recurlab.bench.record import Climb
-from recurlab.bench.referee import Referee
 
 HARNESS = pytest.StashKey[Harness]()
 UNREACHED = "recurlab", "not reached"
@@ -46,9 +44,9 @@ def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
 @pytest.mark.benchmark(timer=_Replay.read)
 def test_solver(benchmark: Any, request: Any, problem: str, size: str, solver: str) -> None:
     harness = request.config.stash[HARNESS]
-    referee: Referee = next(each for each in harness.referees if each.race.name == problem)
+    [referee] = [each for each in harness.referees if each.race.name == problem]
     race = referee.race
-    climb: Climb = next(climb for climb in race.climbs if climb.solver == solver)
+    [climb] = [each for each in race.climbs if each.solver == solver]
     harness.measure(referee, race.sizes.index(size))
     if climb.failed and climb.ending and climb.ending.size == size:
         said = f"{climb.ending.status}. {ascii(climb.ending.detail)[1:-1]}"

@@ -8,15 +8,12 @@ from typing import Annotated, Literal, TypeAlias
 import msgspec
 from msgspec import Meta, Struct
 
-from recurlab.checks.arguments import shown
-from recurlab.errors import RecurlabError
-from recurlab.host.files import naming, read_text, write_whole
+from recurlab.host.files import write_whole
+from recurlab.host.stored import read_stored
 from recurlab.isolate.outcome import Trouble
 
 FORMAT, VERSION = "recurlab-bench", 3
 FILE_NAME = "record.json"
-NOISY_SPREAD = 0.25
-_MAX_BYTES = 2**24
 
 Answer: TypeAlias = int | str
 Method: TypeAlias = Literal["warm", "fresh", "cold", "process"]
@@ -66,10 +63,6 @@ class Case(Struct):
         low, _, high = statistics.quantiles(self.wall, method="inclusive")
         return (high - low) / self.seconds
 
-    @property
-    def noisy(self) -> bool:
-        return (self.spread or 0) > NOISY_SPREAD
-
 
 class Climb(Struct):
     """One solver's cases, from the smallest size up. Only the last can be other than "ok"."""
@@ -94,6 +87,10 @@ class Climb(Struct):
     @property
     def ending(self) -> Case | None:
         return self.cases[-1] if self.cases and self.cases[-1].status != "ok" else None
+
+    @property
+    def is_parallel(self) -> bool:
+        return any(case.is_parallel for case in self.timed.values())
 
     @property
     def overhead(self) -> float:
@@ -132,6 +129,7 @@ class Record(Struct):
     complete: bool
     commit: str = ""
     """That of the project in which it was run, if git knows one."""
+    version: int = VERSION
 
     @property
     def failed(self) -> bool:
@@ -142,39 +140,23 @@ class Record(Struct):
         return list({climb.solver: None for race in self.races for climb in race.climbs})
 
     def as_json(self) -> str:
-        return json.dumps({"format": FORMAT, "version": VERSION, **msgspec.to_builtins(self)})
+        return json.dumps({"format": FORMAT, **msgspec.to_builtins(self)})
 
     def save(self, folder: Path) -> None:
         write_whole(folder / FILE_NAME, self.as_json() + "\n")
 
 
-class _Heading(Struct):
-    format: object = None
-    version: int = 0
-
-
 def load(path: Path) -> Record:
     """From the file, or from the folder that holds it."""
     path = path / FILE_NAME if path.is_dir() else path
-    text = read_text(path, _MAX_BYTES, "a benchmark's record.json")
-    with naming(path):
-        try:
-            data = json.loads(text)  # unlike msgspec, it takes any text that a solver printed
-            heading = msgspec.convert(data if isinstance(data, dict) else {}, _Heading)
-            if heading.format == FORMAT and 1 <= heading.version <= VERSION:
-                record = msgspec.convert(data, Record)
-                return _from_version_1(record) if heading.version == 1 else record
-        except (ValueError, RecursionError, msgspec.ValidationError) as error:
-            raise RecurlabError(f"it is damaged, or not a record: {error}") from None
-        if heading.format != FORMAT:
-            raise RecurlabError("it is not a record from recurlab bench")
-        raise RecurlabError(
-            f"its format is version {shown(heading.version)}, so it needs a newer recurlab than "
-            f"this one, which reads up to version {VERSION}"
-        )
+    record = read_stored(path, FORMAT, VERSION, Record, "a record of recurlab bench", 2**24)
+    if record.version == 1:
+        _from_version_1(record)
+    record.version = VERSION
+    return record
 
 
-def _from_version_1(record: Record) -> Record:
+def _from_version_1(record: Record) -> None:
     """It did not say how a solver was timed, or whose it was, but both follow from what it says."""
     for race in record.races:
         for climb in race.climbs:
@@ -185,7 +167,6 @@ def _from_version_1(record: Record) -> Record:
                 climb.method = "cold"
             elif climb.timed:
                 climb.method = "fresh" if race.name.startswith("mines-") else "warm"
-    return record
 
 
 def number_in(label: str) -> float | None:

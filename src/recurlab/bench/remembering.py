@@ -8,35 +8,27 @@
 
 from contextlib import closing, suppress
 from functools import cached_property
-from typing import NamedTuple
 
 from recurlab.answers.differences import UndecidedError, difference
-from recurlab.answers.sealing import copied
 from recurlab.bench import stores
 from recurlab.bench.stopwatch import COMPILING_SECONDS, Reading, Subject, saves_work
 from recurlab.isolate.function import Worker
 from recurlab.isolate.outcome import StoppedError
 
 
-class Finding(NamedTuple):
-    remembers: bool | None
-    """None if its first call was slow, and there is no smaller size to tell why."""
-    emptied: stores.Emptied
-
-
-def finding(worker: Worker, seconds: float) -> Finding:
-    """The worker's task is an Experiment."""
+def finding(worker: Worker, seconds: float) -> tuple[bool | None, stores.Emptied]:
+    """Whether it remembers, or None if no smaller size tells. The worker has an Experiment."""
     emptied, is_memo = dict[int, int](), False
     with closing(worker):
         try:
             count, remembers = worker.run([None, {}], seconds).value
         except StoppedError:  # it does not do here what it did after its earlier calls
-            return Finding(True, {})
+            return True, {}
         for place in range(count):
             with suppress(StoppedError):  # it may never end without its table of constants
                 if found := worker.run([place, emptied], seconds).value:
                     emptied[place], is_memo = found[0], is_memo or found[1]
-    return Finding(True, emptied) if is_memo else Finding(remembers, {})
+    return (True, emptied) if is_memo else (remembers, {})
 
 
 class Experiment:
@@ -45,9 +37,9 @@ class Experiment:
 
     def __call__(self, place: int | None, emptied: stores.Emptied) -> object:
         *_, remembers = self._two_calls
-        return (
-            (len(self._subject.stores), remembers) if place is None else self._try(place, emptied)
-        )
+        if place is None:
+            return len(self._subject.stores), remembers
+        return self._try(place, emptied)
 
     @cached_property
     def _two_calls(self) -> tuple[Reading, float, list[bool], bool | None]:
@@ -77,15 +69,13 @@ class Experiment:
             with suppress(Exception):
                 reading, usage, _ = self._subject.call(self._sent)
                 if _are_alike(right, reading):
-                    is_slower = usage.wall > 1.5 * usual + 2e-6
-                    return (
-                        (way, store.is_for_lookups or is_slower) if store.state() != was else None
-                    )
+                    is_memo = store.is_for_lookups or usage.wall > 1.5 * usual + 2e-6
+                    return (way, is_memo) if store.state() != was else None
         store.empty(None)
         return None
 
 
-def _are_alike(*readings: Reading) -> bool:
+def _are_alike(one: Reading, other: Reading) -> bool:
     with suppress(UndecidedError):
-        return not difference(*(copied(each[:2]) for each in readings))
+        return not difference(one.opened({})[:2], other.opened({})[:2])
     return True

@@ -12,11 +12,12 @@ import time
 import tracemalloc
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import cached_property
 from numbers import Number
 from typing import Any, Literal, NamedTuple, TypeAlias
 
-from recurlab.answers.sealing import Sealed
+from recurlab.answers.sealing import Classes, opened, sealed
 from recurlab.bench import stores
 from recurlab.isolate.outcome import Usage
 from recurlab.isolate.parcel import let_pools_find_a_scripts_functions, state_of
@@ -40,13 +41,17 @@ if hasattr(os, "register_at_fork"):  # if a solver forks, its copy must not go o
 
 
 class Reading(NamedTuple):
-    """What a call came to."""
+    """What a call came to. In the worker, its values are sealed."""
 
     value: Any
     arguments: dict[int, Any] = {}  # noqa: RUF012  # a named tuple never changes it
     """If it returned None: those of its arguments that could hold an answer, by their place."""
     changed: Sequence[int] = ()
     """The places of the arguments that it changed."""
+
+    def opened(self, classes: Classes) -> "Reading":
+        arguments = {place: opened(each, classes) for place, each in self.arguments.items()}
+        return Reading(self.value and opened(self.value, classes), arguments, self.changed)
 
 
 class Lap(NamedTuple):
@@ -56,38 +61,44 @@ class Lap(NamedTuple):
     usage: Usage
     method: Literal[Timing, "process"]
     call_bytes: int | None = None
-    """How far the process's memory rose. That is true to about a megabyte."""
+    peak_bytes: int | None = None
+    start_up: float | None = None
     set_up: float = 0
     """How much longer the very first call took than the second, as when it is compiled."""
     is_suspect: bool = False
     """Whether it looks as if it remembers."""
     has_stores: bool = False
+    doubt: str = ""
+    """Why its time may not be true."""
 
 
+@dataclass
 class Subject:
     """A solver, in the worker. `load` gives its function."""
 
-    def __init__(
-        self,
-        load: Callable[[], Callable[..., Any]],
-        prepare: Callable[..., Arguments] | None,
-        answer: Callable[[Any], object] | None,
-    ) -> None:
-        self._load, self._prepare, self._answer = load, prepare, answer
-        self.finishes_later = self.has_imported = False
+    load: Callable[[], Callable[..., Any]]
+    prepare: Callable[..., Arguments] | None
+    answer: Callable[[Any], object] | None
+    finishes_later = has_imported = False
 
     @cached_property
     def function(self) -> Callable[..., Any]:
         let_pools_find_a_scripts_functions()
-        return self._load()
+        return self.load()
 
     @cached_property
     def stores(self) -> list[stores.Store]:
         return stores.reached_by(self.function)
 
+    @property
+    def whole_call(self) -> Callable[..., Any]:
+        """Once it has been called, we know whether its result needs finishing."""
+        function = self.function
+        return (lambda *given: finished(function(*given))) if self.finishes_later else function
+
     def copy(self, sent: bytes) -> Arguments:
         arguments: Arguments = pickle.loads(sent)
-        return self._prepare(*arguments) if self._prepare else arguments
+        return self.prepare(*arguments) if self.prepare else arguments
 
     def call(self, sent: bytes, extra_seconds: float = 0) -> tuple[Reading, Usage, int]:
         """Also gives how far the process's memory rose."""
@@ -107,16 +118,16 @@ class Subject:
         return self._read(result, arguments, changed), usage, rise
 
     def _read(self, result: Any, arguments: Arguments, changed: list[int]) -> Reading:
-        convert = self._answer or (lambda value: value)
+        convert = self.answer or (lambda value: value)
         if result is not None:
-            return Reading(Sealed(convert(result)), {}, changed)
+            return Reading(sealed(convert(result)), {}, changed)
         value, held = None, {}
         with suppress(Exception):  # `answer` need not take None, nor every argument
-            value = Sealed(convert(None))
+            value = sealed(convert(None))
         for place, argument in enumerate(arguments):
             if not isinstance(argument, Number | str | bytes | None) and not callable(argument):
                 with suppress(Exception):
-                    held[place] = Sealed(convert(argument))
+                    held[place] = sealed(convert(argument))
         return Reading(None if held.keys() & changed else value, held, changed)
 
 
@@ -166,13 +177,11 @@ class Stopwatch:
 
     def traced_bytes(self, sent: bytes) -> int:
         """The most that Python and NumPy held for one call."""
-        function, arguments = self._subject.function, self._subject.copy(sent)
+        function, arguments = self._subject.whole_call, self._subject.copy(sent)
 
         def run() -> int:
             tracemalloc.start()
-            result = function(*arguments)
-            if self._subject.finishes_later:
-                finished(result)
+            function(*arguments)
             peak = tracemalloc.get_traced_memory()[1]
             tracemalloc.stop()
             return peak
@@ -181,15 +190,11 @@ class Stopwatch:
 
     def _repeated(self, sent: bytes, guess: float) -> Usage:
         """One call's share of the quickest of a few batches."""
-        function, is_lazy = self._subject.function, self._subject.finishes_later
+        function = self._subject.whole_call
 
         def loop() -> None:
-            if is_lazy:
-                for arguments in _batch:
-                    finished(function(*arguments))
-            else:
-                for arguments in _batch:
-                    function(*arguments)
+            for arguments in _batch:
+                function(*arguments)
 
         same, found, spent = self._subject.copy(sent), list[Usage](), 0.0
         while spent < _ROUND_SECONDS and len(found) < 8:

@@ -5,8 +5,9 @@ import numbers
 import operator
 import os
 import reprlib
-from collections.abc import Collection, Iterable, Iterator, Set
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Set
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, SupportsFloat, SupportsIndex, TypeAlias, TypeVar, cast
 
@@ -112,6 +113,12 @@ def file_path(name: str, value: object) -> Path:
     return Path(value)
 
 
+def file_paths(name: str, value: object) -> list[Path]:
+    """One path, or many."""
+    given = [value] if isinstance(value, str | os.PathLike) else items(name, value, "paths")
+    return [file_path(f"each of {name}", each) for each in given]
+
+
 def seed_or_random(seed: object) -> int:
     if seed is None:
         return int.from_bytes(os.urandom(8))
@@ -156,3 +163,23 @@ def function(name: str, value: T) -> T:
     if not callable(value):
         raise WrongTypeError(f"{name} must be a function, got {shown(value)}")
     return value
+
+
+def optional_functions(holder: object, *names: str) -> None:
+    for name in names:
+        if getattr(holder, name) is not None:
+            function(name, getattr(holder, name))
+
+
+def by_name(what: str, things: Any, check: Callable[[str, Any], T]) -> dict[str, T]:
+    """A mapping from names, with each of its values checked."""
+    return {
+        instance(f"a name in {what}", name, str): check(f"{what}[{name!r}]", thing)
+        for name, thing in instance(what, things, Mapping).items()  # type: ignore[type-abstract]
+    }
+
+
+def at_most(limit: int, name: str, value: object, of_what: str) -> list[Any]:
+    if len(found := list(islice(items(name, value, of_what), limit + 1))) > limit:
+        raise LimitError(f"there may be at most {limit:,} {name}")
+    return found

@@ -81,21 +81,13 @@ def bench(
         return
     from recurlab.bench import entrant
     from recurlab.bench.harness import Harness
+    from recurlab.bench.lanes import Settings, typed_timings
     from recurlab.bench.problems import chosen
 
-    folder = out or new_results_folder()
-    harness = Harness(
-        [chosen(text) for text in problems],
-        entrant.typed(commands, files, count_pattern),
-        budget=budget,
-        ours=not only_mine,
-        threads=threads,
-        max_memory=max_memory,
-        start=start,
-        baseline=baseline,
-        timings=entrant.typed_timings(timings),
-        folder=folder,
-    )
+    folder, yours = out or new_results_folder(), entrant.typed(commands, files, count_pattern)
+    limits = budget, not only_mine, threads, max_memory
+    settings = Settings(yours, *limits, folder, start, baseline, typed_timings(timings))
+    harness = Harness([chosen(text) for text in problems], settings)
     harness.start()
     try:
         with_progress(harness)
@@ -163,9 +155,13 @@ def compare(old: Path, new: Path, share: float | None, as_json: bool) -> None:
 @json_flag
 def report(path: Path, baseline: str | None, out: Path | None, as_json: bool) -> None:
     """Write a run's charts and reports again, such as after it was killed."""
+    from recurlab.bench import record
     from recurlab.bench.run import stored
 
-    run, folder = stored(path, baseline), out or (path if path.is_dir() else path.parent)
+    run, folder = (
+        stored(record.load(path), baseline),
+        out or (path if path.is_dir() else path.parent),
+    )
     run.save(folder)
     _print_run(run, folder, as_json)
 

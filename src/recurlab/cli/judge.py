@@ -65,15 +65,12 @@ def judge(
     from recurlab.judge.folder import FOR_UPLOAD, GRADE_BOOK, PAGE
     from recurlab.judge.marking import Marking
     from recurlab.judge.marks import tally
-    from recurlab.judge.sheets import Sheet
     from recurlab.programs.handin import object_named
 
     exercise = object_named(name, Exercise) if ":" in name else exercises.named(name.lower())
     marking = Marking(exercise, Options(budget, count_pattern, one), time_limit)
     if out or grade_sheet:
-        marking.write_to(
-            out or new_results_folder(), Sheet(grade_sheet, column) if grade_sheet else None
-        )
+        marking.write_to(out or new_results_folder(), grade_sheet, column)
 
     def progress(place: int | None) -> None:
         total = len(marking.handins)

@@ -15,7 +15,7 @@ import sys
 import time
 from binascii import b2a_base64
 from collections.abc import Callable
-from functools import cache
+from io import BufferedReader
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
@@ -39,16 +39,19 @@ class Timed(NamedTuple):
     usage: Usage
 
 
-def serve() -> None:
-    """The task's own input is empty, and all that it prints goes to standard error."""
-    global _replies
-    requests, _replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+def private_streams() -> tuple[BufferedReader, BinaryIO]:
+    """Our input and output. The user's code then has no input, and prints to standard error."""
+    streams = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
-    output = os.dup(2)  # our own copy, as the task may close or redirect the others
-    sys.argv[1:] = []
-    sys.dont_write_bytecode = True
+    sys.argv[1:], sys.dont_write_bytecode = [], True
+    return streams
 
+
+def serve() -> None:
+    global _replies
+    requests, _replies = private_streams()
+    output = os.dup(2)  # our own copy, as the task may close or redirect the others
     recursion_limit, sent = pickle.load(requests)
     sys.setrecursionlimit(recursion_limit + 50)  # the worker's own calls take a few
     task = None
@@ -72,12 +75,6 @@ def timed(run: Callable[[], Any], extra_seconds: float = 0) -> Timed:
         used = usage(time.perf_counter() - started, Counters(*counters()).since(before))
         _reply("stop", used)
     return Timed(value, used)
-
-
-@cache
-def ignore_stderr() -> None:
-    """For a task whose printed text is its answer. Warnings and logs are no part of that."""
-    sys.stderr = open(os.devnull, "w", errors="replace")  # noqa: SIM115, PTH123
 
 
 def _reply(kind: str, value: object) -> None:

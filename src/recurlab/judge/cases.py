@@ -5,12 +5,12 @@ from itertools import zip_longest
 from typing import Any, NamedTuple, Protocol, Self, TypeAlias
 
 from recurlab.isolate.outcome import StoppedError
-from recurlab.judge.verdict import Status, Verdict, VerdictError
-from recurlab.programs.trouble import lacking_in, memory_error_in, undefined_in
+from recurlab.judge.verdict import Status, Verdict, VerdictError, of_stop
+from recurlab.programs.errors import CannotTellError
 from recurlab.programs.workspace import Workspace
-from recurlab.text.phrases import excerpt, plural
+from recurlab.text.phrases import plural
 
-_MAX_SHRINKS, _MAX_SHRINKING_CRASHES = 600, 12
+_MAX_SHRINKS, _MAX_CRASHING_SHRINKS = 600, 20
 
 
 class Fault(NamedTuple):
@@ -30,7 +30,8 @@ class Case(Protocol):
     def drawings(self, answer: Any) -> Mapping[str, str]:
         """Texts to be put side by side, under their titles. With None, only the case."""
 
-    def picture(self, answer: Any) -> bytes | None: ...
+    def picture(self, answer: Any) -> bytes | None:
+        return None
 
 
 Ask: TypeAlias = Callable[[Any], Any]
@@ -43,7 +44,7 @@ def check(cases: Iterable[Case], ask: Ask, workspace: Workspace) -> int:
     for case in cases:
         if workspace.seconds_left <= 0:
             said = f"The time ran out after {plural(passed, 'right case')}. Raise --time-limit."
-            raise VerdictError("unclear", said)
+            raise CannotTellError(said)
         if (failure := _failure(case, ask)) is not None:
             raise VerdictError(_verdict(*_shrunk(case, failure, ask, workspace)))
         passed += 1
@@ -63,16 +64,11 @@ def _shrunk(case: Case, failure: Any, ask: Ask, workspace: Workspace) -> tuple[C
     """Take any smaller case that fails in the same way, until there is none."""
     if isinstance(failure, StoppedError) and failure.status != "crashed":
         return case, failure  # each try might take the whole time limit
-    crashes, others = 0, iter(case.smaller())
-    deadline = workspace.seconds_left - workspace.time_limit / 4
-    for _ in range(_MAX_SHRINKS):
-        is_spent = crashes >= _MAX_SHRINKING_CRASHES or workspace.seconds_left < deadline
-        if is_spent or (other := next(others, None)) is None:
+    others, deadline = iter(case.smaller()), workspace.seconds_left - workspace.time_limit / 4
+    for _ in range(_MAX_CRASHING_SHRINKS if isinstance(failure, StoppedError) else _MAX_SHRINKS):
+        if workspace.seconds_left < deadline or (other := next(others, None)) is None:
             break
-        found = _failure(other, ask)
-        if isinstance(found, StoppedError):
-            crashes += 1
-        if type(found) is type(failure):
+        if type(found := _failure(other, ask)) is type(failure):
             case, failure, others = other, found, iter(other.smaller())
     return case, failure
 
@@ -80,27 +76,14 @@ def _shrunk(case: Case, failure: Any, ask: Ask, workspace: Workspace) -> tuple[C
 def _verdict(case: Case, failure: Any) -> Verdict:
     if isinstance(failure, StoppedError):
         verdict = of_stop(failure, case.call)
-        verdict.shown = f"{side_by_side(case.drawings(None))}\n\n{verdict.shown}".strip("\n")
+        verdict.shown = f"{_side_by_side(case.drawings(None))}\n\n{verdict.shown}".strip("\n")
         return verdict
     message, cause, status = case.fault(failure) or Fault("")
-    shown, picture = side_by_side(case.drawings(failure)), case.picture(failure)
+    shown, picture = _side_by_side(case.drawings(failure)), case.picture(failure)
     return Verdict(status, f"{case.call}: {message}", cause, shown, picture=picture)
 
 
-def of_stop(stop: StoppedError, when: str) -> Verdict:
-    """For a run that gave no answer."""
-    detail, shown = stop.detail, excerpt(stop.output)
-    if lacking := lacking_in(f"{detail} {stop.output[-2000:]}"):
-        return Verdict("unclear", lacking, shown=shown)
-    if stop.status == "over budget":
-        detail = "It did not finish in time."
-    elif found := memory_error_in(stop.output) or undefined_in(stop.output):
-        report = stop.output[max(0, stop.output.find("ERROR: ")) :]
-        detail, shown = found, excerpt(report, first=6, last=0)
-    return Verdict("failed", f"{when}: {detail}", shown=shown)
-
-
-def side_by_side(drawings: Mapping[str, str]) -> str:
+def _side_by_side(drawings: Mapping[str, str]) -> str:
     panels = [[title, *text.splitlines()] for title, text in drawings.items()]
     widths = [max(map(len, panel)) + 4 for panel in panels]
     lines = zip_longest(*panels, fillvalue="")

@@ -3,13 +3,12 @@
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
-from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
 from recurlab.answers.floats import checked_tolerance
-from recurlab.checks.arguments import function, instance, items, one_of, positive_number, shown
-from recurlab.errors import LimitError, RecurlabError, WrongTypeError
+from recurlab.checks import arguments as checks
+from recurlab.errors import RecurlabError, WrongTypeError
 from recurlab.programs.handin import files_in
 from recurlab.programs.program import Program
 
@@ -80,49 +79,29 @@ class Exercise:
     read: Callable[[str], object] | None = None
 
     def __post_init__(self) -> None:
-        instance("name", self.name, str)
-        for name in "reference", "check", "shrink", "stdin", "read":
-            if getattr(self, name) is not None:
-                function(name, getattr(self, name))
-        for name in "parts", "weights", "bugs":
-            for key in instance(name, getattr(self, name), Mapping):  # type: ignore[type-abstract]
-                instance(f"a name in {name}", key, str)
-        for cause, bug in self.bugs.items():
-            function(f"bugs[{cause!r}]", bug)
+        checks.instance("name", self.name, str)
+        checks.optional_functions(self, "reference", "check", "shrink", "stdin", "read")
+        checks.by_name("bugs", self.bugs, checks.function)
         checked_tolerance(self.tolerance)
-        object.__setattr__(self, "cases", _checked_cases(self.cases))
-        object.__setattr__(self, "parts", {name: self._part(name) for name in self.parts})
-        if not self.parts and not self.cases:
+        cases = checks.at_most(MAX_CASES, "cases", self.cases, "tuples of arguments")
+        for case in (checks.shown(each) for each in cases if not isinstance(each, tuple)):
+            raise WrongTypeError(f"a case must be a tuple of arguments: write ({case},) for {case}")
+        object.__setattr__(self, "cases", cases)
+        object.__setattr__(self, "parts", checks.by_name("parts", self.parts, self._part))
+        if not self.parts and not cases:
             raise RecurlabError(f"the exercise {self.name} needs at least one case")
-        if self.cases:
-            function("reference", self.reference)
-        for name, weight in self.weights.items():
-            one_of("a name in weights", name, parts_of(self))
-            positive_number(f"weights[{name!r}]", weight)
+        if cases:
+            checks.function("reference", self.reference)
+        for name in checks.by_name("weights", self.weights, checks.positive_number):
+            checks.one_of("a name in weights", name, parts_of(self))
 
-    def _part(self, name: str) -> "Exercise | Examiner":
-        if callable(part := self.parts[name]):
-            return part
-        if not isinstance(part, Exercise):
-            return replace(self, cases=part, parts={}, weights={})
-        if part.parts:
-            raise RecurlabError(f"the part {name} must not have parts of its own")
-        return part
+    def _part(self, name: str, part: Any) -> Any:
+        if isinstance(part, Exercise) and part.parts:
+            raise RecurlabError(f"{name} must not have parts of its own")
+        is_cases = not callable(part) and not isinstance(part, Exercise)
+        return replace(self, cases=part, parts={}, weights={}) if is_cases else part
 
 
 def parts_of(exercise: Exercise) -> dict[str, Any]:
     """Its own cases, if it has any, are the first part."""
     return {**({exercise.name: exercise} if exercise.cases else {}), **exercise.parts}
-
-
-def _checked_cases(given: object) -> list[Arguments]:
-    cases = list(islice(items("cases", given, "tuples of arguments"), MAX_CASES + 1))
-    if len(cases) > MAX_CASES:
-        raise LimitError(f"an exercise has at most {MAX_CASES:,} cases")
-    for case in cases:
-        if not isinstance(case, tuple):
-            said = (
-                f"each case must be a tuple of arguments: write ({shown(case)},) for {shown(case)}"
-            )
-            raise WrongTypeError(said)
-    return cases

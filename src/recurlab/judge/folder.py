@@ -14,9 +14,11 @@ from pathlib import Path
 import msgspec
 
 from recurlab.errors import RecurlabError
-from recurlab.host.files import read_text, write_whole
+from recurlab.host.files import write_whole
+from recurlab.host.stored import read_stored
 from recurlab.judge.marks import Mark, tally
 from recurlab.judge.sheets import Sheet
+from recurlab.text.pages import page
 from recurlab.text.phrases import spreadsheet
 
 INDEX, PAGE, GRADE_BOOK, FOR_UPLOAD = "marks.json", "marks.html", "marks.csv", "upload.csv"
@@ -43,7 +45,8 @@ class Folder:
         self.path = path
         self._index = _Index(FORMAT, VERSION, exercise, [], {})
         if (path / INDEX).exists():
-            self._index = _loaded(path / INDEX)
+            what = "an index of recurlab's marks"
+            self._index = read_stored(path / INDEX, FORMAT, VERSION, _Index, what, 2**28)
         if self._index.exercise != exercise:
             raise RecurlabError(f"{path} holds marks for {self._index.exercise}: choose another")
         if not sheet and self._index.sheet:
@@ -59,8 +62,6 @@ class Folder:
 
     def add(self, judged: Sequence[tuple[Mark, bytes | None]], note: str) -> list[Mark]:
         """Each mark comes with its picture, and comes back with that picture's path."""
-        from recurlab.text.pages import page
-
         title, files, new = self._index.exercise, dict[str, bytes | str](), dict[str, Mark]()
         for mark, picture in judged:
             stem = _stem(mark.name, mark.id)
@@ -91,28 +92,13 @@ class Folder:
 
     def _write(self, files: dict[str, bytes | str]) -> None:
         self._check(files)
-        data = {
-            n: d if isinstance(d, bytes) else d.encode(errors="replace") for n, d in files.items()
-        }
-        for name, contents in data.items():
+        for name, data in files.items():
             before = [_digest(file.read_bytes())] if (file := self.path / name).exists() else []
-            self._index.digests[name] = [*before, _digest(contents)]
+            self._index.digests[name] = [*before, _digest(data)]
         write_whole(self.path / INDEX, json.dumps(msgspec.to_builtins(self._index)) + "\n")
         (self.path / "students").mkdir(exist_ok=True)
-        for name, contents in data.items():
+        for name, contents in files.items():
             write_whole(self.path / name, contents)
-
-
-def _loaded(file: Path) -> _Index:
-    try:
-        data = json.loads(read_text(file, 2**28, "an index of marks"))
-        if data["format"] == FORMAT and data["version"] > VERSION:
-            raise RecurlabError(f"{file} needs a newer recurlab than this one")
-        return msgspec.convert(data, _Index)
-    except (json.JSONDecodeError, LookupError, TypeError, msgspec.ValidationError):
-        raise RecurlabError(
-            f"{file} is damaged, or is not recurlab's: choose another folder"
-        ) from None
 
 
 def _stem(name: str, number: str) -> str:
@@ -121,7 +107,8 @@ def _stem(name: str, number: str) -> str:
     return re.sub(r"[^\w.-]", "_", name)[:50].lstrip(".") + f"-{whose}"
 
 
-def _digest(data: bytes) -> str:
+def _digest(data: bytes | str) -> str:
+    data = data.encode(errors="replace") if isinstance(data, str) else data
     return hashlib.sha256(data).hexdigest()[:32]
 
 

@@ -1,22 +1,15 @@
 """Judge many hand-ins at once."""
 
-import os
 import threading
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
+from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import TypeAlias
 
-from recurlab.checks.arguments import (
-    FileName,
-    Real,
-    Whole,
-    file_path,
-    flag,
-    instance,
-    items,
-    positive_number,
-)
+from recurlab.checks import arguments as check
+from recurlab.checks.arguments import FileName, Real, Whole
 from recurlab.errors import RecurlabError
 from recurlab.host.cores import checked_threads
 from recurlab.judge import exercises
@@ -32,6 +25,8 @@ from recurlab.programs.handin import HandIn
 from recurlab.programs.program import Program
 from recurlab.programs.workspace import TIME_LIMIT, Workspace
 from recurlab.text.durations import MAX_SECONDS
+
+Progress: TypeAlias = Callable[[int | None], None]
 
 
 def mark(
@@ -57,21 +52,19 @@ def mark(
     >>> [(each.name, each.status) for each in mark(double, ["ann.py"])]
     [('ann.py', 'right')]
     """
-    given = [paths] if isinstance(paths, str | os.PathLike) else items("paths", paths, "paths")
-    texts = [str(file_path("a path", each)) for each in given]
+    texts = list(map(str, check.file_paths("paths", paths)))
+    budget = min(check.positive_number("budget", budget), MAX_SECONDS)
     marking = Marking(
         exercise if isinstance(exercise, Exercise) else exercises.named(exercise),
-        Options(min(positive_number("budget", budget), MAX_SECONDS), None, flag("one", one)),
-        min(positive_number("time_limit", time_limit), MAX_SECONDS),
+        Options(budget, None, check.flag("one", one)),
+        min(check.positive_number("time_limit", time_limit), MAX_SECONDS),
     )
     if grade_sheet is not None and out is None:
         raise RecurlabError("grade_sheet needs out, the folder in which it is written again")
     if out is not None:
-        column = None if column is None else instance("column", column, str)
-        sheet = (
-            None if grade_sheet is None else Sheet(file_path("grade_sheet", grade_sheet), column)
-        )
-        marking.write_to(file_path("out", out), sheet)
+        sheet = None if grade_sheet is None else check.file_path("grade_sheet", grade_sheet)
+        check.instance("column", column or "", str)
+        marking.write_to(check.file_path("out", out), sheet, column)
     try:
         marking.run(texts, checked_threads(threads))
     finally:
@@ -91,15 +84,10 @@ class Marking:
         self.verdicts: dict[int, Verdict] = {}
         self.folder: Folder | None = None
 
-    def write_to(self, path: Path, sheet: Sheet | None = None) -> None:
-        self.folder = Folder(path, self._exercise.name, sheet)
+    def write_to(self, path: Path, sheet: Path | None = None, column: str | None = None) -> None:
+        self.folder = Folder(path, self._exercise.name, Sheet(sheet, column) if sheet else None)
 
-    def run(
-        self,
-        paths: Sequence[str],
-        threads: int,
-        progress: Callable[[int | None], None] = lambda place: None,
-    ) -> None:
+    def run(self, paths: Sequence[str], threads: int, progress: Progress = lambda _: None) -> None:
         """`progress` hears None at the start, and then the place of each hand-in that is done."""
         scratch = TemporaryDirectory(prefix="recurlab-", ignore_cleanup_errors=True)
         with scratch, ThreadPoolExecutor(threads) as pool:
@@ -108,15 +96,13 @@ class Marking:
                 self.folder.check_room_for((each.name, each.id) for each in self.handins)
             progress(None)
             try:
-                places = {
-                    pool.submit(self._verdict, each): i for i, each in enumerate(self.handins)
-                }
-                waiting = set(places)
+                tasks = [pool.submit(self._verdict, each) for each in self.handins]
+                waiting = set(tasks)
                 while waiting:  # on Windows, Ctrl-C cannot end a wait that has no time limit
                     done, waiting = wait(waiting, 0.2, FIRST_COMPLETED)
-                    for task in done:
-                        self.verdicts[places[task]] = task.result()
-                        progress(places[task])
+                    for place in map(tasks.index, done):
+                        self.verdicts[place] = tasks[place].result()
+                        progress(place)
             finally:
                 self._cancelled.set()
                 pool.shutdown(cancel_futures=True)
@@ -130,12 +116,10 @@ class Marking:
         if not self.folder or not judged:
             return [each for each, _ in judged]
         left = len(self.handins) - len(judged)
-        return self.folder.add(
-            judged, f"The marking was stopped with {left} to go." if left else ""
-        )
+        return self.folder.add(judged, f"It was stopped with {left} to go." if left else "")
 
     def _verdict(self, handin: HandIn) -> Verdict:
-        with Workspace(self._time_limit, self._cancelled) as workspace:
+        with closing(Workspace(self._time_limit, self._cancelled)) as workspace:
             try:
                 verdict = self._judge(Work(Program(handin, workspace), self._options))
             except (VerdictError, ProgramError) as error:

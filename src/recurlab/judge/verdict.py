@@ -4,8 +4,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal, TypeAlias
 
+from recurlab.isolate.outcome import StoppedError
 from recurlab.programs.errors import BuildError, ProgramError
-from recurlab.text.phrases import in_words, plural
+from recurlab.programs.trouble import lacking_in, memory_error_in, undefined_in
+from recurlab.text.phrases import excerpt, in_words, plural
 
 Status: TypeAlias = Literal["right", "wrong", "failed", "unclear"]
 STATUSES: tuple[Status, ...] = "right", "wrong", "failed", "unclear"
@@ -33,9 +35,9 @@ class Verdict:
 class VerdictError(Exception):
     """Judging ends early, with this verdict."""
 
-    def __init__(self, what: Verdict | Status, message: str = "", shown: str = "") -> None:
-        self.verdict = what if isinstance(what, Verdict) else Verdict(what, message, shown=shown)
-        super().__init__(self.verdict.message)
+    def __init__(self, verdict: Verdict) -> None:
+        super().__init__(verdict.message)
+        self.verdict = verdict
 
 
 def verdict_for(error: VerdictError | ProgramError) -> Verdict:
@@ -45,21 +47,34 @@ def verdict_for(error: VerdictError | ProgramError) -> Verdict:
     return Verdict(status, error.message, shown=error.shown)
 
 
+def of_stop(stop: StoppedError, when: str) -> Verdict:
+    """For a run that gave no answer."""
+    detail, shown = stop.detail, excerpt(stop.output)
+    if lacking := lacking_in(f"{detail} {stop.output[-2000:]}"):
+        return Verdict("unclear", lacking, shown=shown)
+    if stop.status == "over budget":
+        detail = "It did not finish in time."
+    elif found := memory_error_in(stop.output) or undefined_in(stop.output):
+        report = stop.output[max(0, stop.output.find("ERROR: ")) :]
+        detail, shown = found, excerpt(report, first=6, last=0)
+    return Verdict("failed", f"{when}: {detail}", shown=shown)
+
+
 def by_parts(parts: Mapping[str, Callable[[], int]]) -> Verdict:
     """Each part returns how many cases it passed, or raises. The first fault decides."""
-    cases, faults, errors = 0, dict[str, Verdict](), dict[str, Exception]()
+    cases, faults = 0, dict[str, Verdict]()
     for name, judge in parts.items():
         try:
             cases += judge()
         except (VerdictError, ProgramError) as error:
-            faults[name], errors[name] = verdict_for(error), error
+            faults[name] = verdict_for(error)
+        except StoppedError as stop:
+            faults[name] = of_stop(stop, name)
     statuses = {name: faults[name].status if name in faults else "right" for name in parts}
     if not faults:
         said = f"Right in {plural(cases, 'case')}." if cases else "Right."
         return Verdict("right", said, parts=statuses)
-    unbuilt = [name for name in faults if isinstance(errors[name], BuildError)]
-    worst = min(unbuilt or faults, key=lambda name: faults[name].status == "unclear")
-    first = faults[worst]
+    first = min(faults.values(), key=lambda fault: fault.status == "unclear")
     others = [
         f'There is more to fix, in "{name}": {fault.status}. {fault.summary}'
         for name, fault in faults.items()

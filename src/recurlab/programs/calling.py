@@ -5,8 +5,10 @@ A long list comes back as a `Many`. The drivers in support/ keep to the same rul
 
 import json
 from collections.abc import Callable, Sequence
+from contextlib import closing
 from functools import partial
 
+from recurlab.answers.sealing import Classes, opened
 from recurlab.isolate import child
 from recurlab.isolate.child import Setting
 from recurlab.isolate.function import Worker
@@ -15,33 +17,47 @@ from recurlab.programs.called import NEXT_CALL, Many, called
 from recurlab.programs.errors import CannotTellError
 from recurlab.programs.language import Caller
 
-LOADING_SECONDS = 10
+_LOADING_SECONDS = 10
 _RETURNED, _CANNOT_CALL = "\freturned ", "\fcannot call"
 
 
 def through(driver: Sequence[str], setting: Setting) -> Caller:
-    """The driver takes the numbers as its arguments, and prints each result as JSON."""
+    """The driver takes the number as its argument, and prints the result as JSON."""
 
-    def call(numbers: Sequence[int], seconds: float) -> Outcome:
-        outcome = child.run([*driver, *map(str, numbers)], seconds, "", setting)
+    def call_with(number: int, seconds: float) -> Outcome:
+        outcome = child.run([*driver, str(number)], seconds, "", setting)
         if outcome.stdout.endswith(_CANNOT_CALL):
             raise CannotTellError("The function cannot be called with a whole number alone.")
-        stdout, _, result = outcome.stdout.rpartition(NEXT_CALL)[2].partition(_RETURNED)
+        stdout, _, result = outcome.stdout.partition(_RETURNED)
         try:
             value = json.loads(result, strict=False, object_hook=lambda found: Many(**found))
         except (ValueError, TypeError):
             value = result or None
         return outcome._replace(stdout=stdout, value=value)
 
-    return call
+    return call_with
 
 
-def in_python(load: Callable[[], Callable[[int], object]], setting: Setting) -> Caller:
-    """`load` gives the function. Each time, it does so in a new process."""
-    worker = Worker(partial(called, load), fresh=True, patience=LOADING_SECONDS, setting=setting)
+def worker_for(load: Callable[[], object], setting: Setting, *, counts: bool = False) -> Worker:
+    """`load` gives the function."""
+    return Worker(partial(called, load, counts), patience=_LOADING_SECONDS, setting=setting)
 
-    def call(numbers: Sequence[int], seconds: float) -> Outcome:
-        outcome = worker.run(numbers, seconds)
-        return outcome._replace(stdout=outcome.stdout.rpartition(NEXT_CALL)[2])
 
-    return call
+def call(worker: Worker, arguments: Sequence[object], seconds: float, classes: Classes) -> Outcome:
+    """Its value is a list: the result, and then each argument as the call left it."""
+    outcome = worker.run([arguments], seconds)
+    value = outcome.value
+    value = [value] if isinstance(value, Many) else [opened(each, classes) for each in value]
+    return outcome._replace(value=value, stdout=outcome.stdout.rpartition(NEXT_CALL)[2])
+
+
+def in_python(load: Callable[[], object], setting: Setting) -> Caller:
+    """Each time, it starts a new process."""
+    worker = worker_for(load, setting, counts=True)
+
+    def call_with(number: int, seconds: float) -> Outcome:
+        with closing(worker):
+            outcome = call(worker, [number], seconds, {})
+        return outcome._replace(value=outcome.value[0])
+
+    return call_with

@@ -90,15 +90,9 @@ def _is_one_program(folder: Path) -> bool:
         return False
     sources = [each for each in sources if not tested_by(each, sources)] or sources
     # Beside a lone file, bo.pdf is another student's work, and report.pdf is not.
-    others = (p for p in entries if p.is_file() and not language_of(p) and not is_executable(p))
-    stems = {each.path.stem for each in sources}
-    strangers = [
-        p
-        for p in others
-        if _may_be_a_program(p) and p.stem not in stems and not _DOCUMENT.search(p.stem)
-    ]
-    if len({each.language for each in sources}) > 1 or (
-        len(top) == 1 and strangers and not packages
-    ):
+    others = [p for p in entries if p.is_file() and not language_of(p) and not is_executable(p)]
+    stems = {p.stem for p in others if _may_be_a_program(p)} - {s.path.stem for s in sources}
+    has_strangers = len(top) == 1 and not packages and not all(map(_DOCUMENT.search, stems))
+    if has_strangers or len({each.language for each in sources}) > 1:
         return False
     return any(len(used_by(each, sources)) == len(sources) for each in sources)

@@ -10,7 +10,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from recurlab.isolate.system import split_command
-from recurlab.programs.dialects import only_on_windows
 from recurlab.programs.errors import BuildError, CannotTellError, ProgramError
 from recurlab.text.phrases import excerpt
 
@@ -18,6 +17,11 @@ _LACKING = re.compile(
     r"error: '?([\w./+-]+)(?:: No such file|' file not found)|package ([\w.]+) does not exist"
 )
 
+_ONLY_ON_WINDOWS = re.compile(
+    r"(?:error: |undeclared identifier |unknown type name |undefined reference to )\W(__int\d+"
+    r"|(?:v?sn?printf|strn?cpy|strn?cat|strtok|mem(?:cpy|move)|gets|f(?:re)?open|\w*time|_itoa)_s"
+    r"|_?itoa|_?strrev|_?kbhit|_?Sleep|_sleep|_TCHAR|errno_t|_countof)\b|main\W must return \Wint"
+)
 # What the compiler says of its own helpers, such as the linker, means nothing to a student.
 _INNER_WORKINGS = re.compile(
     r"^.*(?:collect2|linker command failed|ld returned|<command.line>|-cc1\b).*\n?"
@@ -60,7 +64,8 @@ def error_from(said: str) -> ProgramError:
     shown = excerpt("\n".join(lines[max(0, start - 3) :]), first=40, last=3, width=400)
     if lacking := _LACKING.search(said):
         return CannotTellError(f"It needs {lacking[1] or lacking[2]}, which is not here.", shown)
-    if name := only_on_windows(said):
+    if found := _ONLY_ON_WINDOWS.search(said):
+        name = found[1] or "void main"
         return CannotTellError(f"It uses {name}, which only compilers for Windows have.", shown)
     first = re.search(r"undefined reference to .*|(?<=error: ).*", said)
     return BuildError(f"It did not build: {first[0]}." if first else "It did not build.", shown)

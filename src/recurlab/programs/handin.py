@@ -14,7 +14,7 @@ from recurlab.errors import RecurlabError
 from recurlab.isolate.worker import described
 from recurlab.programs.archives import is_archive, unpack
 from recurlab.programs.errors import CannotTellError
-from recurlab.programs.language import Language, Outline
+from recurlab.programs.language import Language
 from recurlab.programs.languages import language_of
 from recurlab.programs.modules import loaded
 from recurlab.programs.native import HEADERS
@@ -85,11 +85,8 @@ def copy(handin: HandIn, home: Path) -> None:
     pieces = handin.pieces or {"" if handin.path.is_dir() else handin.path.name: handin.path}
     if handin.is_one_file:
         pieces = {path.name: path for path in _with_neighbours(handin.path, handin.classmates)}
-    targets = {
-        home / name / file.relative_to(piece): file
-        for name, piece in pieces.items()
-        for file in files_in(piece)
-    }
+    files = ((name, piece, file) for name, piece in pieces.items() for file in files_in(piece))
+    targets = {home / name / file.relative_to(piece): file for name, piece, file in files}
     if sum(file.stat().st_size for file in targets.values()) > MAX_BYTES:
         raise CannotTellError(f"It is past the limit of {MAX_BYTES >> 20} MB.")
     for target, file in targets.items():
@@ -98,9 +95,7 @@ def copy(handin: HandIn, home: Path) -> None:
         target.chmod(file.stat().st_mode | 0o600)
     for _ in range(_MAX_NESTING):
         for archive in list(filter(is_archive, files_in(home))):
-            room = MAX_BYTES - sum(
-                file.stat().st_size for file in files_in(home) if file != archive
-            )
+            room = MAX_BYTES - sum(f.stat().st_size for f in files_in(home) if f != archive)
             unpack(archive, archive.with_name(archive.name.replace(".", "_")), room)
             archive.unlink()
     for notebook in list(filter(is_notebook, files_in(home))):
@@ -123,22 +118,17 @@ def _with_neighbours(file: Path, classmates: Collection[Path]) -> list[Path]:
         is_code = language or known.suffix.lower() in HEADERS
         if not is_code or not known.is_file() or known.stat().st_size > MAX_SOURCE_BYTES:
             continue
-        code, outline = known.read_bytes(), language and language.outline(known)
-        quoted = set(re.findall(rb"""(?=["'<](?:\./)?([^"'<>/\n]+)["'>/])""", code))
-        for other in others:
-            is_named = os.fsencode(other.name) in quoted and (
-                other.is_file() or f"{other.name}/".encode() in code
-            )
-            if other not in found and (
-                is_named or (language and outline and _is_imported(other, language, outline))
-            ):
-                found.append(other)
+        code = known.read_bytes()
+        quoted = set(re.findall(rb"""(?=["'<](?:\./)?([^"'<>/\n]+/?))""", code))
+        names = {os.fsdecode(name) for name in quoted}
+        imported = _imported(known, language, others) if language else []
+        named = [path for path in others if path.name + "/" * path.is_dir() in names]
+        found += [path for path in dict.fromkeys([*named, *imported]) if path not in found]
     return found
 
 
-def _is_imported(other: Path, language: Language, outline: Outline) -> bool:
+def _imported(file: Path, language: Language, others: list[Path]) -> list[Path]:
     """ways.h brings ways.c. A file that would hide one of the language's own modules stays."""
-    stem = other.name.partition(".")[0]
-    if language.is_native:
-        return stem in outline.imports and language_of(other) is language
-    return stem in outline.wants and language_of(other) in (language, None)
+    outline, is_native = language.outline(file), language.is_native
+    stems, kinds = (outline.imports, [language]) if is_native else (outline.wants, [language, None])
+    return [p for p in others if p.name.partition(".")[0] in stems and language_of(p) in kinds]

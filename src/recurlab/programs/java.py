@@ -56,9 +56,7 @@ def _built(sources: Sequence[Source], extra: Sequence[Path], workspace: Workspac
         raise CannotTellError("No Java compiler is installed, so it was not built.")
     mains = [each for each in sources[0].outline.functions if each.name == "main"]
     if mains and not mains[0].owner and _version(javac) < _MAIN_WITHOUT_A_CLASS:
-        raise CannotTellError(
-            f"Its main is in no class, and that needs JDK {_MAIN_WITHOUT_A_CLASS}."
-        )
+        raise CannotTellError(f"Its main is in no class, which needs JDK {_MAIN_WITHOUT_A_CLASS}.")
     folder, copies = workspace.new_folder(), {_copy(s, workspace): s.path for s in sources}
     options = *_QUICKLY, "-encoding", "UTF-8", "-cp", str(folder), "-d", str(folder)
     built = workspace.compile([*javac, *options, *map(str, [*copies, *extra])])

@@ -10,8 +10,8 @@ from recurlab.programs.workspace import Workspace
 
 SUPPORT = Path(__file__).with_name("support")
 
-Caller: TypeAlias = Callable[[Sequence[int], float], Outcome]
-"""Calls a function with each number in turn, within some seconds. It tells of the last call."""
+Caller: TypeAlias = Callable[[int, float], Outcome]
+"""Calls a function with a number, within some seconds."""
 
 
 class Function(NamedTuple):
@@ -83,7 +83,7 @@ class Language:
     """In each list of sources, the first is the one to run or call, and it needs the others."""
 
     name: str
-    suffixes: Sequence[str] = ()
+    suffixes: Sequence[str]
     is_native = False
     """Whether it is compiled to machine code, so that `optimised` and `sanitized` matter."""
 

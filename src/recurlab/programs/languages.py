@@ -14,7 +14,7 @@ LANGUAGES: Sequence[Language] = C, CPP, JAVA, PYTHON
 
 
 class _Executable(Language):
-    name = "an executable"
+    name, suffixes = "an executable", ()
 
     def outline(self, file: Path) -> Outline:
         return Outline(has_main=True, reads_stdin=True, reads_arguments=True)

@@ -1,12 +1,13 @@
 """C and C++."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 import tree_sitter_c
 import tree_sitter_cpp
 
-from recurlab.programs import calling, compilers, dialects, syntax
+from recurlab.programs import calling, compilers, syntax
 from recurlab.programs.errors import CannotTellError
 from recurlab.programs.language import SUPPORT, Build, Caller, Function, Language, Outline, Source
 from recurlab.programs.workspace import Workspace
@@ -18,25 +19,20 @@ _FORGIVEN_TOO = "incompatible-pointer-types", "return-mismatch", "register", "c+
 _SANITIZERS = "-g", "-fsanitize=address,undefined", "-fno-sanitize=return"
 
 
+@dataclass(eq=False)
 class Native(Language):
     """`standards` has the names of those to try, in order, and their flags."""
 
+    name: str
+    suffixes: Sequence[str]
+    grammar: Callable[[], object]
+    variable: str
+    usual_compilers: Sequence[str]
+    standards: Mapping[str, str]
     is_native = True
 
-    def __init__(
-        self,
-        name: str,
-        suffixes: Sequence[str],
-        grammar: Callable[[], object],
-        variable: str,
-        usual_compilers: Sequence[str],
-        standards: Mapping[str, str],
-    ) -> None:
-        self.name, self.suffixes, self._grammar = name, suffixes, grammar
-        self._variable, self._usual, self._standards = variable, usual_compilers, standards
-
     def outline(self, file: Path) -> Outline:
-        found = syntax.outline(syntax.parsed(file, self._grammar()))
+        found = syntax.outline(syntax.parsed(file, self.grammar()))
         # The parser does not take an old main() with no type for a function.
         has_main = found.has_main or "main" in found.words
         own = frozenset(each.owner or each.name for each in found.functions)
@@ -44,7 +40,7 @@ class Native(Language):
         return found._replace(has_main=has_main, offers=offers, wants=found.words - own)
 
     def compiler(self) -> tuple[str, ...] | None:
-        found = compilers.installed(self._variable, self._usual)
+        found = compilers.installed(self.variable, self.usual_compilers)
         commands = ((*words, "-x", self.name.lower()) for words in found)
         return next(filter(compilers.can_build, commands), None)
 
@@ -65,12 +61,10 @@ class Native(Language):
         self, function: Function, sources: Sequence[Source], build: Build, workspace: Workspace
     ) -> Caller:
         to_class, to_function = ("", "n") if function.takes_number else ("n", "")
-        if gives_list := len(function.parameters) == 3:
-            to_function += ", &length, &lengths"
         call = f"{function.name}({to_function})"
         if function.owner:
             call = f"{function.owner.replace('.', '::')}({to_class}).{call}"
-        kind = "LIST" if gives_list else "NOTHING" if function.is_void else "VALUE"
+        kind = "NOTHING" if function.is_void else "VALUE"
         driver = workspace.new_folder() / "call.c"
         driver.write_text(
             including(SUPPORT / "usual.h")
@@ -89,9 +83,9 @@ class Native(Language):
     ) -> None:
         if not (compiler := self.compiler()):
             raise CannotTellError(f"No {self.name} compiler is installed, so it was not built.")
-        flags = [*build.flags, *self._flags(compiler, sources, build, workspace)]
+        flags = [*_flags(compiler, sources, build, workspace), *_as_on_windows(sources)]
         complaints: list[str] = []
-        for name, standard in self._standards.items():
+        for name, standard in self.standards.items():
             if not compilers.can_build((*compiler, standard)):
                 continue
             built = workspace.compile([*compiler, standard, *flags, *ending])
@@ -99,29 +93,42 @@ class Native(Language):
                 mains = (f for s in sources for f in s.outline.functions if f.title == "main")
                 workspace.ignores_status |= name == "C89" or any(f.is_void for f in mains)
                 if complaints:
-                    workspace.warn(
-                        f"It builds as {name}, but not as {next(iter(self._standards))}."
-                    )
+                    workspace.warn(f"It builds as {name}, but not as {next(iter(self.standards))}.")
                 return
             complaints.append(built.stderr + built.stdout)
         raise compilers.error_from(complaints[0] if complaints else "")
 
-    def _flags(
-        self, compiler: Sequence[str], sources: Sequence[Source], build: Build, workspace: Workspace
-    ) -> list[str]:
-        flags = ["-O2" if build.optimised else "-O0"]
-        flags += [f"-Wno-{warning}" for warning in (*_FORGIVEN, *_FORGIVEN_TOO)]
-        if build.sanitized and compilers.can_build((*compiler, *_SANITIZERS)):
-            flags += _SANITIZERS
-        is_parallel = any("omp" in each.outline.imports | each.outline.words for each in sources)
-        if is_parallel and compilers.can_build((*compiler, "-fopenmp"), "#include <omp.h>"):
-            flags.append("-fopenmp")
-        flags += dialects.flags_for(sources)
-        headers = (file for file in workspace.home.rglob("*") if file.suffix.lower() in HEADERS)
-        own = {folder for file in headers for folder in file.parents[:2]}
-        own = {folder for folder in own if folder.is_relative_to(workspace.home)}
-        # These come after the system's folders, so that they hide none of its headers.
-        return flags + [f"-idirafter{folder}" for folder in (*sorted(own), SUPPORT)]
+
+def _flags(
+    compiler: Sequence[str], sources: Sequence[Source], build: Build, workspace: Workspace
+) -> Iterator[str]:
+    yield from (*build.flags, "-O2" if build.optimised else "-O0")
+    yield from (f"-Wno-{warning}" for warning in (*_FORGIVEN, *_FORGIVEN_TOO))
+    if build.sanitized and compilers.can_build((*compiler, *_SANITIZERS)):
+        yield from _SANITIZERS
+    is_parallel = any("omp" in each.outline.imports | each.outline.words for each in sources)
+    if is_parallel and compilers.can_build((*compiler, "-fopenmp"), "#include <omp.h>"):
+        yield "-fopenmp"
+    headers = (file for file in workspace.home.rglob("*") if file.suffix.lower() in HEADERS)
+    own = {at for file in headers for at in file.parents[:2] if at.is_relative_to(workspace.home)}
+    # These come after the system's folders, so that they hide none of its headers.
+    yield from (f"-idirafter{folder}" for folder in (*sorted(own), SUPPORT))
+
+
+def _as_on_windows(sources: Sequence[Source]) -> Iterator[str]:
+    """What lets gcc or clang build a program that was written for Visual Studio or Turbo C."""
+    functions = [each for source in sources for each in source.outline.functions]
+    wants = {word for each in sources for word in each.outline.wants | each.outline.imports}
+    wants -= {each.name for each in functions}
+    if wants & {"getch", "clrscr"} and not wants & {"curses", "ncurses"}:
+        yield from ("-include", str(SUPPORT / "conio.h"))
+    if wants & {"scanf_s", "fscanf_s", "sscanf_s", "printf_s", "fprintf_s"}:
+        yield from ("-include", str(SUPPORT / "microsoft.h"))
+    has_void_main = any(each.title == "main" and each.is_void for each in functions)
+    calls_main = any("main" in each.mentions for each in functions)
+    if has_void_main and not calls_main and sources[0].language is CPP:
+        # It becomes `void unused(); int main() {`, and may hold a bare `return;`.
+        yield from ("-Dmain(...)=recurlab_unused(); int main(__VA_ARGS__)", "-fpermissive")
 
 
 def including(file: Path) -> str:
@@ -131,19 +138,8 @@ def including(file: Path) -> str:
 
 
 # Older compilers know a standard only by the name of its draft, such as 2a for C++20.
-C = Native(
-    "C",
-    [".c"],
-    tree_sitter_c.language,
-    "CC",
-    ["cc", "gcc", "clang"],
-    {"C11": "-std=gnu11", "C23": "-std=gnu2x", "C89": "-ansi"},
-)
-CPP = Native(
-    "C++",
-    [".cpp", ".cc", ".cxx", ".c++"],
-    tree_sitter_cpp.language,
-    "CXX",
-    ["c++", "g++", "clang++"],
-    {"C++20": "-std=gnu++2a", "C++17": "-std=gnu++1z", "C++14": "-std=gnu++14"},
-)
+_OF_C = {"C11": "-std=gnu11", "C23": "-std=gnu2x", "C89": "-ansi"}
+_OF_CPP = {"C++20": "-std=gnu++2a", "C++17": "-std=gnu++1z", "C++14": "-std=gnu++14"}
+_CPP_FILES, _CPP_COMPILERS = (".cpp", ".cc", ".cxx", ".c++"), ("c++", "g++", "clang++")
+C = Native("C", [".c"], tree_sitter_c.language, "CC", ["cc", "gcc", "clang"], _OF_C)
+CPP = Native("C++", _CPP_FILES, tree_sitter_cpp.language, "CXX", _CPP_COMPILERS, _OF_CPP)

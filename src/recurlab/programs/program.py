@@ -1,6 +1,7 @@
 """A hand-in in its workspace: what is in it, and how to run it or call it."""
 
 import codecs
+import os
 import re
 import shutil
 from collections.abc import Collection, Iterable, Sequence
@@ -17,16 +18,7 @@ from recurlab.text.phrases import in_words
 
 MAX_SOURCES = 100
 _TEST_LIBRARIES = {"junit", "testng", "pytest", "unittest", "gtest", "catch", "CUnit", "unity"}
-_CHANCE = {
-    "random",
-    "rand",
-    "Random",
-    "ThreadLocalRandom",
-    "random_device",
-    "shuffle",
-    "urandom",
-    "secrets",
-}
+_CHANCE = re.compile("rand|(ThreadLocal)?Random|u?random(_device)?|shuffle|secrets")
 _NAMED_AS_EXTRA = re.compile(r"(?i:^(tests?|plots?|setup|conftest)([\W_]|$)|_tests?$)|[a-z]Tests?$")
 
 
@@ -48,15 +40,12 @@ class Program:
         if not self.own:
             names = in_words((each.name for each in LANGUAGES), "or")
             raise CannotTellError(f"It is not an executable, and has no code in {names}.")
-        for source in self.own:
-            with source.path.open("rb") as file:  # it may be a large executable
-                start = file.read(2)
-            if start in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
-                raise CannotTellError(f"{source.path.name} is saved as UTF-16. Save it as UTF-8.")
-        if not any(
-            each.path.stat().st_size > 1000 or each.path.read_bytes().strip() for each in self.own
-        ):
-            raise BuildError(f"{self.own[0].path.name} is empty.")
+        codes = {s.path.name: s.path.read_bytes() for s in self.own if s.language is not EXECUTABLE}
+        for name, code in codes.items():
+            if code.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+                raise CannotTellError(f"{name} is saved as UTF-16. Save it as UTF-8.")
+        if codes and not any(map(bytes.strip, codes.values())):
+            raise BuildError(f"{next(iter(codes))} is empty.")
         self.own = [self._with_what_it_reads(each) for each in self.own]
         self._commands: dict[tuple[Path, Build], list[str]] = {}
         self._callers: dict[tuple[Path, str, Build], Caller] = {}
@@ -67,7 +56,7 @@ class Program:
         return [each for each in found if not (each.path.parent / "__init__.py").exists()] or found
 
     def warn_of_chance(self) -> None:
-        if any(each.outline.words & _CHANCE for each in self.sources):
+        if any(_CHANCE.fullmatch(word) for each in self.sources for word in each.outline.words):
             said = "It uses random numbers, so its answers may vary from one marking to the next."
             self.workspace.warn(said)
 
@@ -81,15 +70,9 @@ class Program:
     ) -> list[Source]:
         """It, and the files that it uses, or that offer `also`. None that offers `but_not`."""
         code = b"".join(each.path.read_bytes() for each in (*self.sources, *self.headers))
-        others = [
-            each
-            for each in self.sources
-            if each.language is source.language
-            and each.outline.offers.isdisjoint(but_not)
-            and not re.search(
-                rb'#\s*include\s*"(.*/)?' + re.escape(bytes(Path(each.path.name))), code
-            )
-        ]
+        included = set(map(os.fsdecode, re.findall(rb'#\s*include\s*"(?:.*/)?(.*)"', code)))
+        others = [s for s in self.sources if s.language is source.language]
+        others = [s for s in others if not {*s.outline.offers, s.path.name} & {*but_not, *included}]
         inline = (each.mentions for header in self.headers for each in header.outline.functions)
         return used_by(source, others, set(also).union(*inline))
 
@@ -116,9 +99,8 @@ class Program:
         outlines = [each.outline for each in (*self.needed_by(source), *self.headers)]
         stdin = any(each.reads_stdin for each in outlines)
         arguments = any(each.reads_arguments for each in outlines)
-        return source._replace(
-            outline=source.outline._replace(reads_stdin=stdin, reads_arguments=arguments)
-        )
+        outline = source.outline._replace(reads_stdin=stdin, reads_arguments=arguments)
+        return source._replace(outline=outline)
 
     def _edited(self, sources: list[Source], build: Build) -> tuple[list[Source], Build]:
         if not build.edits:
@@ -131,6 +113,13 @@ class Program:
         flags = (*build.flags, *(f"-idirafter{folder}" for folder in sorted(folders)))
         moved = [each._replace(path=copy / each.path.relative_to(home)) for each in sources]
         return moved, build._replace(flags=flags)
+
+
+def the_one(sources: Sequence[Source]) -> Source:
+    if len(sources) > 1:
+        files = in_words(each.path.name for each in sources)
+        raise CannotTellError(f"{files} each hold a solution: give one file.")
+    return sources[0]
 
 
 def sources_among(files: Iterable[Path]) -> list[Source]:
@@ -148,19 +137,15 @@ def _source(file: Path) -> Source:
 
 def without_extras(sources: Sequence[Source]) -> list[Source]:
     """Unit tests and plotting scripts are not the program, unless nothing else could start it."""
-    kept = [
-        each
-        for each in sources
-        if each.outline.imports.isdisjoint(_TEST_LIBRARIES) or not _is_named_as_extra(each)
-    ]
-    plain = [each for each in kept if not _is_named_as_extra(each)]
+    kept = [s for s in sources if not (s.outline.imports & _TEST_LIBRARIES and _is_extra(s))]
+    plain = [each for each in kept if not _is_extra(each)]
     can_start = any(each.outline.has_main for each in plain)
     return (plain if can_start else kept) or list(sources)
 
 
 def tested_by(source: Source, sources: Sequence[Source]) -> list[Source]:
     """The files that it tests or plots, if it does. Another student's test_cy.py has none."""
-    if not _is_named_as_extra(source):
+    if not _is_extra(source):
         return []
     others = [each for each in sources if each is not source]
     rest = _NAMED_AS_EXTRA.sub("", source.path.stem)
@@ -169,7 +154,7 @@ def tested_by(source: Source, sources: Sequence[Source]) -> list[Source]:
     return [each for each in others if rest in each.path.stem or each in used_by(source, others)]
 
 
-def _is_named_as_extra(source: Source) -> bool:
+def _is_extra(source: Source) -> bool:
     return bool(_NAMED_AS_EXTRA.search(source.path.stem)) or _is_among_tests(source)
 
 
@@ -179,19 +164,15 @@ def _is_among_tests(source: Source) -> bool:
 
 def used_by(source: Source, others: Sequence[Source], also: Collection[str] = ()) -> list[Source]:
     """It, and those of the others that it uses, directly or not. The nearest is taken first."""
-    found = [source]
+    found, have = [source], {each.name for each in source.outline.functions if not each.owner}
     others = sorted(others, key=lambda other: other.path.parent != source.path.parent)
+    have |= source.outline.offers
     for known in found:  # it grows as we go
         for other in others:
-            have = {function.name for function in source.outline.functions if not function.owner}
-            lacking = known.outline.wants.union(also).difference(
-                have, *(each.outline.offers for each in found)
-            )
-            holds_only_data = source.language.is_native and not (
-                other.outline.functions or other.outline.has_main
-            )
-            if other.path not in (each.path for each in found) and (
-                other.outline.offers & lacking or holds_only_data
-            ):
+            has_code = other.outline.functions or other.outline.has_main
+            is_data = other.language.is_native and not has_code
+            is_wanted = other.outline.offers & (known.outline.wants.union(also) - have)
+            if (is_wanted or is_data) and other.path not in (each.path for each in found):
                 found.append(other)
+                have |= other.outline.offers
     return found

@@ -45,7 +45,7 @@ class Python(Language):
     def caller(
         self, function: Function, sources: Sequence[Source], build: Build, workspace: Workspace
     ) -> Caller:
-        load = partial(called.loaded, sources[0].path, function.title, function.takes_number)
+        load = partial(called.loaded, sources[0].path, function.title, not function.takes_number)
         return calling.in_python(load, workspace.setting)
 
     def check(self, sources: Sequence[Source], build: Build, workspace: Workspace) -> None:

@@ -30,15 +30,11 @@ _HANDED_IN_AGAIN = re.compile(r"-(?:\d+|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{
 
 def students_in(entries: Sequence[Path]) -> tuple[list[HandIn], list[Path]]:
     """The hand-ins, and the entries that are not named as the site names them."""
-    for site in [_MOODLE], [_BLACKBOARD], [_CANVAS_QUIZ, _CANVAS]:
+    for site in [_MOODLE], [_BLACKBOARD], [_CANVAS, _CANVAS_QUIZ]:  # the later match wins
         is_canvas = _CANVAS in site
-        found = (
-            (path, match)
-            for path in entries
-            for pattern in reversed(site)
-            if (match := pattern.fullmatch(path.name)) and not (is_canvas and path.is_dir())
-        )
-        if matches := dict(found):
+        named = [path for path in entries if not (is_canvas and path.is_dir())]
+        found = ((path, pattern.fullmatch(path.name)) for path in named for pattern in site)
+        if matches := {path: match for path, match in found if match}:
             return _grouped(matches, is_canvas), [path for path in entries if path not in matches]
     return [], list(entries)
 

@@ -24,8 +24,6 @@ _ARGUMENTS = "argument_list", "template_argument_list"
 _WHOLE_NUMBER = re.compile(
     r"(?:(?:const|final|unsigned|signed|int|long|short|Integer|(?:std::)?\w+_t)\s+)+\w+"
 )
-# An online judge's C functions have two more parameters, for the size of the list that they return.
-_LIST_SIZES = re.compile(r"int\s*\*\s*\w+,int\s*\*\*\s*\w+")
 _READING = {"scanf", "scanf_s", "cin", "stdin", "getchar", "gets", "Scanner", "readln", "readLine"}
 _READING |= {"StdIn", "console", "gets_s"}
 
@@ -52,12 +50,8 @@ def outline(root: Node) -> Outline:
     """All but `offers` and `wants`, which depend on the language."""
     functions = [each for node in inside(root, *_FUNCTIONS) if (each := _function(node))]
     words, mains = _words(root), [each for each in functions if each.name == "main"]
-    uses_arguments = any(
-        re.findall(r"\w+", parameter)[-1] in main.mentions
-        for main in mains
-        for parameter in main.parameters[-1:]
-        if re.search(r"\w", parameter)
-    )
+    names = ((main, re.findall(r"\w+", " ".join(main.parameters))) for main in mains)
+    uses_arguments = any(main.mentions.intersection(words[-1:]) for main, words in names)
     headers = (text(n.child_by_field_name("path")) for n in inside(root, "preproc_include"))
     packages = (text(n.named_children[0]) for n in inside(root, "import_declaration"))
     imports = {PurePosixPath(name.strip('<>"')).stem for name in headers}
@@ -90,21 +84,17 @@ def _function(node: Node) -> Function | None:
     given = [text(each) for each in listed.named_children if "comment" not in each.type]
     needed = [each for each in given if each != "void" and "=" not in each]
     first = given[0].partition("=")[0].strip() if given else ""
-    takes_number = bool(_WHOLE_NUMBER.fullmatch(first)) and (
-        len(needed) <= 1 or bool(_LIST_SIZES.fullmatch(",".join(needed[1:])))
-    )
+    takes_number = bool(_WHOLE_NUMBER.fullmatch(first)) and len(needed) <= 1
     is_void = text(node.child_by_field_name("type")) == "void"
     return Function(name, scope or _owner(node), needed, takes_number, _words(body), is_void)
 
 
 def _owner(node: Node) -> str:
     """A class within a class is Outer.Inner."""
-    names, parent = list[str](), node.parent
-    while parent:
-        if parent.type in CLASSES:
-            names.insert(0, text(parent.child_by_field_name("name")))
-        parent = parent.parent
-    return ".".join(names)
+    if not (parent := node.parent):
+        return ""
+    name = text(parent.child_by_field_name("name")) if parent.type in CLASSES else ""
+    return ".".join(filter(None, (_owner(parent), name)))
 
 
 def _number(node: Node) -> Number | None:

@@ -15,14 +15,27 @@ _MEMORY_ERROR = re.compile(r"SUMMARY: AddressSanitizer: (\S+)")
 _PLACE = re.compile(r"^ +#\d+ 0x\w+ in .* ((?!\.\.)\S.*?)([^/\\]+\.[chCH]\w*:\d+)", re.M)
 _UNDEFINED = re.compile(r"([^/\\\n]+:\d+):\d+: runtime error: (.*)")
 _LACKING = (
-    (r"our stand-in for \w+ lacks (\w+)", "It uses {}, which our stand-in for the library lacks."),
     (r"No module named '([\w.]+)'", "It needs the module {}, which is not installed here."),
     (r"TclError|HeadlessException|pygame\.error", "It needs a window, and there is none here."),
     (r"Missing parentheses in call to 'print'|'(?:raw_input|xrange)' is not", "It needs Python 2."),
 )
 
 
-def crash_in(outcome: Outcome) -> str:
+def finished_run(
+    command: Sequence[str], stdin: str, workspace: Workspace, share: float = 0.4
+) -> Outcome:
+    """Raises StoppedError, for a crash too."""
+    with workspace.timed(share) as seconds:
+        return uncrashed(run(command, seconds, stdin, workspace.setting))
+
+
+def uncrashed(outcome: Outcome) -> Outcome:
+    if crash := _crash_in(outcome):
+        raise StoppedError("crashed", crash, outcome.stderr)
+    return outcome
+
+
+def _crash_in(outcome: Outcome) -> str:
     """How it died, if it did. Asking for more input, as in "Press Enter", is no crash."""
     if said := memory_error_in(outcome.stderr):
         return said
@@ -75,3 +88,15 @@ def waits_for_input(command: Sequence[str], stdin: str, workspace: Workspace) ->
         return False
 
     return is_idle(keep_open=True) and not is_idle(keep_open=False)  # or else it only sleeps
+
+
+def opening_of(command: Sequence[str], workspace: Workspace) -> str:
+    """What it prints before it reads anything, which can be no answer."""
+    for seconds in 0.03, 1:  # the second is for one that is slow to start
+        try:
+            run(command, seconds, "", workspace.unbuffered, keep_open=True)
+            break
+        except StoppedError as stop:
+            if stop.status == "idle":
+                return stop.output
+    return ""

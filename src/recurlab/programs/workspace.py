@@ -8,7 +8,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
-from typing import Self
 
 from recurlab.isolate import child
 from recurlab.isolate.outcome import Outcome, StoppedError
@@ -50,12 +49,6 @@ class Workspace:
         self.ignores_status = False
         """Whether a program here has a main that sets no exit status."""
         self._building = 0.0
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *error: object) -> None:
-        self.close()
 
     def close(self) -> None:
         self._scratch.cleanup()

@@ -110,7 +110,6 @@ def _running_total(first: int, n: int) -> int:
     return sum(map(known_count, range(first, n + 1)))
 
 
-NEVER_RESET = "a total that is never reset from one N to the next"
 BUGS = [
     Bug(
         "it counts solutions up to symmetry, taking rotations and reflections as one",
@@ -177,7 +176,10 @@ BUGS = [
     Bug(
         "it searches half the board and does not double the count", [lambda n: known_count(n) // 2]
     ),
-    Bug(NEVER_RESET, [partial(_running_total, first) for first in range(5)]),
+    Bug(
+        "its total is never reset from one N to the next",
+        [partial(_running_total, first) for first in range(5)],
+    ),
 ]
 
 

@@ -1,7 +1,7 @@
 """Our problems. Each is a file here, and a name in this list.
 
 A file defines `problems(settings)`, which yields a Problem for each race. It may also define
-`take_in(budget, entrant, setting)`, if users' programs need more than a call, and `guests()`. Their
+`take_in(problem, entrant, settings)`, if users' programs need more than a call, and `guests`. Their
 solvers feed both the tests and the benchmarks.
 """
 
@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from importlib import import_module
 from numbers import Real
 from types import ModuleType
-from typing import Any, NamedTuple
+from typing import Any
 
 from recurlab.bench.problem import Problem
 from recurlab.checks.arguments import one_of, shown
@@ -17,13 +17,6 @@ from recurlab.errors import RecurlabError
 from recurlab.programs.handin import object_named
 
 NAMES = "queens", "uncover", "inarow"
-
-
-class Settings(NamedTuple):
-    threads: int
-    start: int | None = None
-    has_users: bool = False
-    """Whether users' solvers will race too."""
 
 
 def module(name: str) -> ModuleType:

@@ -9,40 +9,27 @@ from functools import partial
 from typing import Any
 
 from recurlab import inarow
+from recurlab.bench.lanes import Settings
 from recurlab.bench.problem import Problem, Solver
-from recurlab.bench.problems import Settings
 
 # Without gravity: Uiterwijk 2019 for k = 4, and long known for k = 3.
-_PUBLISHED = {
-    (3, 3, 3): "draw",
-    (3, 4, 3): "win",
-    (4, 4, 4): "draw",
-    (5, 6, 4): "win",
-    (4, 6, 4): "draw",
-    (5, 5, 4): "draw",
-    (8, 8, 4): "win",
-    (4, 7, 4): "draw",
-}
+_SHAPES = (3, 3, 3), (3, 4, 3), (4, 4, 4), (5, 6, 4), (4, 6, 4), (5, 5, 4), (8, 8, 4), (4, 7, 4)
+_WON = (3, 4, 3), (5, 6, 4), (8, 8, 4)
 
 
 def problems(settings: Settings) -> Iterator[Problem]:
     def ours(backend: inarow.Backend, about: str) -> Solver:
         return Solver(partial(_solve, backend), about=about, timing="warm", arguments=_our_game)
 
-    peer = Solver(
-        alpha_beta,
-        about="its alpha-beta, in Python over a C++ game",
-        timing="warm",
-        arguments=open_spiel_game,
-        needs=["pyspiel"],
-    )
+    about, needs = "its alpha-beta, in Python over a C++ game", ["pyspiel"]
+    peer = Solver(alpha_beta, about=about, timing="warm", arguments=open_spiel_game, needs=needs)
     yield Problem(
         "inarow",
-        list(_PUBLISHED),
+        _SHAPES,
         ours("reference", "plain negamax"),
         solvers={"bitboard": ours("bitboard", "proof search in Cython"), "OpenSpiel": peer},
         arguments=tuple,
-        known=_PUBLISHED.get,
+        known=lambda shape: "win" if shape in _WON else "draw",
         title="k in a row",
         label=lambda shape: "{}×{} k={}".format(*shape),
         size_name="board",

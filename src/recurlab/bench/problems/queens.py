@@ -1,24 +1,21 @@
 """Count the solutions of N-queens. A user's solver is taken in as the judge takes it."""
 
 import math
-import re
-import subprocess
 import warnings
 from collections.abc import Iterator
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from recurlab import queens
 from recurlab.bench.entrant import Entrant
-from recurlab.bench.lanes import Lane
+from recurlab.bench.lanes import Lane, Settings
 from recurlab.bench.problem import Problem, Solver
-from recurlab.bench.problems import Settings, starting_at
+from recurlab.bench.problems import starting_at
 from recurlab.bench.problems.counters import CounterRunner
-from recurlab.bench.runners import ProgramRunner, Runner
+from recurlab.bench.record import Climb
 from recurlab.errors import RecurlabWarning
-from recurlab.isolate.child import ANYWHERE, Setting
+from recurlab.programs.handin import named
 from recurlab.programs.native import C
 from recurlab.queens.engine import engines, sampling, tree
 from recurlab.queens.engine.base import Engine
@@ -66,31 +63,14 @@ def _ours(engine: Engine[Any], threads: int) -> Solver:
     )
 
 
-def take_in(budget: float, entrant: Entrant, setting: Setting) -> Runner:
-    return CounterRunner(entrant, budget, setting)
+take_in = CounterRunner
 
 
-def guests() -> list[Lane]:
-    if not (program := built_textbook()):
-        said = "textbook.c is skipped, as no C compiler could build it."
-        warnings.warn(said, RecurlabWarning, stacklevel=1)
+def guests(problem: Problem, settings: Settings) -> list[Lane]:
+    """It is built and timed as a user's program is."""
+    if not C.compiler():
+        warnings.warn("textbook.c is skipped, as no C compiler works.", RecurlabWarning, 1)
         return []
-    runner = ProgramRunner([str(program), "{n}"], re.compile(r"^(\d+)"), ANYWHERE)
-    return [Lane("textbook.c", "the usual C program", runner, is_users=False)]
-
-
-@cache
-def _scratch() -> TemporaryDirectory[str]:
-    """It lasts as long as the process."""
-    return TemporaryDirectory(prefix="recurlab-")
-
-
-def built_textbook() -> Path | None:
-    """None without a compiler that works. Some on ARM take only -mcpu, and some neither flag."""
-    source, program = Path(__file__).with_name("textbook.c"), Path(_scratch().name, "textbook.exe")
-    if cc := C.compiler():
-        for flags in ["-march=native"], ["-mcpu=native"], list[str]():
-            command = [*cc, "-O3", *flags, str(source), "-o", str(program)]
-            if not subprocess.run(command, capture_output=True).returncode:
-                return program
-    return None
+    textbook = Entrant("textbook.c", file=named(str(Path(__file__).with_name("textbook.c"))))
+    climb = Climb(textbook.name, "the usual C program", False, None, False, [], max_size=24)
+    return [Lane(climb, CounterRunner(problem, textbook, settings))]

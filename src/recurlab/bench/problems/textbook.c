@@ -1,13 +1,8 @@
 /* The usual N-queens counter: three bit masks, recursion, first row halved by the mirror.
- * It is the baseline in C that our counters are raced against.
- *
- *   cc -O3 -march=native textbook.c -o textbook && ./textbook 16
- *
- * Prints the count and the CPU seconds. */
+ * It is the baseline in C that our counters are raced against. */
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 
 static uint32_t all_columns;
 
@@ -30,5 +25,5 @@ int main(int argc, char **argv) {
         uint32_t queen = 1u << column;
         total += count(queen, queen << 1, queen >> 1) * (2 * column + 1 == n ? 1 : 2);
     }
-    printf("%" PRIu64 " %.4f\n", total, (double)clock() / CLOCKS_PER_SEC);
+    printf("%" PRIu64 "\n", total);
 }

@@ -4,8 +4,6 @@ A user's solver takes a mines.Board, a row and a column. It returns how many cel
 a boolean array of them.
 """
 
-from __future__ import annotations
-
 import zlib
 from collections.abc import Callable, Iterator
 from copy import deepcopy
@@ -16,8 +14,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from recurlab.bench.lanes import Settings
 from recurlab.bench.problem import Problem, Solver
-from recurlab.bench.problems import Settings
 from recurlab.checks.arguments import Square
 from recurlab.mines import Backend, Board
 from recurlab.mines.board import MAX_SIDE
@@ -53,7 +51,7 @@ def problems(settings: Settings) -> Iterator[Problem]:
             OpenCV=_peer(opencv_fill, "floodFill and dilate", ["cv2"]),
             cc3d=_peer(cc3d_fill, "labels and dilate", ["cc3d", "cv2"]),
         )
-    if not settings.has_users:
+    if not settings.entrants:
         cached = replace(_ours("numba", "import and load"), timing="cold")
         cold = replace(cached, function=_uncached_uncover, about="import and compile")
         warm = _ours("numba", "every later call")

@@ -4,14 +4,16 @@ import logging
 import math
 import statistics
 import warnings
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from io import BytesIO
+from typing import Any
 
 import matplotlib.style
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
+from matplotlib.lines import Line2D
+from matplotlib.ticker import LogLocator
 
 from recurlab.bench.record import Race, Record, number_in
 from recurlab.bench.report.folders import chart_name
@@ -30,18 +32,12 @@ _STYLE = {
     "font.family": ["DejaVu Sans", "Noto Sans CJK JP", "Microsoft YaHei", "Arial Unicode MS"],
     "font.size": 11,
     "text.color": INK,
-    "figure.facecolor": PAPER,
-    "axes.facecolor": PAPER,
-    "axes.edgecolor": RULE,
-    "axes.labelcolor": MUTED,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
+    **dict.fromkeys(["figure.facecolor", "axes.facecolor"], PAPER),
+    **dict.fromkeys(["axes.edgecolor", "grid.color"], RULE),
+    **dict.fromkeys(["axes.labelcolor", "xtick.color", "ytick.color"], MUTED),
+    **dict.fromkeys(["axes.spines.top", "axes.spines.right", "legend.frameon"], False),
     "axes.titlelocation": "left",
     "axes.titleweight": "bold",
-    "grid.color": RULE,
-    "xtick.color": MUTED,
-    "ytick.color": MUTED,
-    "legend.frameon": False,
 }
 
 
@@ -58,39 +54,28 @@ def charts(record: Record) -> dict[str, bytes]:
 
 
 def _png(races: Sequence[Race], record: Record) -> bytes:
-    solvers = list(
-        {c.solver: None for race in races for c in in_order(race) if c.timed or c.failed}
-    )
-    crowded = len(solvers) > len(SERIES)
-    failed = {c.solver: f" ({standing(c)})" for race in races for c in race.climbs if c.failed}
-    names = [_short(name) + failed.get(name, "") for name in solvers]
-    if crowded:
-        names = [f"{number}. {name}" for number, name in enumerate(names, 1)]
-    legend_columns = max(1, min(4, len(names), 84 // (7 + max(map(len, names)))))
-    across = min(2, len(races))
-    down, legend_rows = -(-len(races) // across), -(-len(names) // legend_columns)
-    height = 2.35 + 2.4 * down + 0.25 * legend_rows + (2 if crowded else 0)
+    climbs = [climb for race in races for climb in in_order(race) if climb.timed or climb.failed]
+    solvers = list(dict.fromkeys(climb.solver for climb in climbs))
+    failed = {climb.solver: f" ({standing(climb)})" for climb in climbs if climb.failed}
+    # The space keeps matplotlib from hiding a name that starts with an underscore.
+    names = [f" {_short(name)}{failed.get(name, '')}" for name in solvers]
+    columns, across = max(1, min(4, 84 // (6 + max(map(len, names))))), min(2, len(races))
+    down = math.ceil(len(races) / across)
+    height = 2.35 + 2.4 * down + 0.25 * math.ceil(len(names) / columns)
     figure = Figure(figsize=(8.5, height), dpi=130, layout="constrained")
     panels = figure.subplots(down, across, squeeze=False, sharey=True).flatten()
     for axes, race in zip(panels, races, strict=False):
         _plot(axes, race, record.budget, solvers)
-        lasts = {c.solver: case for c in race.climbs for case in c.timed.values()}
-        if threaded := [solver for solver, case in lasts.items() if case.is_parallel]:
-            note = cut(printable(in_words(threaded)), 40) + " on several cores"
-            axes.set_title(note, loc="right", color=MUTED, fontsize=11, fontweight="normal")
-    lines = {line.get_gid(): line for axes in panels for line in axes.get_lines()}
-    # The space keeps matplotlib from hiding a name that starts with an underscore.
-    handles, labels = [lines[f"solver {name}"] for name in solvers], [f" {name}" for name in names]
-    figure.legend(
-        handles,
-        labels,
-        loc="outside lower center",
-        ncols=legend_columns,
-        handlelength=3.2 if crowded else 2,
-    )
-    file = BytesIO()
-    figure.savefig(file, format="png", metadata={"Software": None})
+    lines = [Line2D([], [], **_style(place, solvers)) for place in range(len(solvers))]
+    figure.legend(lines, names, loc="outside lower center", ncols=columns, handlelength=3)
+    figure.savefig(file := BytesIO(), format="png", metadata={"Software": None})
     return file.getvalue()
+
+
+def _style(place: int, solvers: Sequence[str]) -> dict[str, Any]:
+    dashes = _DASHES[place % len(_DASHES)] if len(solvers) > len(SERIES) else "-"
+    colour, marker = SERIES[place % len(SERIES)], _MARKERS[place % len(_MARKERS)]
+    return {"c": colour, "marker": marker, "ls": dashes}
 
 
 def _short(name: str) -> str:
@@ -100,64 +85,39 @@ def _short(name: str) -> str:
 
 def _plot(axes: Axes, race: Race, budget: float, solvers: list[str]) -> None:
     sizes = [size for size in race.sizes if any(size in climb.timed for climb in race.climbs)]
-    numbers = [number for size in sizes if (number := number_in(size)) is not None]
-    forms_a_curve = len(numbers) == len(sizes)  # boards of different shapes do not
-    places = dict(zip(sizes, numbers if forms_a_curve else range(len(sizes)), strict=True))
-    crowded, ends = len(solvers) > len(SERIES), []
-    for climb in race.climbs:
-        cases = {places[size]: case for size, case in climb.timed.items()}
-        if climb.solver not in solvers:
-            continue
-        index = solvers.index(climb.solver)
-        colour, medians = SERIES[index % len(SERIES)], [case.seconds for case in cases.values()]
-        dashes = _DASHES[index % len(_DASHES)] if crowded else "-"
-        axes.plot(
-            list(cases),
-            medians,
-            color=colour,
-            marker=_MARKERS[index % len(_MARKERS)],
-            linestyle=dashes if forms_a_curve else "",
-            linewidth=1.1 if crowded else 1.5,
-            markersize=4.5 if crowded else 6,
-            gid=f"solver {climb.solver}",
-        )
-        lows, highs = ([end(case.wall) for case in cases.values()] for end in (min, max))
-        axes.vlines(list(cases), lows, highs, colour, linewidth=0.6 if crowded else 1.5)
-        ends += [(medians[-1], max(cases), index + 1, colour)] if cases else []
+    places = {s: (number_in(s) or 0) if race.has_numbers else i for i, s in enumerate(sizes)}
+    for climb in (each for each in race.climbs if each.timed):
+        along, cases = [places[size] for size in climb.timed], climb.timed.values()
+        style = _style(solvers.index(climb.solver), solvers)
+        style |= {} if race.has_numbers else {"ls": ""}  # boards of several shapes form no curve
+        axes.plot(along, [case.seconds for case in cases], **style)
+        axes.vlines(along, [min(c.wall) for c in cases], [max(c.wall) for c in cases], style["c"])
     axes.axhline(budget, color=MUTED, linestyle="--", linewidth=1.2)
-    axes.annotate(
-        f"budget: {duration_text(budget)}",
-        (0.01, budget),
-        xycoords=axes.get_yaxis_transform(),
-        xytext=(0, 4),
-        textcoords="offset points",
-        color=MUTED,
-    )
+    said, at_budget = f"budget: {duration_text(budget)}", axes.get_yaxis_transform()
+    axes.text(0.01, 1.1 * budget, said, transform=at_budget, color=MUTED, va="bottom")
     axes.set(yscale="log", title=printable(race.title), xlabel=printable(race.size_name))
-    axes.set_ymargin(0.09)
-    _label_sizes(axes, places, forms_a_curve and _suits_a_log_scale(numbers))
+    if threaded := [climb.solver for climb in race.climbs if climb.is_parallel]:
+        note = cut(printable(in_words(threaded)), 40) + " on several cores"
+        axes.set_title(note, loc="right", color=MUTED, fontsize=11, fontweight="normal")
+    if race.has_numbers and _suits_a_log_scale(list(places.values())):
+        axes.set_xscale("log")
+    _label_sizes(axes, places)
     axes.yaxis.set_major_locator(LogLocator(numticks=15))
-    axes.yaxis.set_minor_locator(NullLocator())
-    axes.yaxis.set_major_formatter(FuncFormatter(_tick))
+    axes.yaxis.set_major_formatter(_tick)
+    axes.minorticks_off()
+    axes.set_ymargin(0.09)
     axes.grid(axis="y")
-    if crowded:
-        _number_the_lines(axes, ends)
 
 
 def _suits_a_log_scale(sizes: Sequence[float]) -> bool:
     """Whether the middle size lies nearer the middle of a log scale than of an even one."""
-    low, middle, high = min(sizes), statistics.median(sizes), max(sizes)
-    if low <= 0 or high < 8 * low:
-        return False
-    on_log_scale = math.log(middle / low) / math.log(high / low)
-    return len(sizes) == 2 or abs(on_log_scale - 0.5) < abs((middle - low) / (high - low) - 0.5)
+    low, middle, high = min(sizes), statistics.median_low(sizes), max(sizes)
+    return 0 < 8 * low <= high and middle < ((low * high) ** 0.5 + (low + high) / 2) / 2
 
 
-def _label_sizes(axes: Axes, places: dict[str, float], is_log: bool) -> None:
+def _label_sizes(axes: Axes, places: dict[str, float]) -> None:
     """Each size is labelled, unless it would run into the label before it."""
-    if is_log:
-        axes.set_xscale("log")
-        axes.xaxis.set_minor_locator(NullLocator())
+    is_log = axes.get_xscale() == "log"
     along = {size: math.log(place) if is_log else place for size, place in places.items()}
     letters_across = 150 / (1 + axes.get_gridspec().ncols)  # type: ignore[union-attr]
     letter = (max(along.values()) - min(along.values())) / letters_across
@@ -170,29 +130,5 @@ def _label_sizes(axes: Axes, places: dict[str, float], is_log: bool) -> None:
     axes.set_xticks(list(ticks), list(ticks.values()))
 
 
-def _number_the_lines(axes: Axes, ends: list[tuple[float, float, int, str]]) -> None:
-    """Each line's number stands by its end. Those that would overlap move down, on a thread."""
-    bottom, top = map(math.log, axes.get_ylim())
-    gap = min(0.032, 1 / len(ends))
-    left = Counter(place for _, place, _, _ in ends)
-    highest_free = dict.fromkeys(left, 1.0)
-    for seconds, place, number, colour in sorted(ends, reverse=True):
-        height = (math.log(seconds) - bottom) / (top - bottom)
-        height = min(max(height, gap * (left[place] - 0.5)), highest_free[place])
-        highest_free[place], left[place] = height - gap, left[place] - 1
-        axes.annotate(
-            str(number),
-            (place, seconds),
-            (12, height),
-            textcoords=("offset points", "axes fraction"),
-            color=colour,
-            fontsize=9,
-            fontweight="bold",
-            va="center",
-            bbox={"color": PAPER, "pad": 0},
-            arrowprops={"arrowstyle": "-", "color": colour, "lw": 0.5, "relpos": (0, 0.5)},
-        )
-
-
-def _tick(seconds: float, _position: int) -> str:
+def _tick(seconds: float, _position: float) -> str:
     return duration_text(seconds) if seconds < 1 else f"{three_figures(seconds)} s"

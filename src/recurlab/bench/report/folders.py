@@ -4,7 +4,10 @@ import re
 from pathlib import Path
 
 from recurlab.bench.record import FILE_NAME, Race, Record, load
+from recurlab.bench.report import tables
 from recurlab.errors import RecurlabError
+from recurlab.host.files import write_whole
+from recurlab.text.phrases import spreadsheet
 
 _MARKS = {
     "cases.csv": b"problem,solver,size,status,",
@@ -29,3 +32,20 @@ def claim(folder: Path, record: Record) -> None:
     if not has_record:
         folder.mkdir(parents=True, exist_ok=True)
         record.save(folder)
+
+
+def publish(report: tables.Report, folder: Path) -> None:
+    claim(folder, report.record)
+    write_whole(folder / "cases.csv", spreadsheet(tables.COLUMNS, tables.rows(report.record)))
+    for name, contents in pages(report, "report.md", "report.html").items():
+        write_whole(folder / name, contents)
+
+
+def pages(report: tables.Report, *names: str) -> dict[str, bytes]:
+    """Those pages, and their charts."""
+    from recurlab.bench.report.charts import charts  # matplotlib is slow to import
+    from recurlab.text.pages import page
+
+    files = charts(report.record)
+    texts = {name: page(name, report=report, tables=tables, charts=files) for name in names}
+    return files | {name: text.encode(errors="replace") for name, text in texts.items()}

@@ -1,12 +1,14 @@
 """What a report says about a run."""
 
 import statistics
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
-from recurlab.bench.record import NOISY_SPREAD, Case, Climb, Race, Record, number_in
-from recurlab.bench.report import WAITS, Outlook, Report
+from recurlab.bench.outlook import Outlook
+from recurlab.bench.record import Case, Climb, Race, Record, number_in
 from recurlab.bench.stopwatch import LONGEST_TRACED
+from recurlab.errors import RecurlabError
 from recurlab.text.durations import duration_text, three_figures
 from recurlab.text.phrases import bytes_text, cut, in_words, plural
 
@@ -15,17 +17,29 @@ COLUMNS = (
     *("wall_seconds", "spread", "cpu_seconds", "peak_bytes", "detail", "call_bytes"),
 )
 _METHODS = {
-    "warm": "warmed up, and called again and again",
-    "fresh": "warmed up, and called again and again on new copies of the arguments",
-    "cold": "called once in each new process, so that nothing is remembered",
-    "process": "each run is a whole process, start-up included",
+    "warm": "Timed warm, by calling it again and again",
+    "fresh": "Timed fresh, by calling it again and again on new copies of the arguments",
+    "cold": "Timed cold, once in each new process, so that nothing is remembered",
+    "process": "Timed as a whole program, start-up included",
 }
+_NOTHING_CHECKED = (
+    "NOTHING WAS CHECKED. That needs a second solver or `known` answers, and answers that can be "
+    "compared. A problem's `answer` or `agree` can say how."
+)
+_NOISY = 0.25
+_WAITS = {1: "a second", 60: "a minute", 3600: "an hour"}
 _CLEAR_OF_START_UP = 5  # times
 
 TIMES_NOTE = (
     f"Times are medians, without waits for a core. A ~ marks one whose middle rounds differ by "
-    f"over {NOISY_SPREAD:.0%}, and a * one that had one round."
+    f"over {_NOISY:.0%}, and a * one that had one round."
 )
+
+
+class Report(NamedTuple):
+    record: Record
+    outlook: Callable[[Race, Climb], Outlook]
+    baseline: str | None = None
 
 
 class Table(NamedTuple):
@@ -35,21 +49,26 @@ class Table(NamedTuple):
     words: Sequence[int] = ()
     """The columns that hold words. The others hold figures."""
 
+    @classmethod
+    def of(cls, title: str, rows: Sequence[Mapping[str, str]], words: Sequence[str]) -> "Table":
+        """A column that is empty throughout is left out."""
+        head = [name for row in rows[:1] for name in row if any(each[name] for each in rows)]
+        places = [place for place, name in enumerate(head) if name in words]
+        return cls(title, head, [[row[name] for name in head] for row in rows], places)
+
 
 def rows(record: Record) -> list[dict[str, Any]]:
-    found = []
-    for race in record.races:
-        for climb in race.climbs:
-            for case in climb.cases:
-                wall, cpu = (statistics.median(t) if t else None for t in (case.wall, case.cpu))
-                size = case.size if (number := number_in(case.size)) is None else number
-                status = "unchecked" if _doubt_in(case) else case.status
-                what = race.title, climb.solver, size, status, case.answer
-                measured = len(case.wall), wall, case.spread, cpu, case.peak_bytes
-                detail = _doubt_in(case) if case.status == "ok" else case.detail
-                cells = *what, *measured, detail, case.call_bytes
-                found.append(dict(zip(COLUMNS, cells, strict=True)))
-    return found
+    climbs = ((race, climb) for race in record.races for climb in race.climbs)
+    return [_row(race, climb, case) for race, climb in climbs for case in climb.cases]
+
+
+def _row(race: Race, climb: Climb, case: Case) -> dict[str, Any]:
+    wall, cpu = (statistics.median(t) if t else None for t in (case.wall, case.cpu))
+    size = case.size if (number := number_in(case.size)) is None else number
+    what = race.title, climb.solver, size, "unchecked" if _doubt_in(case) else case.status
+    measured = case.answer, len(case.wall), wall, case.spread, cpu, case.peak_bytes
+    detail = _doubt_in(case) if case.status == "ok" else case.detail
+    return dict(zip(COLUMNS, (*what, *measured, detail, case.call_bytes), strict=True))
 
 
 def _doubt_in(case: Case) -> str:
@@ -76,255 +95,176 @@ def in_order(race: Race) -> list[Climb]:
 def overview(report: Report) -> list[Table]:
     """Whether each solver is right, how far it gets, and how far it would get in more time."""
     races = [race for race in begun(report) if len(race.sizes) > 1] or begun(report)
-    names = {race.size_name for race in races}
-    size_name = names.pop() if len(names) == 1 else "size"
+    size_name = races[0].size_name if len({race.size_name for race in races}) == 1 else "size"
     fits, reasonable = [], []
     for race, climb in [(each, climb) for each in races for climb in in_order(each)]:
-        who, outlook = [race.title, climb.solver], report.outlooks.get((race.name, climb.solver))
-        fits.append([*who, standing(climb), *_reach(climb), _next(climb, outlook)])
-        if outlook and outlook.largest:
-            sizes = (outlook.largest.get(seconds, "?") or "none" for seconds in WAITS)
-            sizes = (f"{size:,}" if isinstance(size, int) else str(size) for size in sizes)
-            reasonable.append([*who, *sizes, outlook.growth])
+        who = {"problem": race.title if races[1:] else "", "solver": climb.solver}
+        size, seconds, memory = _reach(climb)
+        reach = {f"largest {size_name}": size, "time": seconds, "memory": memory}
+        fits.append(who | {"answers": standing(climb)} | reach)
+        if climb.timed and not (climb.failed or climb.brief) and race.sizes[1:]:
+            reasonable.append(who | _waits(report.outlook(race, climb)))
+    words = "problem", "solver", "answers", "grows like"
+    start = f"{races[0].title}: " if len(races) == 1 else ""
+    found = {
+        f"{start}What fits in {duration_text(report.record.budget)}": fits,
+        f"{start}The largest {size_name} that is reasonable, if you wait": reasonable,
+    }
+    return [Table.of(title, rows, words) for title, rows in found.items() if rows]
 
-    def table(title: str, head: list[str], rows: list[list[str]], figures: range) -> Table:
-        kept = [i for i in range(len(head)) if (i or races[1:]) and any(row[i] for row in rows)]
-        title = title[0].upper() + title[1:] if races[1:] else f"{races[0].title}: {title}"
-        words = [place for place, i in enumerate(kept) if i not in figures]
-        return Table(
-            title, [head[i] for i in kept], [[row[i] for i in kept] for row in rows], words
-        )
 
-    if not races:
-        return []
-    head = ["problem", "solver", "answers", f"largest {size_name}", "time", "memory", "next"]
-    found = [table(f"what fits in {duration_text(report.record.budget)}", head, fits, range(3, 6))]
-    head = ["problem", "solver", *WAITS.values(), "grows like"]
-    title = f"the largest {size_name} that is reasonable, if you wait"
-    return [*found, table(title, head, reasonable, range(2, 5))] if reasonable else found
+def _waits(outlook: Outlook) -> dict[str, str]:
+    cells = dict.fromkeys(_WAITS.values(), "?") | {"grows like": ""}
+    for seconds, wait in _WAITS.items():
+        with suppress(RecurlabError):
+            size = outlook.largest(seconds) or "none"
+            cells[wait] = f"{size:,}" if isinstance(size, int) else str(size)
+    with suppress(RecurlabError):
+        cells["grows like"] = outlook.curve.growth
+    return cells
 
 
 def standing(climb: Climb) -> str:
     if climb.failed and climb.ending:
         return "WRONG" if climb.ending.status == "wrong" else f"FAILED: {climb.ending.status}"
     checked = [size for size, case in climb.timed.items() if case.checked_by]
-    if not checked:
-        return "unchecked"
-    sizes = list(climb.timed)
-    if checked == sizes:
-        return "right"
-    if checked == sizes[: len(checked)]:
-        return f"right to {checked[-1]}, then unchecked"
-    return "right where checked"
+    if len(checked) in (0, len(climb.timed)):
+        return "right" if checked else "unchecked"
+    is_a_start = checked == list(climb.timed)[: len(checked)]
+    return f"right to {checked[-1]}, then unchecked" if is_a_start else "right where checked"
 
 
 def _reach(climb: Climb) -> tuple[str, str, str]:
-    if not climb.timed:
-        return "none", "", ""
-    size, case = list(climb.timed.items())[-1]
-    return (
-        size + "+" * (not climb.ending),
-        duration_text(case.seconds),
-        memory_text(case.call_bytes, case.seconds),
-    )
+    for size, case in reversed(climb.timed.items()):
+        memory = memory_text(case.call_bytes, case.seconds)
+        return size + "+" * (not climb.ending), duration_text(case.seconds), memory
+    return "none", "", ""
 
 
-def _next(climb: Climb, outlook: Outlook | None) -> str:
-    if climb.ending and not climb.ending.is_out_of_time and not climb.failed:
-        return f"{climb.ending.size}: {climb.ending.status}"
-    if not outlook or not outlook.following:
-        return ""
-    size, (_, low, high, *_) = outlook.following
-    return f"{size}: " + " to ".join(duration_text(float(f"{end:.2g}")) for end in (low, high))
-
-
-def alarms(report: Report) -> list[str]:
-    found = []
-    for race in begun(report):
-        for climb in race.climbs:
-            if (stop := climb.ending) and (
-                not stop.is_out_of_time or (climb.is_users and not climb.timed)
-            ):
-                where = f"{climb.solver} at {race.title}, {race.size_name} = {stop.size}"
-                said = f"{stop.status.upper()}: {where}. {stop.detail}"
-                if stop.status == "out of memory":
-                    said += " --max-memory, or max_memory, raises the limit."
-                found.append(
-                    f"{climb.solver}: {stop.detail}" if stop.status == "declined" else said
-                )
-            if doubt := next(filter(None, map(_doubt_in, climb.cases)), ""):
-                found.append(f"UNCHECKED: {climb.solver} at {race.title}. {doubt}")
+def alarms(report: Report) -> Iterator[str]:
+    for race, climb in [(each, climb) for each in begun(report) for climb in each.climbs]:
+        stop = climb.ending
+        if stop and stop.status == "declined":
+            yield f"{climb.solver}: {stop.detail}"
+        elif stop and (not stop.is_out_of_time or (climb.is_users and not climb.timed)):
+            where = f"{climb.solver} at {race.title}, {race.size_name} = {stop.size}"
+            advice = " --max-memory raises the limit." if stop.status == "out of memory" else ""
+            yield f"{stop.status.upper()}: {where}. {stop.detail}{advice}"
+        if doubt := next(filter(None, map(_doubt_in, climb.cases)), ""):
+            yield f"UNCHECKED: {climb.solver} at {race.title}. {doubt}"
     if not report.record.complete:
-        found.append("The run was cut short, so the solvers may reach further.")
-    return found
+        yield "The run was cut short, so the solvers may reach further."
 
 
 def notes(report: Report) -> Iterator[str]:
-    races = begun(report)
-    climbs = [climb for race in races for climb in race.climbs]
-    for race in races:
-        yield from _speed_ups(report, race)
-    if absent := {climb.solver: None for climb in climbs if climb.absent}:
-        yield f"Absent, as what they need is not installed: {', '.join(absent)}."
-    if any(climb.brief for climb in climbs):
-        yield "Ours ran only briefly, for comparison. --only-mine, or ours=False, leaves them out."
-    yield from cautions(report)
-
-
-def cautions(report: Report) -> Iterator[str]:
-    """How the times were taken, and how much was checked."""
-    climbs = [climb for race in begun(report) for climb in in_order(race) if climb.timed]
-    for method, meaning in _METHODS.items():
-        if names := {climb.solver: None for climb in climbs if climb.method == method}:
-            how = "as a program" if method == "process" else method
-            yield f"Timed {how} ({meaning}): {in_words(names)}."
+    """How the solvers compare, how the times were taken, and how much was checked."""
+    yield from filter(None, (_speed_ups(report, race) for race in begun(report)))
+    climbs = [climb for race in begun(report) for climb in race.climbs]
+    groups = {said: [c for c in climbs if c.method == way] for way, said in _METHODS.items()}
+    groups["On several cores at once"] = [c for c in climbs if c.is_parallel]
+    groups["Run only briefly, for comparison"] = [c for c in climbs if c.brief and c.timed]
+    groups["Absent, as what they need is not installed"] = [c for c in climbs if c.absent]
+    for what, members in groups.items():
+        if members:
+            yield f"{what}: {in_words(dict.fromkeys(climb.solver for climb in members))}."
     for climb in climbs:
         if climb.set_up and climb.is_users:
-            yield (
-                f"The first call of {climb.solver} took {duration_text(climb.set_up)} more, as in "
-                "compiling or importing. That is not in its times."
-            )
-    cases = [case for climb in climbs for case in climb.timed.values()]
-    checked, noisy = sum(bool(c.checked_by) for c in cases), sum(c.noisy for c in cases)
-    if cases and not checked:
-        yield (
-            "NOTHING WAS CHECKED. That needs a second solver or `known` answers, and answers that "
-            "can be compared. A problem's `answer` or `agree` can say how."
-        )
+            said = f"The first call of {climb.solver} took {duration_text(climb.set_up)} more"
+            yield f"{said}, as in compiling or importing. That is not in its times."
+    checks = [bool(case.checked_by) for climb in climbs for case in climb.timed.values()]
+    if checks and not any(checks):
+        yield _NOTHING_CHECKED
     else:
-        yield f"Checked, and right: {plural(checked, 'timed answer')}."
-        if checked < len(cases):
-            yield f"With nothing to check them against: {plural(len(cases) - checked, 'answer')}."
-    if parallel := {
-        c.solver: None for c in climbs for case in c.timed.values() if case.is_parallel
-    }:
-        yield f"On several cores at once: {in_words(parallel)}."
-    if noisy:
-        yield f"Too noisy to trust, and marked ~ among the times: {plural(noisy, 'timing')}."
+        yield f"Checked, and right: {sum(checks):,} of {plural(len(checks), 'timed answer')}."
 
 
-def _speed_ups(report: Report, race: Race) -> Iterator[str]:
+def _speed_ups(report: Report, race: Race) -> str:
     """Against the baseline, or else the first solver, at the largest size that is fair to both."""
     climbs = [climb for climb in in_order(race) if climb.timed and not climb.failed]
-    base = next((c for c in climbs if c.solver == report.baseline), climbs[0] if climbs else None)
+    climbs.sort(key=lambda climb: climb.solver != report.baseline)
     said = []
-    for climb in climbs:
-        if (
-            base
-            and climb is not base
-            and (fair := [s for s in base.timed if _is_fair(s, base, climb)])
-        ):
-            ratio = base.timed[fair[-1]].seconds / climb.timed[fair[-1]].seconds
-            how = (
-                three_figures(max(ratio, 1 / ratio))
-                + f" times as {'fast' if ratio >= 1 else 'slow'}"
-            )
-            said.append(f"{climb.solver} is {how} at {race.size_name} = {fair[-1]}")
-    if base and said:
-        yield f"{race.title}, beside {base.solver}: {'; '.join(said)}."
+    for climb in climbs[1:]:
+        for size, ratio in list(_ratios(climbs[0], climb).items())[-1:]:
+            factor, how = three_figures(max(ratio, 1 / ratio)), "slow" if ratio < 1 else "fast"
+            said.append(f"{climb.solver} is {factor} times as {how} at {race.size_name} = {size}")
+    return f"{race.title}, beside {climbs[0].solver}: {'; '.join(said)}." if said else ""
 
 
-def _is_fair(size: str, *climbs: Climb) -> bool:
-    return all(
-        size in c.timed and c.timed[size].seconds >= _CLEAR_OF_START_UP * _floor(c) for c in climbs
-    )
+def _ratios(base: Climb, climb: Climb) -> dict[str, float]:
+    theirs, its = _past_start_up(base), _past_start_up(climb)
+    return {size: theirs[size] / its[size] for size in theirs if size in its}
 
 
-def _floor(climb: Climb) -> float:
-    """Its start-up. Where its first sizes take the same time, so is that."""
+def _past_start_up(climb: Climb) -> dict[str, float]:
+    """Where its first sizes take the same time, that is start-up too."""
     times = [case.seconds for case in climb.timed.values()]
     flat = len(times) > 3 and times[2] < 1.5 * min(times) and times[-1] > 10 * min(times)
-    return max(climb.overhead, min(times) if flat else 0)
+    least = _CLEAR_OF_START_UP * max(climb.overhead, min(times) if flat else 0)
+    return {size: case.seconds for size, case in climb.timed.items() if case.seconds >= least}
 
 
 def times(report: Report) -> Iterator[Table]:
     for race in begun(report):
         climbs = in_order(race)
         names = [climb.solver for climb in climbs]
-        sizes = [size for size in race.sizes if any(size in climb.timed for climb in climbs)]
-        rows = [[size, _agreed(climbs, size), *(_cell(c, size) for c in climbs)] for size in sizes]
-        if rows:
-            yield Table(
-                race.title,
-                [race.size_name, race.answer_name, *names],
-                rows,
-            )
+        answers = {size: case.answer for c in reversed(climbs) for size, case in c.timed.items()}
+        sizes = [size for size in race.sizes if size in answers]
+        if rows := [[s, _short(answers[s]), *(_cell(c, s) for c in climbs)] for s in sizes]:
+            yield Table(race.title, [race.size_name, race.answer_name, *names], rows)
         if report.baseline in names:
-            base = climbs[names.index(report.baseline)]
-            rows = [[size, *(_ratio(size, base, c) for c in climbs)] for size in base.timed]
-            title = f"{race.title}: speed, as a multiple of {base.solver}, once past start-up"
+            ratios = [_ratios(climbs[names.index(report.baseline)], climb) for climb in climbs]
+            texts = [{size: f"{three_figures(each[size])}×" for size in each} for each in ratios]
+            rows = [[size, *(each.get(size, "") for each in texts)] for size in sizes]
+            title = f"{race.title}: speed, as a multiple of {report.baseline}, once past start-up"
             yield Table(title, [race.size_name, *names], [row for row in rows if any(row[1:])])
 
 
-def _agreed(climbs: Sequence[Climb], size: str) -> str:
-    found = next(climb.timed[size].answer for climb in climbs if size in climb.timed)
-    text = f"{found:,}" if isinstance(found, int) else str(found).partition(", CRC")[0]
-    return cut(text, 26)
+def _short(answer: object) -> str:
+    return cut(f"{answer:,}" if isinstance(answer, int) else str(answer).partition(", CRC")[0], 26)
 
 
 def _cell(climb: Climb, size: str) -> str:
     if case := climb.timed.get(size):
-        mark = "~" if case.noisy else "*" if len(case.wall) == 1 else ""
+        mark = "~" if (case.spread or 0) > _NOISY else "*" if len(case.wall) == 1 else ""
         return mark + duration_text(case.seconds)
-    if climb.ending and climb.ending.size == size:
-        status = climb.ending.status
-        return status.upper() if climb.failed else "over" if climb.ending.is_out_of_time else status
+    if (stop := climb.ending) and stop.size == size:
+        return stop.status.upper() if climb.failed else stop.status.removesuffix(" budget")
     return ""
 
 
-def _ratio(size: str, base: Climb, climb: Climb) -> str:
-    if not _is_fair(size, base, climb):
-        return ""
-    return f"{three_figures(base.timed[size].seconds / climb.timed[size].seconds)}×"
-
-
 def checks(report: Report) -> Table:
-    head = ["problem", "solver", "what it is", "timed", "start-up", "checked against"]
-    rows = [
-        [race.title, c.solver, c.about, c.method or "", _start_up(c), _checked_against(race, c)]
-        for race in begun(report)
-        for c in race.climbs
-    ]
-    return Table("", head, rows, range(len(head)))
+    rows = [_how_checked(race, climb) for race in begun(report) for climb in race.climbs]
+    return Table.of("Checks", rows, [name for row in rows[:1] for name in row])
 
 
-def _start_up(climb: Climb) -> str:
-    where = "in" if climb.times_include_start_up else "not in"
-    seconds = (climb.start_up or 0) + (climb.set_up or 0)
-    return f"{duration_text(seconds)}, {where} its times" if seconds else ""
-
-
-def _checked_against(race: Race, climb: Climb) -> str:
+def _how_checked(race: Race, climb: Climb) -> dict[str, str]:
     failed = {other.solver for other in race.climbs if other.failed}
     reach = {source: size for size, case in climb.timed.items() for source in case.checked_by}
     sources = [f"{source} to {size}" for source, size in reach.items() if source not in failed]
-    sources[4:] = [f"and {len(sources) - 4} more"] if len(sources) > 5 else sources[4:]
-    return "absent" if climb.absent else ", ".join(sources) or "nothing"
+    start_up = (climb.start_up or 0) + (climb.set_up or 0)
+    return {
+        "problem": race.title,
+        "solver": climb.solver,
+        "what it is": climb.about,
+        "timed": climb.method or "",
+        "start-up": duration_text(start_up) if start_up else "",
+        "checked against": "absent" if climb.absent else cut(", ".join(sources), 120) or "nothing",
+    }
 
 
 def details(race: Race) -> Table:
-    rows = [_measured(c.solver, case) for c in race.climbs for case in c.timed.values()]
-    head = [
-        "solver",
-        race.size_name,
-        "rounds",
-        "wall",
-        "spread",
-        "CPU",
-        "call's memory",
-        "process's memory",
+    rows = [
+        {
+            "solver": climb.solver,
+            "size": size,
+            "rounds": str(len(case.wall)),
+            "wall": duration_text(case.seconds),
+            "spread": "" if case.spread is None else f"{case.spread:.0%}",
+            "CPU": duration_text(statistics.median(case.cpu)) if case.cpu else "",
+            "call's memory": memory_text(case.call_bytes, case.seconds),
+            "process's memory": memory_text(case.peak_bytes),
+        }
+        for climb in race.climbs
+        for size, case in climb.timed.items()
     ]
-    return Table(f"{race.title}: every measurement", head, rows, words=[0])
-
-
-def _measured(solver: str, case: Case) -> list[str]:
-    return [
-        solver,
-        case.size,
-        str(len(case.wall)),
-        duration_text(case.seconds),
-        "" if case.spread is None else f"{case.spread:.0%}",
-        duration_text(statistics.median(case.cpu)) if case.cpu else "",
-        memory_text(case.call_bytes, case.seconds),
-        memory_text(case.peak_bytes),
-    ]
+    return Table.of(f"{race.title}: every measurement", rows, ["solver"])

@@ -8,22 +8,22 @@ from rich import box, table
 from rich.console import Console, JustifyMethod
 from rich.text import Text
 
-from recurlab.bench.report import Report, tables
+from recurlab.bench.report import tables
 from recurlab.text.phrases import printable
 
 _WIDTH = 100
 
 
-def print_report(report: Report) -> None:
+def print_report(report: tables.Report) -> None:
     """The overview comes last, where the eye is."""
     show([*tables.times(report)], notes=[tables.TIMES_NOTE])
     show(tables.overview(report), tables.alarms(report), tables.notes(report))
 
 
-def as_text(report: Report) -> str:
+def as_text(report: tables.Report) -> str:
     console = Console(file=(file := StringIO()), force_jupyter=False)
     shown = [*tables.times(report), *tables.overview(report)]
-    show(shown, tables.alarms(report), tables.cautions(report), console)
+    show(shown, tables.alarms(report), tables.notes(report), console)
     text = file.getvalue().replace("─", "-")  # which a script can print in any code page
     return "\n".join(line.rstrip() for line in text.strip().splitlines())
 

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from recurlab.bench import Forecast
 
 LONGEST_RUN = {"ours": 0.6, "yours": 5.0}  # seconds: past this, a size is forecast
+_NEXT_FEW, _HALF_A_DAY = 3, 43_200
 
 
 @click.command()
@@ -41,7 +42,7 @@ def reasonable(
     """
     from recurlab.bench import entrant
     from recurlab.bench.harness import Harness
-    from recurlab.bench.outlook import outlook
+    from recurlab.bench.lanes import Settings
     from recurlab.bench.report.tables import alarms
     from recurlab.bench.run import report_of
     from recurlab.host.cores import checked_threads, usable_cores
@@ -49,28 +50,28 @@ def reasonable(
     threads = min(checked_threads(threads), usable_cores())
     yours = entrant.typed(commands, files, count_pattern)
     longest = LONGEST_RUN["yours" if yours else "ours"]
-    harness = Harness(
-        ["queens"],
-        yours,
-        budget=min(longest, max(2 * budget, 0.5)),
-        ours=not yours,
-        threads=threads,
-    )
-    run = with_progress(harness)
-    lines = [
-        f"Within {duration_text(budget)}{'' if yours else ', on ' + plural(threads, 'thread')}:"
-    ]
-    [referee], backends, troubles = harness.referees, {}, alarms(report_of(run))
-    for lane, climb in zip(referee.lanes, referee.race.climbs, strict=True):
-        found = outlook(run, referee, lane, budget) if climb.timed and not climb.failed else {}
+    settings = Settings(yours, min(longest, max(2 * budget, 0.5)), not yours, threads)
+    run = with_progress(harness := Harness(["queens"], settings))
+    on_threads = "" if yours else f", on {plural(threads, 'thread')}"
+    lines, backends = [f"Within {duration_text(budget)}{on_threads}:"], {}
+    [referee], report = harness.referees, report_of(run)
+    for climb, runner, solver in referee.lanes:
+        found: dict[int, Forecast] = {}
+        if climb.timed and not climb.failed:
+            for n, each in report.outlook(referee.race, climb).each_size(solver):
+                found[n] = each
+                too_slow = sum(other.seconds > budget for other in found.values())
+                if too_slow >= _NEXT_FEW and n > 8 and (each.seconds > _HALF_A_DAY or not yours):
+                    break
         largest = max((n for n in found if found[n].seconds <= budget), default=0)
         growth = next((each.growth for each in found.values() if each.growth), "")
         times = [{"n": n, **each._asdict()} for n, each in found.items()]
         backends[climb.solver] = {"largest_n": largest, "growth": growth, "times": times}
         if found:
             lines += ["", *_told(printable(climb.solver), found, largest, budget, growth)]
-        if note := lane.runner.note():
-            lines.append(f"  {printable(note)}")
+        if runner.note:
+            lines.append(f"  {printable(runner.note)}")
+    troubles = list(alarms(report))
     lines += map(printable, troubles)
     data = {"budget": budget, "threads": threads, "backends": backends, "problems": troubles}
     print_result(as_json, data, "\n".join(lines))

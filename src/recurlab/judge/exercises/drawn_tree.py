@@ -14,11 +14,11 @@ import math
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from recurlab.draw import comparison
 from recurlab.judge.exercises.graphics import Line
 from recurlab.judge.verdict import Verdict
-from recurlab.text.phrases import plural
 
 _MAX_STEPS, _ROOTS_TO_TRY = 14, 6
 _PIXEL_SLACK, _TOO_SHORT = 1.6, 4  # a bar under 4 times the slack is too short to be judged
@@ -38,11 +38,8 @@ class Bar(NamedTuple):
     @property
     def line(self) -> Line:
         start, end = self.middle - self.length / 2, self.middle + self.length / 2
-        return (
-            (self.across, start, self.across, end)
-            if self.is_upright
-            else (start, self.across, end, self.across)
-        )
+        at = self.across
+        return (at, start, at, end) if self.is_upright else (start, at, end, at)
 
 
 class Drawing:
@@ -53,7 +50,7 @@ class Drawing:
         # A program may round its widths to whole pixels, and then take a half or a quarter of one.
         is_in_pixels = size >= 16 and all((4 * n).is_integer() for line in lines for n in line)
         self.slack, grain = _PIXEL_SLACK if is_in_pixels else size / 2000, size / 10**6
-        self.slanted, spans = list[Line](), defaultdict(list)
+        self.slanted, spans = list[Line](), defaultdict[Any, list[tuple[float, ...]]](list)
         for x1, y1, x2, y2 in lines:
             if min(abs(x1 - x2), abs(y1 - y2)) > self.slack:
                 self.slanted.append((x1, y1, x2, y2))
@@ -61,28 +58,18 @@ class Drawing:
                 spans[True, round(x1 / grain + 0.123)].append((min(y1, y2), max(y1, y2), x1))
             else:
                 spans[False, round(y1 / grain + 0.123)].append((min(x1, x2), max(x1, x2), y1))
-        self.bars = sorted(
-            bar
-            for (is_upright, _), found in spans.items()
-            for bar in _joined(is_upright, found, grain)
-        )
+        joined = (_joined(key[0], found, grain) for key, found in spans.items())
+        self.bars = sorted(bar for bars in joined for bar in bars)
 
     def near(self, wanted: Bar) -> Bar | None:
         """The longest bar whose middle is where that one's should be."""
-        found, at = [], bisect_left(self.bars, (wanted.is_upright, wanted.across - self.slack))
-        while at < len(self.bars) and self.bars[at][:2] <= (
-            wanted.is_upright,
-            wanted.across + self.slack,
-        ):
-            if abs(self.bars[at].middle - wanted.middle) <= self.slack:
-                found.append(self.bars[at])
-            at += 1
+        edges = ((wanted.is_upright, wanted.across + off) for off in (-self.slack, self.slack))
+        first, end = (bisect_left(self.bars, edge) for edge in edges)
+        found = (b for b in self.bars[first:end] if abs(b.middle - wanted.middle) <= self.slack)
         return max(found, key=lambda bar: bar.length, default=None)
 
 
-def _joined(
-    is_upright: bool, spans: list[tuple[float, float, float]], grain: float
-) -> Iterator[Bar]:
+def _joined(is_upright: bool, spans: list[tuple[float, ...]], grain: float) -> Iterator[Bar]:
     spans.sort()
     start, end, across = spans[0]
     for next_start, next_end, _ in *spans[1:], (math.inf, math.inf, 0):
@@ -146,16 +133,10 @@ def judged(lines: Sequence[Line]) -> Verdict:
     elif not cause and is_square and walk.steps % 2 and not is_too_fine:
         cause = "the smallest ones lack their two sides"
     if cause:
-        from recurlab.draw import comparison
-
         steps = 2 * min(max(1, round(math.log(len(drawing.bars) + 1, 4) + 0.2)), 6)
         drawn = [*(bar.line for bar in drawing.bars), *drawing.slanted]
         picture = comparison.lines(walk.ideal(steps), drawn, "its drawing", 3 * drawing.slack)
-        return Verdict(
-            "wrong", "The lines that it draws do not make an H-tree.", cause, picture=picture
-        )
+        return Verdict("wrong", "Its lines do not make an H-tree.", cause, picture=picture)
     if walk.steps <= 2:
         return Verdict("unclear", "It draws one H, and no smaller ones. Have it go deeper.")
-    return Verdict(
-        "right", f"It draws an H-tree. {plural(len(walk.matched), 'line')} were checked."
-    )
+    return Verdict("right", f"It draws an H-tree. {len(walk.matched):,} lines were checked.")

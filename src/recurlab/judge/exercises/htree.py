@@ -1,26 +1,26 @@
 """The H-tree: the starter's function `htree`, or a program that draws."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import dataclass
 from random import Random
-from types import ModuleType
 from typing import Self
 
 from recurlab import htree
-from recurlab.isolate.worker import ResultError
+from recurlab.draw import comparison
 from recurlab.judge.cases import Fault
 from recurlab.judge.exercise import Exercise, Work
 from recurlab.judge.exercises import drawing_programs
-from recurlab.judge.exercises.bridge import Bridge, Contract, Numbers
+from recurlab.judge.exercises.bridge import Bridge, Numbers
 from recurlab.judge.exercises.graphics import Line
 from recurlab.judge.verdict import Verdict, by_parts
-from recurlab.programs.language import Function
-from recurlab.programs.modules import function_in
 from recurlab.text.phrases import excerpt
 
 Letter = tuple[float, ...]
-_MAX_LETTERS, _FAR = 100_000, 1e9
+_FAR = 1e9
+_NAMES_A_FUNCTION = re.compile(r"\(|draw|^(f|h|callback)$", re.IGNORECASE)
 
 
 def _letters(numbers: Numbers) -> Counter[Letter]:
@@ -43,9 +43,9 @@ def _named(letter: Letter) -> str:
 
 @dataclass(frozen=True)
 class HtreeCall:
-    x: float
-    y: float
-    width: float
+    x: int
+    y: int
+    width: int
 
     @property
     def call(self) -> str:
@@ -80,23 +80,19 @@ class HtreeCall:
 
     def smaller(self) -> Iterator[Self]:
         if self.width >= 16:
-            yield type(self)(self.x, self.y, self.width / 2)
+            yield type(self)(self.x, self.y, self.width // 2)
         if self.x or self.y:
             yield type(self)(0, 0, self.width)
 
     def drawings(self, answer: Numbers | None) -> dict[str, str]:
+        def listed(letters: Counter[Letter]) -> str:
+            widest_first = sorted(letters.elements(), key=lambda letter: (-letter[2], letter))
+            return excerpt("\n".join(map(_named, widest_first))) or "nothing"
+
         sides = {} if answer is None else {"expected": self.expected(), "got": _letters(answer)}
-        return {
-            title: excerpt(
-                "\n".join(map(_named, sorted(letters.elements(), key=lambda h: (-h[2], h))))
-            )
-            or "nothing"
-            for title, letters in sides.items()
-        }
+        return {title: listed(letters) for title, letters in sides.items()}
 
     def picture(self, answer: Numbers) -> bytes:
-        from recurlab.draw import comparison
-
         return comparison.lines(_lines(self.expected()), _lines(_letters(answer)), self.call)
 
 
@@ -107,29 +103,12 @@ def _cases(chance: Random) -> Iterator[HtreeCall]:
 
 
 def _judge(work: Work) -> Verdict:
-    program = work.program
-    if any(map(_is_the_starters, (function for _, function in program.defining("htree")))):
-        with Bridge(Contract("htree", ["htree"], _perform), program) as bridge:
-            return by_parts({"htree": lambda: bridge.check(_cases(Random(1)), "htree")})
-    return drawing_programs.judge(program)
-
-
-def _is_the_starters(function: Function) -> bool:
-    """Its fourth parameter is a function, and not a depth or a pen."""
-    last = function.parameters[3] if len(function.parameters) == 4 else ""
-    return "(" in last or "draw" in last.lower() or last in ("f", "h", "callback")
-
-
-def _perform(module: ModuleType, case: Iterator[int]) -> Numbers:
-    drawn: list[float] = []
-
-    def draw_h(x: float, y: float, width: float) -> None:
-        drawn.extend(map(float, (x, y, width)))
-        if len(drawn) > 3 * _MAX_LETTERS:
-            raise ResultError(f"It was stopped after {_MAX_LETTERS:,} calls of draw_h.")
-
-    function_in(module, "htree")(*case, draw_h)
-    return drawn
+    """The starter's function has a function for its fourth parameter, and not a depth or a pen."""
+    found = (each.parameters for _, each in work.program.defining("htree"))
+    if not any(len(each) == 4 and _NAMES_A_FUNCTION.search(each[3]) for each in found):
+        return drawing_programs.judge(work.program)
+    with closing(Bridge("htree", ["htree"], work.program)) as bridge:
+        return by_parts({"htree": lambda: bridge.check(_cases(Random(1)), "htree")})
 
 
 EXERCISE = Exercise("htree", parts={"htree": _judge})

@@ -6,7 +6,7 @@ A style fits if it finds boards with a queen in each row and each column. It kno
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from functools import partial
+from functools import cache, lru_cache, partial
 from itertools import groupby
 from os.path import commonprefix
 from typing import TypeAlias
@@ -34,18 +34,16 @@ class BoardReader:
         self._opening = words[0] if words and after_prompt(shared) == shared else ""
         samples = {n: self._lines(text[:_TO_CHOOSE_BY]) for n, text in outputs.items()}
 
+        @cache
         def fit(style: Style) -> tuple[int, int, int]:
-            found = {
-                (board, n) for n, lines in samples.items() for board in style(lines, n) if board
-            }
+            found = {(b, n) for n, lines in samples.items() for b in style(lines, n) if b}
             rooks = sum(_is_one_to_a_line(board, n) for board, n in found)
             return rooks, sum(len(board) == n for board, n in found), len(found)
 
         bests = [max(each, key=fit) for each in (_grid_styles(samples[max(samples)]), _LIST_STYLES)]
-        (self.fit, first), (other_fit, other) = sorted(
-            ((fit(style), style) for style in bests), key=lambda pair: pair[0], reverse=True
-        )
-        has_both = other_fit[0] >= len(outputs) or other_fit[2] == self.fit[2]
+        first, other = sorted(bests, key=fit, reverse=True)
+        self.fit = fit(first)
+        has_both = fit(other)[0] >= len(outputs) or fit(other)[2] == self.fit[2]
         self._styles = [first, other] if has_both else [first]
         self.has_boards = self.fit[2] > 0
 
@@ -70,6 +68,7 @@ def size_shown(output: str, written: Collection[int] = ()) -> int | None:
     return n if fits[n][2] else None
 
 
+@lru_cache(2**12)
 def _without_label(line: str) -> str:
     rest = after_prompt(line)
     label = line[: len(line) - len(rest)]
@@ -98,19 +97,20 @@ def _in_groups(rows: Sequence[Iterable[int]], n: int) -> Iterator[Board]:
 
 
 def _opened(lines: Iterable[str], n: int) -> Iterator[str]:
+    return (row for line in lines for row in _rows_in(line, n))
+
+
+@lru_cache(2**12)  # each style asks again, and most rows come many times
+def _rows_in(line: str, n: int) -> list[str]:
     """Lists within a line, and a board's rows within a line, each get a line of their own."""
-    for line in lines:
-        lists = [part for part in _BRACKETED.findall(line) if len(part.replace(" ", "")) >= n]
-        for part in lists or [line]:
-            words = _CELL.findall(part)
-            if len(words) == 1 and len(words[0]) == n * n:
-                words = list(words[0])
-            if len(words) == n * n == len(joined := "".join(words)):
-                words = re.findall("." * n, joined)
-            if len(words) >= n and all(len(word) == n and len(set(word)) <= 2 for word in words):
-                yield from words
-            else:
-                yield part
+    rows, lists = [], [part for part in _BRACKETED.findall(line) if len(part.replace(" ", "")) >= n]
+    for part in lists or [line]:
+        words = _CELL.findall(part)
+        if len(joined := "".join(words)) == n * n and len(words) in (1, n * n):
+            words = re.findall("." * n, joined)
+        are_rows = len(words) >= n and all(len(w) == n and len(set(w)) <= 2 for w in words)
+        rows += words if are_rows else [part]
+    return rows
 
 
 def _two_symbols(lines: Sequence[str], n: int) -> Iterator[Board]:
@@ -153,9 +153,9 @@ def _integers(line: str) -> list[int]:
     return [int(digits) for digits in re.findall(r"\d{1,9}", line, re.ASCII)]
 
 
-def _columns(first: int | None, lines: Sequence[str], n: int) -> Iterator[Board]:
-    """Each queen's column, counted from `first`, or with None as a bit."""
-    names = [1 << column for column in range(n)] if first is None else range(first, first + n)
+def _columns(first: int, lines: Sequence[str], n: int) -> Iterator[Board]:
+    """Each queen's column, counted from `first`."""
+    names = range(first, first + n)
     for line in _without_empty_boards(_opened(lines, n)):
         found = _integers(line)
         if packed := re.search(rf"(?<![\d.])\d{{{n}}}\W*$", line, re.ASCII):
@@ -195,8 +195,5 @@ def _chess_names(lines: Sequence[str], n: int) -> Iterator[Board]:
     return (frozenset(queens[i : i + n]) for i in range(0, len(queens) - n + 1, n))
 
 
-_LIST_STYLES: Sequence[Style] = (
-    _chess_names,
-    *(partial(style, first) for first in (0, 1) for style in (_columns, _pairs)),
-    partial(_columns, None),
-)
+_NUMBERED = (partial(style, first) for first in (0, 1) for style in (_columns, _pairs))
+_LIST_STYLES: Sequence[Style] = _chess_names, *_NUMBERED

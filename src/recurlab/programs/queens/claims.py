@@ -1,12 +1,12 @@
 """What an output claims."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from recurlab.answers.words import matched
 from recurlab.programs.queens.boards import Board, BoardReader
-from recurlab.programs.queens.numbers import Count, NumberReader
+from recurlab.programs.queens.numbers import Count, NumberReader, Outputs
 
 _NONE = re.compile(
     r"\bno (?!more|other|further)(\w+ )?(solu|way|answer)|(not|n't) (exist|possible)|impossible"
@@ -43,10 +43,7 @@ class Reader:
     """It learns how a program prints from its outputs for some N. `again` holds second runs."""
 
     def __init__(
-        self,
-        outputs: Mapping[int, str],
-        again: Mapping[int, str] = {},
-        pattern: re.Pattern[str] | None = None,
+        self, outputs: Outputs, again: Outputs, pattern: re.Pattern[str] | None = None
     ) -> None:
         self._pattern, self._boards = pattern, BoardReader(outputs)
         self.numbers = NumberReader(outputs, again, self._boards.has_boards)
@@ -55,10 +52,8 @@ class Reader:
     def claims(self, output: str, n: int) -> Claims:
         says_more = not self._words.issuperset(_WORD.findall(output[:2000]))
         if self._pattern:
-            count = matched(output, self._pattern)
-            return Claims(
-                [] if count is None else [Count(count, "named")], says_more=says_more, is_brief=True
-            )
+            found = [] if (count := matched(output, self._pattern)) is None else [count]
+            return Claims([Count(each, "named") for each in found], (), False, says_more, True)
         counts, lines = self.numbers.counts(output, n), output.strip().splitlines()
         is_worth_reading = n >= 3 and (n < 10 or all(each.kind == "numbering" for each in counts))
         listings = self._boards.listings(output, n) if is_worth_reading else []

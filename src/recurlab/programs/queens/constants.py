@@ -13,7 +13,7 @@ from recurlab.text.phrases import cut, in_words
 Place: TypeAlias = tuple[Path, Number]
 Formula: TypeAlias = Callable[[int], int]
 
-_MAX_CONSTANTS, _MAX_SIZES, _MAX_LINES_NAMED = 3, 2, 6
+_MAX_CONSTANTS, _MAX_SIZES = 3, 2
 _NAMED_LIKE_N = re.compile(r"\bn$|size|queen|rein|dam|side|dim|solve|board", re.IGNORECASE)
 # Besides N itself, these are written out for the last row, the diagonals, and the squares.
 _FORMULAS: Sequence[Formula] = (
@@ -36,22 +36,14 @@ def changes(sources: Sequence[Source]) -> Iterator[tuple[Change, str]]:
         line = file.read_bytes().splitlines()[number.line - 1].decode(errors="replace").strip()
         where = "a line" if file.stem.endswith(".ipynb") else f"line {number.line} of {file.name}"
         said = f"To set N, {where} was changed: {cut(line, 60)}"
-        yield Change(own, partial(_edited, own, {place: int}, False), is_complete), said
+        yield Change(own, partial(_edited, None, {place: int}), is_complete), said
     for own in list({number.value: None for _, number in sizes})[:_MAX_SIZES]:
         for formulas in [int], [int, *_FORMULAS]:
             by_value = {formula(own): formula for formula in reversed(formulas)}
-            chosen = {
-                place: by_value[place[1].value] for place in places if place[1].value in by_value
-            }
-            where = _lines_in_words(sorted({number.line for _, number in chosen}))
+            chosen = {at: by_value[at[1].value] for at in places if at[1].value in by_value}
+            where = cut(f"lines {in_words(sorted({number.line for _, number in chosen}))}", 60)
             said = f"To set N, the size {own} was changed wherever it is written out: {where}."
-            yield Change(own, partial(_edited, own, chosen, True), False), said
-
-
-def _lines_in_words(lines: Sequence[int]) -> str:
-    if len(lines) > _MAX_LINES_NAMED:
-        return f"lines {lines[0]} to {lines[-1]}"
-    return f"lines {in_words(lines)}" if len(lines) > 1 else f"line {lines[0]}"
+            yield Change(own, partial(_edited, own, chosen), False), said
 
 
 def _unlikeliness(place: Place) -> tuple[bool, bool, bool]:
@@ -59,21 +51,13 @@ def _unlikeliness(place: Place) -> tuple[bool, bool, bool]:
     return not _NAMED_LIKE_N.search(number.given_to), number.value != 8, number.value > 16
 
 
-def _edited(
-    own: int, chosen: Mapping[Place, Formula], with_lists: bool, files: dict[Path, bytes], n: int
-) -> dict[Path, bytes]:
-    files = {file: file.read_bytes() for file, _ in chosen} | files
+def _edited(own: int | None, chosen: Mapping[Place, Formula], n: int) -> dict[Path, bytes]:
+    """Given its `own` size, lists of that length are changed too."""
+    files = {file: file.read_bytes() for file, _ in chosen}
     for (file, number), formula in sorted(chosen.items(), key=lambda item: -item[0][1].start):
-        files[file] = b"%b%d%b" % (
-            files[file][: number.start],
-            formula(n),
-            files[file][number.end :],
-        )
-    return (
-        {file: _lists_resized(code, own, n) for file, code in files.items()}
-        if with_lists
-        else files
-    )
+        code = files[file]
+        files[file] = b"%b%d%b" % (code[: number.start], formula(n), code[number.end :])
+    return {file: _lists_resized(code, own, n) if own else code for file, code in files.items()}
 
 
 def _lists_resized(code: bytes, own: int, n: int) -> bytes:
@@ -84,7 +68,6 @@ def _lists_resized(code: bytes, own: int, n: int) -> bytes:
         return found[1] + b", ".join([found[2]] * n) + line_ends + found[3]
 
     for item in rb"[-\w.'\"]+", rb"[\[{][^\[\]{}]*[\]}]":
-        code = re.sub(
-            rb"([\[{])\s*(%b)(?:\s*,\s*\2){%d}[\s,]*([\]}])" % (item, own - 1), resized, code
-        )
+        repeated = rb"([\[{])\s*(%b)(?:\s*,\s*\2){%d}[\s,]*([\]}])" % (item, own - 1)
+        code = re.sub(repeated, resized, code)
     return code

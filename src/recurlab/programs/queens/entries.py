@@ -6,14 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from recurlab.answers.plain import in_order, inside
+from recurlab.answers.plain import in_order, inside, told
 from recurlab.isolate import child
 from recurlab.isolate.child import Setting
 from recurlab.isolate.outcome import Outcome
 from recurlab.programs.called import Many
 from recurlab.programs.language import Build, Caller
 
-_RETURNED = "returned"
 _COLOUR = re.compile(r"\x1b\[[0-9;?]*[a-zA-Z]")
 _MAX_N_SHOWN = 8
 
@@ -47,8 +46,7 @@ class Change(NamedTuple):
     """A change to the source, which puts N where the program's own size stood."""
 
     own_n: int
-    edited: Callable[[dict[Path, bytes], int], dict[Path, bytes]]
-    """From the files that are edited already, and N."""
+    edited: Callable[[int], dict[Path, bytes]]
     is_complete: bool
     """Whether no number is left that might depend on the old size."""
 
@@ -63,24 +61,22 @@ class Entry:
     change: Change | None = None
     is_native: bool = False
     takes_n: bool = True
-    fits_tiny_boards: bool = True
+    way: Way = USUAL_WAY
 
-    def run(self, n: int, seconds: float, first: Sequence[int] = ()) -> Outcome:
-        """A function is called with `first` before N. What it returns ends the `stdout`."""
+    def run(self, n: int, seconds: float) -> Outcome:
+        """What a function returns ends the `stdout`."""
         build = self.build
         if self.change:
-            build = build._replace(edits=tuple(self.change.edited(dict(build.edits), n).items()))
-        outcome = self.runner(build)([*first, n], seconds)
+            build = build._replace(edits=(*self.change.edited(n).items(), *build.edits))
+        outcome = self.runner(build)(n, seconds)
         text, holds_boards = _in_words(outcome.value, n)
         stdout = "" if holds_boards else _COLOUR.sub("", outcome.stdout)
         return outcome._replace(stdout=f"{stdout}\n{text}".lstrip("\n") if text else stdout)
 
 
 def fed(command: Sequence[str], way: Way, setting: Setting, *, keep_open: bool = False) -> Caller:
-    def run(sizes: Sequence[int], seconds: float) -> Outcome:
-        *arguments, stdin = (
-            text.replace("{n}", str(sizes[-1])) for text in (*way.arguments, way.stdin)
-        )
+    def run(n: int, seconds: float) -> Outcome:
+        *arguments, stdin = (text.replace("{n}", str(n)) for text in (*way.arguments, way.stdin))
         return child.run([*command, *arguments], seconds, stdin, setting, keep_open=keep_open)
 
     return run
@@ -91,44 +87,30 @@ def _listed(thing: Any) -> Any:
     return list(map(_listed, thing)) if isinstance(thing, list) else thing
 
 
-def _is_list_of_boards(result: Any, n: int) -> bool:
-    """A list of n things is one board's rows. No N above 1 has N solutions."""
-    is_list = isinstance(result, list) and (len(result) != n or n == 1)
-    return is_list and all(isinstance(_listed(each), list | str | dict) for each in result)
-
-
 def _in_words(result: Any, n: int) -> tuple[str, bool]:
     """What a function returned, as a program might print it, and whether that holds boards."""
     if isinstance(result, Many):
-        return f"{_RETURNED} {result.length} of them", True
-    result = _listed(result)
-    if _is_list_of_boards(result, n):
-        boards = list(map(_board_text, result)) if n <= _MAX_N_SHOWN else []
-        return "\n".join([f"{_RETURNED} {len(result)} of them", *boards]), True
-    if isinstance(result, list | dict) and len(result) <= 3 < n:  # such as a count and a time
-        said = [
-            _in_words(part, n) for part in (result.values() if isinstance(result, dict) else result)
-        ]
-        text = "\n".join(
-            f"{letter} {words}" for letter, (words, _) in zip("abc", said, strict=False)
-        )
-        return text, any(holds_boards for _, holds_boards in said)
+        return f"returned {result.length} of them", True
+    # A list of n things is one board's rows. No N above 1 has N solutions.
+    is_list = isinstance(result := _listed(result), list) and (len(result) != n or n == 1)
+    if is_list and all(isinstance(each, list | str | dict) for each in result):
+        boards = map(_board_text, result if n <= _MAX_N_SHOWN else ())
+        return "\n".join([f"returned {len(result)} of them", *boards]), True
+    if is_list and len(result) <= 3:  # such as a count and a time
+        texts, hold_boards = zip(*(_in_words(part, n) for part in result), strict=True)
+        return "\n".join(map("{} {}".format, "abc", texts)), any(hold_boards)
     if result is None or isinstance(result, bool):
         return "", False
     if isinstance(result, int):
-        return f"{_RETURNED} {result if abs(result) < 10**60 else 'a huge number'}", False
-    return f"{_RETURNED}\n{_board_text(result)[:20_000]}", False
+        return f"returned {told(result).replace(',', '')}", False
+    return f"returned\n{_board_text(result)[:20_000]}", False
 
 
 def _board_text(board: Any) -> str:
     """A list of numbers or of squares on one line, and any other list a row to a line."""
-    board = _listed(board)
-    if isinstance(board, dict):
-        board = list(map(list, board.items()))
+    board = list(map(list, board.items())) if isinstance(board, dict) else board
     if not isinstance(board, list):
         return str(board)
-    if all(isinstance(row, list) and len(row) > 2 for row in board):
-        return "\n".join(" ".join(map(str, row)) for row in board)
-    if all(isinstance(row, str) and len(row) > 3 for row in board):
-        return "\n".join(board)
-    return " ".join(map(str, board))
+    rows = [" ".join(map(str, row)) if isinstance(row, list) else str(row) for row in board]
+    is_a_grid = all(isinstance(row, list | str) and len(row) > 2 for row in board)
+    return ("\n" if is_a_grid else " ").join(rows)

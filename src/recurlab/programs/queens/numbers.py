@@ -32,11 +32,12 @@ _NAMED_BEFORE = re.compile(rf"{_SOLUTIONS}(?:\W*(?:found|is|are))?\W*$", re.I)
 _NAMED_AFTER = re.compile(rf"\s*(?:\w+ )?{_SOLUTIONS}", re.I)
 _NUMBERS_ONE = re.compile(r"(?:solution|board|#|no\.?|number)\s*$", re.I)
 _UNIQUE = re.compile(r"uniq|[uú]nic|distin|fundamental|s[iy]mm?[eé]tr", re.I)
+# The longer words may end a name, as in totalCalls.
 _MEASURE = re.compile(
-    r"\b(?:[mnuµ]?s|sec(?:ond)?s?|sek\w*|(?:milli|micro|nano)\w+|ticks|clocks?|(?:run)?time|took"
-    r"|taken|elapsed|duration|te?i?e?mp[os]|\w*zeit|nodes?|calls?|steps?|backtracks|iterations?"
-    r"|comparisons?|attempts?|tries|tried|checks|checked|tested|visited|explored|operations?|states"
-    r"|moves|conflicts|threads?|memory|[km]b)\b|时|秒",
+    r"(?:\b(?:[mnuµ]?s|sec(?:ond)?s?|sek\w*|(?:milli|micro|nano)\w+|te?i?e?mp[os]|[km]b|trie[sd])"
+    r"|ticks|clocks?|time|took|taken|elapsed|duration|zeit|nodes?|calls?|steps?|backtracks|moves"
+    r"|iterations?|comparisons?|attempts?|checks|checked|tested|visited|explored|operations?|states"
+    r"|conflicts|threads?|memory)\b|时|秒",
     re.I,
 )
 
@@ -65,14 +66,15 @@ class Filling(NamedTuple):
 
 
 Slots: TypeAlias = dict[Slot, Filling]
+Outputs: TypeAlias = Mapping[int, str]
+Row: TypeAlias = Mapping[int, int]
 
 
 class NumberReader:
     """It learns the slots from the outputs for some N. `again` holds second runs."""
 
-    def __init__(
-        self, outputs: Mapping[int, str], again: Mapping[int, str], has_boards: bool
-    ) -> None:
+    def __init__(self, outputs: Outputs, again: Outputs, has_boards: bool) -> None:
+        self._has_boards = has_boards
         self._usual = _fillings(outputs[min(outputs)], min(outputs), _PLAIN).keys()
         first, second = ({n: self._slots(each[n], n) for n in each} for each in (outputs, again))
         self._seen = {slot for slots in first.values() for slot in slots}
@@ -84,7 +86,7 @@ class NumberReader:
                 row, repeated = (self._row(slot, line, each) for each in (first, second))
                 is_steady = all(row.get(n) == repeated.get(n) for n in second)
                 self.echoes_n |= _is_an_echo(row) and len(row) > 2
-                if row and self._is_a_count(slot, filling, row, is_steady, has_boards):
+                if row and self._is_a_count(slot, filling, row, is_steady):
                     self._counts.append((slot, line))
                 elif len(row) == len(first) and len({*row.values()}) == 1:
                     constants += [] if filling.is_in_a_prompt else [(slot, line)]
@@ -98,41 +100,24 @@ class NumberReader:
         for slot, line in *self._counts, *new:
             if (filling := slots.get(slot)) and filling.kind:
                 kind = "numbering" if slot in self._lists else filling.kind
-                found += [
-                    Count(value, kind) for value in self._row(slot, line, {n: slots}).values()
-                ]
+                found += [Count(each, kind) for each in self._row(slot, line, {n: slots}).values()]
         return found
 
-    def _is_a_count(
-        self,
-        slot: Slot,
-        filling: Filling,
-        row: Mapping[int, int],
-        is_steady: bool,
-        has_boards: bool,
-    ) -> bool:
-        if slot not in self._lists:
-            is_alone = not slot.before and not slot.after
-            is_none_found = filling.kind == "named" and not any(row.values())
-            if filling.is_labelled or (is_alone and is_steady and not _is_an_echo(row)):
-                return True
-            if (
-                is_none_found
-                and not filling.is_in_a_prompt
-                and not _NUMBERS_ONE.search(slot.before)
-            ):
-                return True
-        is_part_of_a_board = has_boards and all(row[n] <= n for n in row)
-        is_moving = len({*row.values()}) > 1 and not _is_an_echo(row)
-        return is_steady and is_moving and not is_part_of_a_board
+    def _is_a_count(self, slot: Slot, filling: Filling, row: Row, is_steady: bool) -> bool:
+        is_its_own = is_steady and not _is_an_echo(row)
+        is_alone = not slot.before and not slot.after
+        is_none_found = filling.kind == "named" and not any(row.values())
+        is_none_found &= not filling.is_in_a_prompt and not _NUMBERS_ONE.search(slot.before)
+        is_plain = filling.is_labelled or (is_alone and is_its_own) or is_none_found
+        is_part_of_a_board = self._has_boards and all(row[n] <= n for n in row)
+        is_moving = is_its_own and len({*row.values()}) > 1 and not is_part_of_a_board
+        return is_moving or (is_plain and slot not in self._lists)
 
     def _row(self, slot: Slot, line: int, outputs: Mapping[int, Slots]) -> dict[int, int]:
         """What stands on that one of the slot's lines, for each N. Empty if one is a fraction."""
         held = {n: self._values(slot, each[slot]) for n, each in outputs.items() if slot in each}
         row = {n: values[line] for n, values in held.items() if line < len(values)}
-        return {
-            n: value for n, value in row.items() if value is not None and None not in row.values()
-        }
+        return {} if None in row.values() else {n: value or 0 for n, value in row.items()}
 
     def _slots(self, output: str, n: int) -> Slots:
         """9,352 may be one number or two. It is two if that fills the usual slots."""
@@ -153,7 +138,7 @@ def _is_a_list(slot: Slot, outputs: Iterable[Slots]) -> bool:
     return len(lengths) > 1 or max(lengths) > _MAX_LINES_ALIKE
 
 
-def _is_an_echo(row: Mapping[int, int]) -> bool:
+def _is_an_echo(row: Row) -> bool:
     echoes = zip(*((n, n - 1, n + 1, n * n) for n in row), strict=True)
     return tuple(row.values()) in echoes
 

@@ -5,19 +5,19 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from itertools import takewhile
 
 from recurlab.isolate.outcome import StoppedError
 from recurlab.programs.errors import BuildError, ProgramError
 from recurlab.programs.language import Build, Function, Source
-from recurlab.programs.once import once
 from recurlab.programs.program import Program
 from recurlab.programs.python import PYTHON
 from recurlab.programs.queens import constants, tables
 from recurlab.programs.queens.entries import OTHER_WAYS, USUAL_WAY, WITHOUT_N, Entry, Way, fed
-from recurlab.programs.queens.trial import SIZES, Trial
+from recurlab.programs.queens.trial import SIZES, Pattern, Trial
 from recurlab.programs.workspace import Workspace
 
-Pattern = re.Pattern[str] | None
+Command = Callable[[Build], Sequence[str]]
 
 _MAX_MAINS, _MAX_FUNCTIONS = 4, 8
 _NAMED_AS_A_SOLVER = re.compile("count|total|solve|queen", re.IGNORECASE)
@@ -32,28 +32,19 @@ class Main:
     """A program. `sources` starts with the file that holds its main. A bare command has none."""
 
     def __init__(
-        self,
-        command: Callable[[Build], Sequence[str]],
-        sources: Sequence[Source],
-        workspace: Workspace,
-        pattern: Pattern,
+        self, command: Command, sources: Sequence[Source], workspace: Workspace, pattern: Pattern
     ) -> None:
         self.command, self.sources, self.workspace = command, sources, workspace
         self.reads_input = not sources or sources[0].outline.reads_input
-        self._pattern, self._build = pattern, Build()
+        self._trial = partial(Trial, workspace=workspace, pattern=pattern)
+        self.first = first = self._as_written(Build())
+        # Students seldom optimise, and some faults show only if one does.
+        fails = any(stop.status != "over budget" for stop in first.stops.values())
+        if fails and first.entry.is_native and not (plain := self._as_written(Build(False))).stops:
+            workspace.warn(_UNOPTIMISED)
+            self.first = plain
 
-    @once
-    def first(self) -> Trial:
-        """As it was written. Students seldom optimise, and some faults show only if one does."""
-        trial = self._as_written()
-        if trial.entry.is_native and any(s.status != "over budget" for s in trial.stops.values()):
-            self._build = Build(optimised=False)
-            if not (plain := self._as_written()).stops:
-                self.workspace.warn(_UNOPTIMISED)
-                return plain
-        return trial
-
-    @once
+    @property
     def fixed_output(self) -> str | None:
         """What it prints, or has printed when it is stopped, if that does not depend on N."""
         for stop in self.first.stops.values():
@@ -67,59 +58,56 @@ class Main:
             yield from (trial for trial in self._other_trials() if trial.follows_n)
 
     def _other_trials(self) -> Iterator[Trial]:
-        yield from self._tried(self._entry(way) for way in OTHER_WAYS if self.reads_input)
-        if self.fixed_output is not None:
-            cuttings = tables.cuttings(self.fixed_output, unfinished=bool(self.first.stops))
-            yield from map(self.first.as_table, cuttings)
-            entry, changes = self._entry(WITHOUT_N), constants.changes(self.sources)
+        build = self.first.entry.build
+        yield from self._tried(self._entry(way, build) for way in OTHER_WAYS if self.reads_input)
+        if (output := self.fixed_output) is not None:
+            yield from map(self.first.as_table, tables.cuttings(output, bool(self.first.stops)))
+            entry, changes = self._entry(WITHOUT_N, build), constants.changes(self.sources)
             yield from self._tried(replace(entry, change=each, note=note) for each, note in changes)
 
-    def _as_written(self) -> Trial:
+    def _as_written(self, build: Build) -> Trial:
         """If it reads nothing, one run shows all that it does."""
-        way, sizes = (USUAL_WAY, SIZES) if self.reads_input else (WITHOUT_N, SIZES[-1:])
-        return Trial(
-            self._entry(way, unbuffered=not self.reads_input), self.workspace, self._pattern, sizes
-        )
+        if self.reads_input:
+            return self._trial(self._entry(USUAL_WAY, build))
+        return self._trial(self._entry(WITHOUT_N, build, takes_n=False), sizes=SIZES[-1:])
 
-    def _entry(self, way: Way, unbuffered: bool = False) -> Entry:
-        """Unbuffered, it shows a table that is never finished."""
-        setting = self.workspace.unbuffered if unbuffered else self.workspace.setting
-        is_native = bool(self.sources) and self.sources[0].language.is_native
-        return Entry(
-            lambda build: fed(self.command(build), way, setting),
-            build=self._build,
-            is_native=is_native,
-            takes_n=not unbuffered,
-            fits_tiny_boards=way.fits_tiny_boards,
-        )
+    def _entry(self, way: Way, build: Build, takes_n: bool = True) -> Entry:
+        """Unbuffered, a program shows a table that it never finishes."""
+        setting = self.workspace.setting if takes_n else self.workspace.unbuffered
+        entry = Entry(lambda build: fed(self.command(build), way, setting), build=build)
+        is_native = any(each.language.is_native for each in self.sources[:1])
+        return replace(entry, is_native=is_native, takes_n=takes_n, way=way)
 
     def _tried(self, entries: Iterator[Entry]) -> Iterator[Trial]:
         """One quick run shows whether a whole trial is worth its time."""
-        for entry in entries:
+        for entry in takewhile(lambda _: self.workspace.seconds_left > 0, entries):
             n = 5 if entry.change and entry.change.own_n != 5 else 6
             with suppress(StoppedError, BuildError):
-                if self.workspace.seconds_left <= 0:
-                    return
                 with self.workspace.timed(share=0.1) as seconds:
                     new = entry.run(n, seconds).stdout
                 old = self.first.outputs.get(n, self.fixed_output or "")
                 if new.strip() and len({re.sub(r"\d*\.\d+", "", each) for each in (new, old)}) == 2:
-                    yield Trial(entry, self.workspace, self._pattern)
+                    yield self._trial(entry)
 
 
-def mains(program: Program, pattern: Pattern) -> dict[str, Main]:
-    found = sorted(
-        program.mains, key=lambda main: not re.search("main|queen", main.path.stem.lower())
-    )
-    return {
-        main.path.name: Main(
-            partial(program.command, main),
-            [*program.needed_by(main), *program.headers],
-            program.workspace,
-            pattern,
-        )
-        for main in found[:_MAX_MAINS]
-    }
+def trials(program: Program, pattern: Pattern) -> Iterator[Trial]:
+    if program.function:
+        yield named_function(program, program.function, pattern)
+        return
+    for main in (main_of(program, each, pattern) for each in mains(program)):
+        yield main.first
+        yield from main.guesses()
+    yield from (trial for trial, _ in functions(program, pattern))
+
+
+def mains(program: Program) -> list[Source]:
+    found = sorted(program.mains, key=lambda s: not re.search("main|queen", s.path.stem, re.I))
+    return found[:_MAX_MAINS]
+
+
+def main_of(program: Program, main: Source, pattern: Pattern) -> Main:
+    sources = [*program.needed_by(main), *program.headers]
+    return Main(partial(program.command, main), sources, program.workspace, pattern)
 
 
 def named_function(program: Program, name: str, pattern: Pattern) -> Trial:
@@ -131,19 +119,17 @@ def named_function(program: Program, name: str, pattern: Pattern) -> Trial:
     return _called(program, *found[0], pattern)
 
 
-def functions(program: Program, pattern: Pattern, *, helpers: bool) -> Iterator[tuple[Trial, bool]]:
-    """Those that nothing else calls, or else the `helpers`. With each, whether it is plainly meant
-    to answer."""
+def functions(program: Program, pattern: Pattern) -> Iterator[tuple[Trial, bool]]:
+    """With each, whether it is plainly meant to answer. Those that others call come last."""
     everything = [each for source in program.own for each in source.outline.functions]
+    helpers = {name for f in everything if f.name != "main" for name in f.mentions - {f.name}}
 
-    def is_helper(one: Function) -> bool:
-        return any(one.name in f.mentions for f in everything if f.name not in (one.name, "main"))
+    def unlikeliness(pair: tuple[Source, Function]) -> tuple[bool, bool]:
+        return pair[1].name in helpers, not _NAMED_AS_A_SOLVER.search(pair[1].name)
 
-    found = [pair for pair in _taking_n(program) if is_helper(pair[1]) == helpers]
-    found.sort(key=lambda pair: not _NAMED_AS_A_SOLVER.search(pair[1].name))
-    for source, function in found[:_MAX_FUNCTIONS]:
+    for source, function in sorted(_taking_n(program), key=unlikeliness)[:_MAX_FUNCTIONS]:
         takes_n = all(map(_NAMED_AS_N.search, function.parameters[:1]))
-        is_meant = takes_n and not helpers and bool(_NAMED_AS_A_SOLVER.search(function.name))
+        is_meant = takes_n and not any(unlikeliness((source, function)))
         if program.workspace.seconds_left > 0:
             with suppress(ProgramError):  # our call does not fit it
                 yield _called(program, source, function, pattern), is_meant

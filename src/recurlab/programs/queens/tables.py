@@ -7,7 +7,7 @@ from collections.abc import Iterator
 _MAX_TEXT, _LARGEST_N = 10**6, 27
 
 
-def cuttings(output: str, *, unfinished: bool) -> Iterator[dict[int, str]]:
+def cuttings(output: str, unfinished: bool) -> Iterator[dict[int, str]]:
     """A line that names the next N may stand above its answer, or below."""
     lines, places = output[:_MAX_TEXT].splitlines(keepends=True), defaultdict(list)
     for index, line in enumerate(lines):

@@ -2,50 +2,37 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 
 from recurlab.isolate.outcome import Outcome, StoppedError, Usage
-from recurlab.programs.once import once
 from recurlab.programs.queens.claims import Claims, Reader
 from recurlab.programs.queens.entries import Entry
-from recurlab.programs.trouble import crash_in
+from recurlab.programs.trouble import uncrashed
 from recurlab.programs.workspace import Workspace
 
+Pattern = re.Pattern[str] | None
 SIZES = range(4, 9)
 _TWICE = 6, 8
-_REFUSING = re.compile(
+REFUSAL = re.compile(
     r"(ValueError|AssertionError|Exception)\b.*\b(must|most|large|big|only|between|max|limit)", re.I
 )
-
-
-def is_refusal(error: str) -> bool:
-    """A program's own error, such as "ValueError: N must be at most 10"."""
-    return bool(_REFUSING.search(error))
+"""A program's own error, such as "ValueError: N must be at most 10"."""
 
 
 class Trial:
     def __init__(
-        self,
-        entry: Entry,
-        workspace: Workspace,
-        pattern: re.Pattern[str] | None,
-        sizes: Iterable[int] = SIZES,
+        self, entry: Entry, workspace: Workspace, pattern: Pattern, sizes: Iterable[int] = SIZES
     ) -> None:
-        self.entry, self.workspace, self.pattern = entry, workspace, pattern
-        self.outcomes: dict[int, Outcome] = {}
-        self.again: dict[int, Outcome] = {}
+        self.entry, self.workspace, self.pattern, self.is_table = entry, workspace, pattern, False
+        self.outcomes, self.again = dict[int, Outcome](), dict[int, Outcome]()
         self.stops: dict[int, StoppedError] = {}
-        self.is_table = False
         for n in sizes:
             has_hung = any(stop.status != "crashed" for stop in self.stops.values())
             if workspace.seconds_left <= 0 or has_hung or self._is_slow_and_ignores_n():
                 break
             try:
-                outcome = self.run(n)
-                if (
-                    n in _TWICE
-                    and sizes is SIZES
-                    and outcome.usage.wall < workspace.seconds_left / 4
-                ):
+                is_quick = (outcome := self.run(n)).usage.wall < workspace.seconds_left / 4
+                if n in _TWICE and sizes is SIZES and is_quick:
                     self.again[n] = self.run(n)
                 self.outcomes[n] = outcome
             except StoppedError as stop:
@@ -64,60 +51,48 @@ class Trial:
             with self.workspace.timed() as allowed:
                 return self.run(n, allowed)
         try:
-            outcome = self.entry.run(n, seconds)
-            if crash := crash_in(outcome):
-                raise StoppedError("crashed", crash, outcome.stderr)
+            return uncrashed(self.entry.run(n, seconds))
         except StoppedError as stop:
-            if n not in SIZES and is_refusal(stop.detail):
+            if n not in SIZES and REFUSAL.search(stop.detail):
                 stop.status = "declined"
             raise
-        return outcome
 
     @property
     def outputs(self) -> dict[int, str]:
         return {n: outcome.stdout for n, outcome in self.outcomes.items()}
 
-    @once
+    @cached_property
     def reader(self) -> Reader:
         outputs = {n: text for n, text in self.outputs.items() if n >= SIZES[0]}
         again = {n: outcome.stdout for n, outcome in self.again.items()}
         return Reader(outputs or {SIZES[0]: ""}, again, self.pattern)
 
-    @once
+    @cached_property
     def claims(self) -> list[tuple[int, Claims]]:
         """Those of every run, with its N."""
         runs = *self.outcomes.items(), *self.again.items()
         return [(n, self.reader.claims(outcome.stdout, n)) for n, outcome in runs]
 
-    @once
+    @cached_property
     def is_fixed(self) -> bool:
         """Whether it prints the same, but for numbers such as a time, whatever it is given."""
         shapes = {re.sub(r"[\d.,]+", "0", output) for output in self.outputs.values()}
         return len(shapes) == 1 and not self.stops and not self.follows_n
 
-    @once
+    @cached_property
     def follows_n(self) -> bool:
         """Whether its claims change with N."""
         answers = {n: claims for n, claims in self.claims if not claims.is_empty}
-        counts = {
-            (*(count.value for count in each.counts), each.says_none) for each in answers.values()
-        }
-        with_boards = [n for n, each in answers.items() if each.listings]
+        counts = {(*(count.value for count in c.counts), c.says_none) for c in answers.values()}
+        with_boards = sum(bool(each.listings) for each in answers.values())
         is_ever_silent = any(claims.is_empty and claims.is_brief for _, claims in self.claims)
-        is_alike = len(set(self.outputs.values())) == 1
-        return (
-            len(self.outcomes) >= 3
-            and not is_alike
-            and (len(counts) > 1 or len(with_boards) + is_ever_silent > 1)
-        )
+        is_moving = len(counts) > 1 or with_boards + is_ever_silent > 1
+        return is_moving and len(self.outcomes) >= 3 and len(set(self.outputs.values())) > 1
 
     @property
     def start_up(self) -> float:
         """The seconds that a run takes before it does any work."""
-        runs = self.outcomes.values()
-        return min(
-            (o.usage.wall if o.is_whole_process else o.start_up or 0 for o in runs), default=0
-        )
+        return min((each.start_up or each.usage.wall for each in self.outcomes.values()), default=0)
 
     def declines(self, outcome: Outcome, claims: Claims, n: int) -> bool:
         """Whether it refuses that N in words, or by its status, or takes a size of its own."""

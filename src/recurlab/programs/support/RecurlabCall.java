@@ -1,13 +1,7 @@
-import java.lang.reflect.Array;
-import java.lang.reflect.Constructor;
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Method;
-import java.lang.reflect.Modifier;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.List;
+import java.lang.reflect.*;
+import java.util.*;
 
-/** Given a class, a method, its number of parameters and some numbers, prints each result as JSON. */
+/** Given a class, a method, its number of parameters and a number, prints the result as JSON. */
 public class RecurlabCall {
     private static final int MAX_ITEMS = 3000;
     private static final List<Class<?>> WHOLE_NUMBERS =
@@ -17,11 +11,8 @@ public class RecurlabCall {
         try {
             Class<?> owner = Class.forName(words[0]);
             Method method = find(owner, words[1], Integer.parseInt(words[2]));
-            for (int i = 3; i < words.length; i++) {
-                System.out.println("\f\f");
-                Object result = call(owner, method, Integer.parseInt(words[i]));
-                System.out.print("\freturned " + json(result));
-            }
+            Object result = call(owner, method, Integer.parseInt(words[3]));
+            System.out.print("\freturned " + json(result));
         } catch (InvocationTargetException wrapper) {
             throw wrapper.getCause();
         } catch (ReflectiveOperationException ourMistake) {

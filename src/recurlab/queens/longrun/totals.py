@@ -1,6 +1,5 @@
 """What the checkpoints of a count's shards add up to: so far, and in the end."""
 
-import os
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -8,7 +7,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
-from recurlab.checks.arguments import FileName, file_path, items
+from recurlab.checks.arguments import FileName, file_paths
 from recurlab.errors import CheckError, RecurlabError
 from recurlab.queens.longrun import checkpoint
 from recurlab.queens.longrun.layout import Contents, Row
@@ -142,9 +141,7 @@ def _hours(rows: list[Row], ranges_left: int) -> tuple[float, float | None]:
 
 
 def checked_paths(checkpoints: object) -> list[Path]:
-    given = [checkpoints] if isinstance(checkpoints, str | os.PathLike) else checkpoints
-    paths = [file_path("a checkpoint", path) for path in items("checkpoints", given, "paths")]
-    if not paths:
+    if not (paths := file_paths("checkpoints", checkpoints)):
         raise RecurlabError("no checkpoints were given")
     return paths
 

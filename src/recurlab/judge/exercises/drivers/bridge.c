@@ -43,9 +43,5 @@ int main(int argc, char **argv) {
     fclose(stdin);
     dup2(2, 1);
     srand(seed = (unsigned)atoi(argv[1])); /* as the starter's main does */
-    for (;;) {
-        recurlab_perform();
-        fputc('\n', answers);
-        fflush(answers);
-    }
+    while (fputc('\n', answers), !fflush(answers)) recurlab_perform(); /* the first says "ready" */
 }

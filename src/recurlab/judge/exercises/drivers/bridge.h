@@ -18,7 +18,7 @@ extern long recurlab_blocks;
 void *recurlab_counted(void *block);
 void *recurlab_realloc(void *block, size_t size);
 void recurlab_free(void *block);
-#ifdef RECURLAB_COUNT_BLOCKS
+#ifdef RECURLAB_LEAKS
 #define malloc(size) recurlab_counted(malloc(size))
 #define calloc(count, size) recurlab_counted(calloc(count, size))
 #define realloc(block, size) recurlab_realloc(block, size)

@@ -1,5 +1,5 @@
 /* A case is a grid's size, and then some calls. Each is its number here, and three arguments. */
-enum { RECURLAB_PLACE, RECURLAB_IS_FULL, RECURLAB_HAS_LINE, RECURLAB_FREE };
+enum { RECURLAB_INIT, RECURLAB_PLACE, RECURLAB_IS_FULL, RECURLAB_HAS_LINE, RECURLAB_FREE };
 
 void recurlab_perform(void) {
     int width = recurlab_get(), height = recurlab_get(), calls = recurlab_get();

@@ -14,7 +14,8 @@ from recurlab.judge.verdict import Verdict
 
 def _judge(work: Work) -> Verdict:
     work.program.warn_of_chance()
-    return Further(take_in(*work), *work).verdict()
+    trial, verdict, *_ = take_in(*work)
+    return Further(trial, *work).verdict(verdict) if trial else verdict
 
 
 EXERCISE = Exercise("queens", parts={SMALL: _judge, CLIMB: _judge})

@@ -11,7 +11,6 @@ from recurlab.queens.clashes import first_clash
 from recurlab.text.notation import labelled, square_name
 from recurlab.text.phrases import excerpt, in_words, plural
 
-TAKE_N = "To have it judged in full, make it take N: as argv[1], or on standard input."
 _SETTLE = "Say where the count is with --count-pattern, as in --count-pattern 'total: (\\d+)'."
 _USE_ONE = "If the task is to find one solution, --one settles it."
 _STORED_ONCE = "it stores one list again and again, where it should store a copy"
@@ -24,19 +23,14 @@ def explained(finding: Finding, outputs: Mapping[int, str], *, one: bool) -> Ver
     printed = f"For N = {n} it printed:\n{excerpt(outputs.get(n, ''))}"
     if status == "unclear":
         return Verdict(status, _doubt(finding, outputs.get(n, ""), one), shown=printed)
-    if why == "says none" and one:
-        return Verdict(
-            status, f"It finds no solution for N = {n}, but there is one.", shown=printed
-        )
-    wrong = [size for size in counts if counts[size] != known_count(size)]
+    if why == "says none" and (one or n not in counts):
+        said = f"It finds no solution for N = {n}, but there is one."
+        return Verdict(status, said, shown=printed)
     message, cause, shown = "", "", _table(counts)
-    if why == "says none" and n not in counts:
-        message, shown = f"It finds no solution for N = {n}, but there is one.", printed
-    elif wrong and (why != "boards" or max(counts.values()) > 1):
-        first, cause = wrong[0], likely_cause(counts)
-        message = (
-            f"For N = {first} it gives {counts[first]:,}, but the count is {known_count(first):,}."
-        )
+    wrong = [size for size in counts if counts[size] != known_count(size)]
+    if wrong and (why != "boards" or max(counts.values()) > 1):
+        got, right, cause = counts[wrong[0]], known_count(wrong[0]), likely_cause(counts)
+        message = f"For N = {wrong[0]} it gives {got:,}, but the count is {right:,}."
     if why == "boards":
         fault, shown = _board_fault(boards, n)
         message = f"{message} {fault}".strip()

@@ -9,44 +9,39 @@ from dataclasses import replace
 from pathlib import Path
 
 from recurlab.isolate.outcome import StoppedError
-from recurlab.judge.cases import of_stop
 from recurlab.judge.exercise import Options
 from recurlab.judge.exercises.queens.decide import decided
 from recurlab.judge.exercises.queens.explain import explained, right_for
-from recurlab.judge.exercises.queens.intake import Judged
-from recurlab.judge.verdict import Status, Verdict
+from recurlab.judge.verdict import Status, Verdict, of_stop
 from recurlab.programs.errors import ProgramError
 from recurlab.programs.program import Program
-from recurlab.programs.queens.trial import SIZES
+from recurlab.programs.queens.trial import SIZES, Trial
 from recurlab.programs.trouble import failure_in, memory_error_in, undefined_in
-from recurlab.queens.bugs import NEVER_RESET, known_count
 from recurlab.text.phrases import in_words
 
 SMALL, CLIMB = "small boards", "climb"
 _LAST_SCORED, _LAST_N = 10, 27
 _ALWAYS_SLOW = 14  # a program that works its answer out takes longer for this N than for N = 4
-_SURELY_WORK = 0.03  # seconds: less than this may be noise in starting up
+_WORK = 0.03  # seconds: less than this may be noise in starting up
 
 
 class Further:
-    def __init__(self, judged: Judged, program: Program, options: Options) -> None:
-        self._trial, self._verdict, self._program = judged.trial, judged.verdict, program
-        self._options, self._warn = options, program.workspace.warn
-        self._runs = [run for run in self._trial.claims if not run[1].is_empty]
-        self._usages = {n: self._trial.outcomes[n].usage for n, _ in self._runs}
-        self._parts: dict[str, Status] = dict.fromkeys((SMALL, CLIMB), judged.verdict.status)
+    def __init__(self, trial: Trial, program: Program, options: Options) -> None:
+        self._trial, self._program, self._options = trial, program, options
+        self._runs = [run for run in trial.claims if not run[1].is_empty]
+        self._usages = {n: trial.outcomes[n].usage for n, _ in self._runs}
+        self._warn, self._parts = program.workspace.warn, dict[str, Status]()
+        self._reached: int | None = None
 
-    def verdict(self) -> Verdict:
-        trial, verdict, reached = self._trial, self._verdict, None
-        key = _answer_key(self._program) if verdict.status == "right" else {}
-        if key:
+    def verdict(self, verdict: Verdict) -> Verdict:
+        """From the verdict so far."""
+        trial, self._parts = self._trial, dict.fromkeys((SMALL, CLIMB), verdict.status)
+        if key := _answer_key(self._program) if verdict.status == "right" else {}:
             self._warn(f"It holds the answers, in {in_words(file.name for file in key)}.")
         if verdict.status == "right":
-            fault = self._failing_status() or self._printed_key(key) or self._tiny_boards()
-            if not fault and not trial.is_table:
-                self._second_call()
-                fault, reached = self._climbed()
-                fault = fault or self._table_of_answers()
+            fault = self._failing_status() or self._printed_key(key)
+            if not trial.is_table:
+                fault = fault or self._tiny_boards() or self._climbed() or self._table_of_answers()
             verdict = fault or right_for({n for n, _ in self._runs}, one=self._options.one)
         if verdict.status != "unclear" and (error := self._memory_error()):
             if verdict.status == "wrong":
@@ -54,7 +49,7 @@ class Further:
             else:
                 verdict = self._lose(*error)
         note = " It takes no N, and prints a table." if trial.is_table else f" {trial.entry.note}"
-        reached = None if key or verdict.status == "unclear" else reached
+        reached = None if key or verdict.status == "unclear" else self._reached
         message = (verdict.message + note).strip()
         return replace(verdict, message=message, reached=reached, parts=self._parts)
 
@@ -65,11 +60,9 @@ class Further:
 
     def _failing_status(self) -> Verdict | None:
         for n, _ in self._runs:
-            if n >= SIZES[0] and (
-                said := failure_in(self._trial.outcomes[n], self._trial.workspace)
-            ):
+            if failure := failure_in(self._trial.outcomes[n], self._trial.workspace):
                 is_sure = self._program.own[0].language.suffixes  # or else its main may be void
-                said = f"Its answer for N = {n} is right, but {said}"
+                said = f"Its answer for N = {n} is right, but {failure}"
                 return self._lose(n, Verdict("failed" if is_sure else "unclear", said))
         return None
 
@@ -79,61 +72,40 @@ class Further:
         entry = replace(entry, build=entry.build._replace(edits=(*key.items(),)))
         with suppress(StoppedError, ProgramError), self._trial.workspace.timed() as seconds:
             if key and "93" in (words := entry.run(8, seconds).stdout) and "92" not in words:
-                said = (
-                    "It prints answers that are written in its source, and does not work them out."
-                )
-                return self._lose(0, Verdict("unclear", said))
+                return self._lose(0, Verdict("unclear", "It prints answers that it was given."))
         return None
 
     def _tiny_boards(self) -> Verdict | None:
         """It may decline N = 1 to 3, or fail there, but it must not answer wrongly."""
-        trial = self._trial
-        declined = [n for n, claims in trial.claims if claims.is_empty and n > 3]
-        can_ask = trial.entry.fits_tiny_boards and not (trial.entry.change or trial.is_table)
-        for n in (1, 2, 3) if can_ask else ():
-            fault = self._fault_at(n, None)
-            if fault == "declined":
-                declined.append(n)
-            elif isinstance(fault, Verdict) and fault.status == "wrong":
-                return self._lose(n, fault)
-            elif fault == "slow":
+        entry = self._trial.entry
+        declined = {n for n, claims in self._trial.claims if claims.is_empty and n > 3}
+        for n in (1, 2, 3) if entry.way.fits_tiny_boards and not entry.change else ():
+            if (fault := self._fault_at(n, None)) == "slow":
                 self._warn(f"At N = {n} it does not finish.")
                 break
-            elif isinstance(fault, Verdict) and fault.status == "failed":
+            declined |= {n} if fault == "declined" else set()
+            if isinstance(fault, Verdict) and fault.status == "wrong":
+                return self._lose(n, fault)
+            if isinstance(fault, Verdict) and fault.status == "failed":
                 self._warn(fault.message)
         if declined:
-            self._warn(f"It declines N = {in_words(sorted(set(declined)))}.")
+            self._warn(f"It declines N = {in_words(sorted(declined))}.")
         return None
 
-    def _second_call(self) -> None:
-        trial = self._trial
-        try:
-            with trial.workspace.timed() as seconds:
-                outcome = trial.entry.function and trial.entry.run(6, seconds, first=[5])
-        except StoppedError as stop:
-            return self._warn(f"A second call fails. {stop.detail}")
-        claims = trial.reader.claims(outcome.stdout, 6) if outcome else None
-        if claims and decided([(6, claims)], one=self._options.one).status == "wrong":
-            is_a_total = claims.total == known_count(5) + known_count(6)
-            cause = NEVER_RESET if is_a_total else "something kept from the first call"
-            self._warn(f"A second call, after N = 5, is wrong for N = 6. Likely cause: {cause}.")
-        return None
-
-    def _climbed(self) -> tuple[Verdict | None, int]:
-        """The fault, if it is at a size that is scored, and the last N within the budget."""
+    def _climbed(self) -> Verdict | None:
+        """The fault, if it is at a size that is scored."""
         trial, budget, change = self._trial, self._options.budget, self._trial.entry.change
-        reached, limit = max(self._usages), trial.workspace.time_limit
-        deadline = time.monotonic() + limit
-        for n in range(reached + 1, _LAST_N + 1):
-            is_scored, usages = n <= _LAST_SCORED, self._usages
+        usages, limit = self._usages, trial.workspace.time_limit
+        self._reached, deadline = max(usages), time.monotonic() + limit
+        for n in range(self._reached + 1, _LAST_N + 1):
             work = usages[n - 1].wall - usages[min(n for n in usages if n > 3)].wall
             is_late = change and time.monotonic() > deadline  # each N needs a new build
-            if not is_scored and (work > max(budget / 3, _SURELY_WORK) or is_late):
+            if not (is_scored := n <= _LAST_SCORED) and (work > max(budget / 3, _WORK) or is_late):
                 break
-            seconds = limit if is_scored else max(budget, 3 * _SURELY_WORK) + 2 * trial.start_up
-            fault = "slow" if n in trial.stops else self._fault_at(n, seconds)
-            if fault is None:
-                reached = n if usages[n].wall <= 2 * budget + trial.start_up else reached
+            seconds = limit if is_scored else max(budget, 3 * _WORK) + 2 * trial.start_up
+            if (fault := "slow" if n in trial.stops else self._fault_at(n, seconds)) is None:
+                if usages[n].wall <= 2 * budget + trial.start_up:
+                    self._reached = n
                 continue
             is_our_doing = change and n > change.own_n  # its arrays may be made for its own size
             if fault == "slow" and is_scored:
@@ -143,10 +115,10 @@ class Further:
                 self._warn(f"It declines N = {n}.")
             elif isinstance(fault, Verdict):
                 if is_scored and not is_our_doing and fault.status != "unclear":
-                    return self._lose(n, fault), reached
+                    return self._lose(n, fault)
                 self._warn(fault.summary)
             break
-        return None, reached
+        return None
 
     def _fault_at(self, n: int, seconds: float | None) -> Verdict | str | None:
         """ "declined", "slow", a verdict, or None if its answer is right."""
@@ -168,9 +140,7 @@ class Further:
         is_unable = n not in (2, 3) or outcome.status or claims.counts
         if is_unable and trial.declines(outcome, claims, n):
             return "declined"
-        if (
-            finding.status == "right"
-        ):  # it shows no board for a tiny N, or one that is too small to read
+        if finding.status == "right":  # for a tiny N it shows no board that we can read
             return None
         verdict = explained(finding, {n: outcome.stdout}, one=one)
         if n >= 10 and finding.why != "count" and len(outcome.stdout) > n and not claims.says_none:
@@ -183,7 +153,7 @@ class Further:
         last = max(self._usages)
         usual = max(usage.cpu for n, usage in self._usages.items() if n <= _LAST_SCORED)
         work = self._usages[last].cpu - usual
-        if last >= _ALWAYS_SLOW and work < _SURELY_WORK / 2 and not self._options.one:
+        if last >= _ALWAYS_SLOW and work < _WORK / 2 and not self._options.one:
             said = f"Its time does not grow up to N = {last}, so it seems to look its answers up."
             return self._lose(0, Verdict("unclear", said))
         return None
@@ -213,15 +183,10 @@ class Further:
 def _answer_key(program: Program) -> dict[Path, bytes]:
     """The files that hold the counts for N = 7 and 8, each with that 92 made 93."""
     found = {}
-    for source in {
-        each.path: each
-        for main in program.own
-        for each in (*program.needed_by(main), *program.headers)
-    }.values():
-        if {40, 92} <= {number.value for number in source.outline.numbers}:
-            code = bytearray(source.path.read_bytes())
-            for number in source.outline.numbers:
-                if number.value == 92:
-                    code[number.start : number.end] = b"93"
+    for source in *(s for main in program.own for s in program.needed_by(main)), *program.headers:
+        numbers, code = source.outline.numbers, bytearray(source.path.read_bytes())
+        if {40, 92} <= {number.value for number in numbers}:
+            for number in (each for each in numbers if each.value == 92):
+                code[number.start : number.end] = b"93"
             found[source.path] = bytes(code)
     return found

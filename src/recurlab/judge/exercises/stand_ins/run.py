@@ -6,15 +6,12 @@ import runpy
 import sys
 import time
 from contextlib import suppress
+from copy import copy
 from functools import cache
 from importlib.util import find_spec
 from itertools import pairwise
 from pathlib import Path
 from types import ModuleType
-
-import turtle_stand_in
-
-SCREEN = 1920, 1080
 
 
 def draw(points):
@@ -39,8 +36,8 @@ def draw_numbers(*numbers, **options):
 class Anything:
     """A window, a colour or a setting. It has every attribute, and takes every call."""
 
-    def __init__(self, *arguments, **options):
-        pass
+    def __init__(self, *arguments, having=(), **options):
+        vars(self).update(having)
 
     def __getattr__(self, name):
         if name.startswith("__"):
@@ -73,76 +70,44 @@ def stand_in(name, **members):
     return module
 
 
-class Surface(Anything):
-    """Something that pygame draws on. With no size, it fills the screen."""
+def stand_in_for_pygame():
+    """Its user closes the window once the program has drawn nothing new for a while."""
+    size, drawn, waits = [1920, 1080], set(), []
 
-    def __init__(self, size=(0, 0), *more, **options):
-        self.size = tuple(size) if isinstance(size, tuple | list) and any(size) else SCREEN
+    def surface(given=(), *more, **options):
+        wide, tall = given if isinstance(given, tuple | list) and any(given) else size
+        sizes = {"get_size": lambda: (wide, tall), "get_width": lambda: wide}
+        return Anything(having=sizes | {"get_height": lambda: tall, "fill": fill})
 
-    def fill(self, colour, *area, **options):
+    def fill(colour, *area, **options):
         if not area and not options:
             clear()
 
-    def get_size(self):
-        return self.size
+    def set_mode(*arguments, **options):
+        size[:] = surface(*arguments).get_size()
+        return surface()
 
-    def get_width(self):
-        return self.size[0]
+    def line(surface, colour, start, end, *more, **options):
+        lines(surface, colour, False, [start, end])
 
-    def get_height(self):
-        return self.size[1]
-
-
-class Pygame:
-    """Its user closes the window once the program has drawn nothing new for a while."""
-
-    def __init__(self):
-        self.window, self.drawn, self.waits = Surface(), set(), 0
-
-    def set_mode(self, *arguments, **options):
-        self.window = Surface(*arguments, **options)
-        return self.window
-
-    def line(self, surface, colour, start, end, *more, **options):
-        self.lines(surface, colour, False, [start, end])
-
-    def lines(self, surface, colour, closed, points, *more, **options):
-        if (key := tuple(map(tuple, points))) not in self.drawn:
-            self.drawn.add(key)
-            self.waits = 0
+    def lines(surface, colour, closed, points, *more, **options):
+        if (key := tuple(map(tuple, points))) not in drawn:
+            drawn.add(key)
+            waits.clear()
         draw(points)
 
-    def events(self, *kinds):
-        self.waits += 1
-        return [having(type="quit")] if self.waits > 20 else []
+    def events(*kinds):
+        waits.append(kinds)
+        return [Anything(having={"type": "quit"})] if len(waits) > 20 else []
 
-
-def having(**members):
-    thing = Anything()
-    vars(thing).update(members)
-    return thing
-
-
-def stand_in_for_pygame():
-    game = Pygame()
-    display = stand_in(
-        "pygame.display",
-        set_mode=game.set_mode,
-        get_surface=lambda: game.window,
-        get_window_size=lambda: game.window.size,
-        get_num_displays=lambda: 1,
-        Info=lambda: having(current_w=game.window.size[0], current_h=game.window.size[1]),
-    )
+    display = stand_in("pygame.display", set_mode=set_mode, get_surface=surface)
+    display.get_window_size, display.get_num_displays = lambda: tuple(size), lambda: 1
+    display.Info = lambda: Anything(having={"current_w": size[0], "current_h": size[1]})
+    pygame = stand_in("pygame", display=display, Surface=surface, QUIT="quit")
+    pygame.draw = stand_in("pygame.draw", line=line, aaline=line, lines=lines)
+    pygame.event = stand_in("pygame.event", get=events)
+    pygame.time = stand_in("pygame.time", Clock=lambda: Anything(having={"get_fps": lambda: 60}))
     stand_in("pygame.locals", QUIT="quit")
-    stand_in(
-        "pygame",
-        display=display,
-        draw=stand_in("pygame.draw", line=game.line, aaline=game.line, lines=game.lines),
-        event=stand_in("pygame.event", get=game.events),
-        time=stand_in("pygame.time", Clock=lambda: having(get_fps=lambda: 60.0)),
-        Surface=Surface,
-        QUIT="quit",
-    )
 
 
 def draw_matplotlibs_lines():
@@ -156,10 +121,45 @@ def draw_matplotlibs_lines():
                 draw(points)
 
 
+def stand_in_for_turtle():
+    """Python's own classes work out where a turtle goes. A turtle serves as the screen too."""
+    import turtle
+
+    class Turtle(turtle.TNavigator, turtle.TPen):
+        def __init__(self, *arguments, **options):
+            turtle.TNavigator.__init__(self)
+            turtle.TPen.__init__(self)
+
+        def __getattr__(self, name):
+            if name not in turtle.__all__:
+                raise AttributeError(name)
+            return Anything()
+
+        def _goto(self, end):
+            draw([self.pos(), end] if self.isdown() else [])
+            self._position = end
+
+        def reset(self):
+            turtle.TNavigator.reset(self)
+            if "_drawing" in vars(self):  # or else it is only being made
+                clear()
+
+        def undo(self, *arguments, **options):
+            raise NotImplementedError
+
+        circle, clear, clearscreen = undo, clear, reset
+        clone = getscreen = lambda self: copy(self)
+        window_width = window_height = lambda self: 800
+
+    first, classes = Turtle(), dict.fromkeys(["Turtle", "Pen", "RawTurtle", "Screen"], Turtle)
+    functions = {name: getattr(first, name) for name in turtle.__all__ if name.islower()}
+    stand_in("turtle", Vec2D=turtle.Vec2D, **functions, **classes)
+
+
 time.sleep = lambda seconds: None  # nobody is watching
-sys.modules["turtle"] = turtle_stand_in
 stand_in("stddraw", line=draw_numbers, clear=clear)
-stand_in("tkinter", mainloop=Anything, ALL="all")
+stand_in("tkinter", **dict.fromkeys(["Tk", "Frame", "Canvas", "mainloop"], Anything), ALL="all")
+stand_in_for_turtle()
 stand_in_for_pygame()
 del sys.argv[0]
 sys.path[0] = str(Path(sys.argv[0]).parent)

@@ -1,0 +1,75 @@
+"""Does for Python what bridge.c and the headers do for C: bridge.py FILE FUNCTIONS... NAME SEED"""
+
+import random
+import sys
+from numbers import Real
+from pathlib import Path
+
+from recurlab.isolate.worker import ResultError, described, private_streams
+from recurlab.programs.modules import function_in, loaded
+
+FIELDS, MAX_LETTERS = ("mine", "mine_count", "visible", "marked"), 100_000
+
+
+class Struct:
+    def __init__(self, **fields):
+        vars(self).update(fields)
+
+
+def whole(value):
+    """-1 stands for anything that is no number."""
+    is_number = isinstance(value, Real) or type(value).__name__ == "bool"
+    return int(value) if is_number and abs(value) < 10**9 else -1
+
+
+def mines(module, get):
+    def cell(row, column):
+        kinds = zip(FIELDS, (bool, int, bool, bool), strict=True)
+        return Struct(row=row, column=column, **{field: kind(get()) for field, kind in kinds})
+
+    rows, columns, result = get(), get(), -1
+    cells = [[cell(row, column) for column in range(columns)] for row in range(rows)]
+    grid = Struct(rows=rows, columns=columns, cells=cells)
+    if get():
+        result = function_in(module, "uncover")(grid, cells[get()][get()])
+    else:
+        function_in(module, "add_mines")(grid, get())
+    after = (grid.cells[row][column] for row in range(rows) for column in range(columns))
+    return map(whole, [result, *(getattr(each, field) for each in after for field in FIELDS)])
+
+
+def inarow(module, get):
+    rows, columns, empty = get(), get(), get()
+    cells = [[get() for _ in range(columns)] for _ in range(rows)]
+    grid = Struct(rows=rows, columns=columns, cells=cells, empty_cells=empty)
+    result = function_in(module, functions[get()])(grid, *iter(get, None))
+    after = (grid.cells[row][column] for row in range(rows) for column in range(columns))
+    return map(whole, [bool(result), grid.empty_cells, *after])
+
+
+def htree(module, get):
+    def draw_h(x, y, width):
+        drawn.extend(map(float, (x, y, width)))
+        if len(drawn) > 3 * MAX_LETTERS:
+            raise ResultError(f"It was stopped after {MAX_LETTERS:,} calls of draw_h.")
+
+    drawn = []
+    function_in(module, "htree")(get(), get(), get(), draw_h)
+    return drawn
+
+
+def reply(text):
+    answers.write(text.replace("\n", " ").encode(errors="replace") + b"\n")
+    answers.flush()
+
+
+_, file, *functions, name, seed = sys.argv
+cases, answers = private_streams()
+random.seed(seed)
+try:
+    module = loaded(Path(file), *functions)
+    reply("")
+    for line in cases:
+        reply(" ".join(map(str, globals()[name](module, map(int, line.split()).__next__))))
+except (Exception, SystemExit) as error:
+    reply(f"!{described(error)}")
