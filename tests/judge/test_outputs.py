@@ -254,7 +254,7 @@ def sample(dice, wrong_at=None):
     return outputs
 
 
-@pytest.mark.parametrize("seed", range(50))
+@pytest.mark.parametrize("seed", [*range(50), 224, 292, 481, 773])
 def test_a_spoilt_claim_is_never_right_whatever_text_is_added(seed):
     dice = random.Random(seed)
     assert judged(sample(random.Random(seed)))[0].status == "right"

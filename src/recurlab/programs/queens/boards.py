@@ -22,6 +22,7 @@ _TO_CHOOSE_BY = 30_000  # characters
 _CELL = re.compile(r"[^\s|│┃║,;'\"\[\](){}]+")
 _NUMBERING = re.compile(r"^\s*#?\d+[.)] ")
 _BRACKETED = re.compile(r"[\[({]([^\[\](){}]*)[\])}]")
+_remembered = lru_cache(2**12)  # each style asks again about each line, and most lines recur
 
 
 class BoardReader:
@@ -68,7 +69,7 @@ def size_shown(output: str, written: Collection[int] = ()) -> int | None:
     return n if fits[n][2] else None
 
 
-@lru_cache(2**12)
+@_remembered
 def _without_label(line: str) -> str:
     rest = after_prompt(line)
     label = line[: len(line) - len(rest)]
@@ -86,8 +87,9 @@ def _grid_styles(lines: Sequence[str]) -> Iterator[Style]:
         yield from (partial(_by_position, symbol, from_right) for from_right in (False, True))
 
 
+@_remembered
 def _is_drawing(line: str) -> bool:
-    return len({character for character in line if character.isalpha()}) <= 3
+    return len(set(filter(str.isalpha, line))) <= 3 and not re.search(r"[=:] ?\d", line)
 
 
 def _in_groups(rows: Sequence[Iterable[int]], n: int) -> Iterator[Board]:
@@ -100,7 +102,7 @@ def _opened(lines: Iterable[str], n: int) -> Iterator[str]:
     return (row for line in lines for row in _rows_in(line, n))
 
 
-@lru_cache(2**12)  # each style asks again, and most rows come many times
+@_remembered
 def _rows_in(line: str, n: int) -> list[str]:
     """Lists within a line, and a board's rows within a line, each get a line of their own."""
     rows, lists = [], [part for part in _BRACKETED.findall(line) if len(part.replace(" ", "")) >= n]
@@ -130,6 +132,7 @@ def _a_cell_to_a_line(lines: Sequence[str], n: int) -> Iterator[Board]:
     yield from _two_symbols(["".join(cells[i : i + n]) for i in range(0, len(cells), n)], n)
 
 
+@_remembered
 def _cells(line: str, n: int) -> list[str] | None:
     words = _CELL.findall(line)
     for cells in words, list("".join(words)):
@@ -149,6 +152,7 @@ def _by_position(queen: str, from_right: bool, lines: Sequence[str], n: int) -> 
         yield from _in_groups([[places.index(offset)] for offset in offsets], n)
 
 
+@_remembered
 def _integers(line: str) -> list[int]:
     return [int(digits) for digits in re.findall(r"\d{1,9}", line, re.ASCII)]
 
@@ -173,7 +177,8 @@ def _without_empty_boards(lines: Iterable[str]) -> Iterator[str]:
 
 
 def _pairs(first: int, lines: Sequence[str], n: int) -> Iterator[Board]:
-    """A row and a column for each queen, with a board or a queen on each line."""
+    """A row and a column for each queen, with a board or a queen on each of some lines
+    that are worded alike."""
 
     def squares(line: str) -> list[Square]:
         found = [each - first for each in _integers(line)]
@@ -182,8 +187,8 @@ def _pairs(first: int, lines: Sequence[str], n: int) -> Iterator[Board]:
             return []
         return list(zip(found[::2], found[1::2], strict=True))
 
-    for _, run in groupby(map(squares, lines), bool):
-        queens = [square for line in run for square in line]
+    for _, run in groupby(lines, lambda line: re.sub(r"[\d\s,]|(?<=\d)[a-z]{2}", "", line)):
+        queens = [square for line in run for square in squares(line)]
         if len(queens) % n == 0:
             yield from (frozenset(queens[i : i + n]) for i in range(0, len(queens), n))
 

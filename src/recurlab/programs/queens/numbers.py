@@ -10,7 +10,8 @@ text on each side of it. A slot is no count if it only repeats N, never changes,
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -51,6 +52,8 @@ class Slot(NamedTuple):
     place: int
     before: str
     after: str
+    opening: str
+    """The last sign before its line's first number."""
 
 
 class Filling(NamedTuple):
@@ -159,16 +162,23 @@ def _fillings(output: str, n: int, pattern: re.Pattern[str]) -> Slots:
     return found
 
 
-def _numbers_in(line: str, pattern: re.Pattern[str]) -> Iterator[tuple[Slot, str, str, str]]:
+@lru_cache(2**12)  # in a list of boards, most lines come many times
+def _numbers_in(line: str, pattern: re.Pattern[str]) -> list[tuple[Slot, str, str, str]]:
+    """Each one's slot, its digits, and the text before and after it."""
     parts = pattern.split(line)
     if (opening := after_prompt(parts[0])).strip():  # so the first line is like the others
         parts[0] = opening
-    gaps = [re.sub(r"s\b", "", " ".join(gap.split()) or gap[:1]) for gap in parts[::2]]
-    for place, text in enumerate(parts[1::2]):
-        slot = Slot(place, gaps[place][-40:], gaps[place + 1][:6])
-        yield slot, text, parts[2 * place], parts[2 * place + 2]
+    gaps = list(map(_tidied, parts[::2]))
+    slots = (Slot(i, a[-40:], b[:6], gaps[0][-1:]) for i, (a, b) in enumerate(pairwise(gaps)))
+    return list(zip(slots, parts[1::2], parts[::2], parts[2::2], strict=False))
 
 
+@lru_cache(2**12)
+def _tidied(gap: str) -> str:
+    return re.sub(r"s\b", "", " ".join(gap.split()) or gap[:1])
+
+
+@lru_cache(2**12)
 def _whole(text: str) -> int | None:
     whole = re.fullmatch(f"(-?{_IN_THOUSANDS})", text) or re.fullmatch(r"(-?\d+)(?:\.00?)?", text)
     return int(re.sub(r"[^\d-]", "", whole[1])) if whole and len(text) < 80 else None

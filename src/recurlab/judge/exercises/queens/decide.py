@@ -1,6 +1,7 @@
 """From what a program claims to a status. A doubtful claim is never right, and never wrong."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Literal, NamedTuple, TypeAlias
 
 from recurlab import queens
@@ -39,6 +40,7 @@ def decided(runs: Runs, *, one: bool) -> Finding:
     return first._replace(counts=counts)
 
 
+@lru_cache(2**12)  # each new N has all the earlier runs decided again
 def is_valid(board: Board, n: int) -> bool:
     return len(board) == n and not first_clash(board)
 
