@@ -24,6 +24,9 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 # Some containers set this. Users' programs buffer their output, so those under test must too.
 os.environ.pop("PYTHONUNBUFFERED", None)
 
+# NumPy's idle threads spin for a while in each process that imports it.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+
 
 @pytest.fixture
 def is_wine():
@@ -88,7 +91,7 @@ def until_busy():
     def wait(process):
         watched = psutil.Process(process.pid)
         start = cpu_seconds(watched)
-        while cpu_seconds(watched) < start + 0.5:
+        while cpu_seconds(watched) < start + 0.3:
             assert process.poll() is None
             time.sleep(0.02)
 

@@ -4,6 +4,7 @@ import re
 import shlex
 import shutil
 import subprocess
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,7 @@ import pytest
 ROOT = Path(__file__).parents[1]
 PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))]
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+IN_LESS_TIME = {("--budget", "3s"): "0.6s", ("--budget", "2s"): "0.3s", ("--seconds", "1"): "0.1"}
 
 
 def commands(page):
@@ -28,6 +30,7 @@ def test_the_commands_run(cli, monkeypatch, in_a_hurry, page):
     monkeypatch.setattr("pygame.event.get", lambda: [quit_event()])
     shutil.copytree(ROOT / "examples", "examples")
     for program, *arguments in commands(page):
+        arguments = [IN_LESS_TIME.get(pair, pair[1]) for pair in pairwise(["", *arguments])]
         if program != "recurlab":
             subprocess.run([program, *arguments], check=True)
             continue

@@ -42,7 +42,7 @@ def test_the_code_on_the_page_is_that_of_the_files():
 @pytest.mark.slow
 def test_the_race_draws_its_chart(tmp_path, monkeypatch, capsys, in_a_hurry):
     monkeypatch.syspath_prepend(FOLDER)
-    monkeypatch.setattr("sys.argv", ["race.py", "0.01", str(tmp_path / "out")])
+    monkeypatch.setattr("sys.argv", ["race.py", "0.003", str(tmp_path / "out")])
     with pytest.raises(SystemExit, match="0"):
         runpy.run_path(FOLDER / "race.py", run_name="__main__")
     assert "halves" in capsys.readouterr().out

@@ -23,6 +23,12 @@ doubles = bench.Problem("doubles", [1, 2], double, solvers={"added": lambda n: n
 def test_theirs():
     assert double(2) == 4
 """
+# Other tests draw charts, which takes longer than all else here.
+WITHOUT_CHARTS = """
+import sys, types, pytest
+sys.modules["recurlab.bench.report.charts"] = types.SimpleNamespace(charts=lambda record: {})
+sys.exit(pytest.main())
+"""
 THEIR_OPTION = """
 def pytest_addoption(parser):
     parser.addoption({})
@@ -39,8 +45,10 @@ def run(tmp_path, monkeypatch):
     monkeypatch.delenv("PYTEST_XDIST_WORKER", raising=False)
     monkeypatch.chdir(tmp_path)
 
+    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
+
     def run(*options, status=0, folder=None):
-        command = [sys.executable, "-m", "pytest", "-pno:hypothesispytest", "-pno:xdist", *options]
+        command = [sys.executable, "-c", WITHOUT_CHARTS, "-pbenchmark", "-precurlab", *options]
         ran = subprocess.run(command, capture_output=True, text=True, cwd=folder)
         assert ran.returncode == status, ran.stdout + ran.stderr
         return ran.stdout + ran.stderr
@@ -86,7 +94,7 @@ def test_a_projects_own_option_wins(run):
 
 def test_our_clone_races_our_problems(run, tmp_path):
     options = "--benchmark", "--budget=0.05", "-k=inarow and 3 and bitboard", f"--out={tmp_path}"
-    run(*options, folder=Path(__file__).parents[2])
+    run(*options, "examples", folder=Path(__file__).parents[2])
     assert {"queens", "inarow"} <= {race.name for race in races(tmp_path)}
 
 

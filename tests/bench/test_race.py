@@ -114,7 +114,9 @@ def test_a_solver_that_sleeps_longer_and_longer_is_only_slow():
         ("queens", lambda n: queens.count(n) if n < 6 else -1),
         (
             "uncover",
-            lambda board, row, column: board.uncover(row, column) if board.rows == 16 else 0,
+            lambda board, row, column: (
+                board.rows == 16 and board.uncover(row, column, backend="reference")
+            ),
         ),
         ("inarow", lambda rows, columns, k: "draw"),
     ],

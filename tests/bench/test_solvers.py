@@ -17,7 +17,10 @@ SETTINGS = Settings(threads=2, start=7)
 _OURS = [each for name in problems.NAMES for each in problems.module(name).problems(SETTINGS)]
 
 
-@pytest.mark.parametrize("problem", _OURS, ids=lambda problem: problem.name)
+_WITH_OTHER_SOLVERS = {(*problem.solvers,): problem for problem in _OURS}.values()
+
+
+@pytest.mark.parametrize("problem", _WITH_OTHER_SOLVERS, ids=lambda problem: problem.name)
 def test_every_solver_agrees(problem, monkeypatch):
     monkeypatch.setattr(referee, "MAX_ROUNDS", 1)
     judge = Referee(problem, lanes.lanes_of(problem, SETTINGS, lanes.runner_for), 60, lambda: None)
@@ -66,8 +69,8 @@ def test_two_solvers_that_agree_with_the_reference_are_not_set_against_each_othe
     assert [climb.cases[0].status for climb in judge.race.climbs] == ["ok"] * 3
 
 
-def test_a_large_uncover_is_known_without_the_reference():
-    uncover = next(problem for problem in _OURS if problem.name == "mines-8")
+@pytest.mark.parametrize("uncover", [p for p in _OURS if "mines" in p.name], ids=lambda p: p.name)
+def test_a_large_uncover_is_known_without_the_reference(uncover):
     board, row, column = uncover.arguments(64)
     board.uncover(row, column, backend="reference")
     assert uncover.known(64) == uncover.answer(board.visible)

@@ -131,7 +131,7 @@ def remembering_solvers():
 
 
 def test_what_was_remembered_before_the_race_is_not_timed_as_a_lookup(in_a_hurry):
-    run = bench.race(bench.Problem("fibonacci", [20, 30]), remembering_solvers())
+    run = bench.race(bench.Problem("fibonacci", [20, 30]), remembering_solvers(), budget=0.5)
     assert run.ok
     for climb in climbs(run).values():
         assert climb.method == "cold"

@@ -31,7 +31,7 @@ def race(cli, monkeypatch, in_a_hurry):
 
     def run(*options, status=0):
         shown = cli("bench", "--budget", 1, "--out", "out", *options, status=status).stdout
-        return record.load(Path("out")).races[0].climbs[4:], shown
+        return [c for c in record.load(Path("out")).races[0].climbs if c.is_users], shown
 
     return run
 
@@ -63,14 +63,14 @@ def test_the_examples_are_checked_and_raced(race):
 
 
 def test_a_source_file_is_built_and_may_decline_tiny_boards(race):
-    [climb], _ = race("--solver", ROOT / "tests/judge/programs/refuses_tiny.c")
+    [climb], _ = race("--solver", ROOT / "tests/judge/programs/refuses_tiny.c", "--only-mine")
     assert list(climb.timed) == list("45678")
     assert "no count for N = 1, 2 and 3" in climb.about
 
 
 def test_a_seeded_bug_is_caught_with_its_cause(race):
     buggy = compiled("buggy", "columns[above] + above == column + row", "0")
-    [climb], shown = race("--command", buggy, status=1)
+    [climb], shown = race("--command", buggy, "--only-mine", status=1)
     assert list(climb.timed) == ["1"]
     assert "WRONG: buggy at N-queens, N = 2." in shown.replace(".exe", "")
     assert "It gave 1, but OEIS gives 0." in shown
@@ -110,7 +110,9 @@ def test_solvers_that_misbehave_are_stopped_and_the_others_carry_on(race, monkey
 
 def test_overrunning_is_no_failure_and_a_pattern_finds_the_count(race):
     slow = script("slow", "while sys.argv[1] == '5': pass\nprint('a 7 b 2')")
-    [climb], _ = race(*slow, "--start", 4, "--count-pattern", r"b (\d+)")
+    [climb], _ = race(
+        *slow, "--start", 4, "--only-mine", "--budget=0.3", "--count-pattern", r"b (\d+)"
+    )
     assert (list(climb.timed), climb.ending.status) == (["4"], "over budget")
 
 
@@ -160,7 +162,7 @@ def test_a_commands_path_may_have_spaces_and_the_systems_own_slashes(race):
     Path("my files").mkdir()
     compiled("my files/queens")
     path = Path("my files", "queens").absolute()
-    [climb], _ = race("--command", f'"{path}" {{n}}', "--start", 6)
+    [climb], _ = race("--command", f'"{path}" {{n}}', "--start", 6, "--only-mine")
     assert climb.timed["8"].answer == 92
 
 

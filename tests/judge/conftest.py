@@ -43,13 +43,13 @@ def taken_in(tmp_path, monkeypatch):
 def marked(tmp_path, monkeypatch):
     """Write some files, and mark the paths. By default, those are the files.
 
-    A queens hand-in climbs past the sizes that are scored only if it is given a budget.
+    A queens hand-in climbs to N = 9, or to `last_n`, or as far as a budget lets it.
     """
     monkeypatch.chdir(tmp_path)
 
-    def mark(exercise, files, *paths, **options):
+    def mark(exercise, files, *paths, last_n=None, **options):
         write(files)
-        monkeypatch.setattr(further, "_LAST_N", 27 if "budget" in options else 10)
+        monkeypatch.setattr(further, "_LAST_N", last_n or (27 if "budget" in options else 9))
         return judge.mark(exercise, paths or files, **{"budget": 0.02, "time_limit": 60} | options)
 
     return mark

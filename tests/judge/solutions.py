@@ -223,6 +223,7 @@ _TREE_BUGS = [
     ("draw_h(x, y, width);", "draw_h(x, y, width); draw_h(x, y, width);", "more than once"),
     ("draw_h(x, y, width);", "draw_h(y, x, width);", "never"),
 ]
+# Both languages meet the same cases, so C has only its own slips, and one for each function.
 BUGS = {
     "mines.py": [
         ("if cell.mine: continue", "", "has a mine already"),
@@ -237,11 +238,9 @@ BUGS = {
     "mines.c": [
         ("if (at->mine) continue;", "", "has a mine already"),
         ("while (n)", "srand(4); while (n)", "same board"),
-        ("mine_count++", "mine_count = 1", "mine_count of cell"),
         ("c < g->columns)", "c <= g->columns)", OVERRUN),
-        (" || at->marked", "", "marked cell"),
         ("at->visible || ", "", "uncover("),
-        (" && !at->mine_count", "", "spreads from a number"),
+        (" || at->marked", "", "marked cell"),
         ("total += unc", "unc", "but returned 1"),
     ],
     "inarow.py": [
@@ -251,11 +250,11 @@ BUGS = {
         ("0 <= c < g", "-1 <= c < g", "on the grid"),
     ],
     "inarow.c": [
-        *_LINE_BUGS,
+        *_LINE_BUGS[3:5],
         ("i < 9", "i < 8", "down to the right"),
         ("if (!g->cells[r][c]) return false;", "", "empty squares"),
         ("c < g->columns", "c < g->rows", "(grid"),
     ],
     "htree.py": [*_TREE_BUGS, ("range(4)", "range(3)", "four tips"), ("/ 2, draw", "// 2, draw", "half as wide")],
-    "htree.c": [*_TREE_BUGS, ("i < 4", "i < 3", "four tips"), ("double half", "int half", "on a tip")],
+    "htree.c": [_TREE_BUGS[2], ("double half", "int half", "on a tip")],
 }  # fmt: skip

@@ -33,7 +33,7 @@ VERDICTS = [
     ("mines", "mine_counts_itself.c", "right", ""),
     ("inarow", "sheet_inarow/plateau.c", "right", ""),
     ("inarow", "angle_include/plateau.c", "right", ""),
-    ("inarow", "game_loop_at_import.py", "failed", "loads: It did not finish"),
+    ("inarow", "game_loop_at_import.py", "failed", "import.py loads: It"),
     ("htree", "sheet_htree_mlv.c", "right", ""),
     ("htree", "htree_turtle.py", "right", ""),
     ("htree", "htree_course_module.py", "unclear", "stddraw"),
@@ -66,7 +66,7 @@ def test_each_habit(judged, exercise, name, status, words, has_cpp20):
         pytest.skip("an old compiler builds it as it is")
     if name.endswith(".java") and not shutil.which("javac"):
         pytest.skip("needs a Java compiler")
-    limit = 2 if name.startswith(("slow", "game_loop")) else 60
+    limit = {"slow": 2, "game": 0.5}.get(name[:4], 60)
     mark = judged(
         exercise.replace("one", "queens"), HANDINS / name, one=exercise == "one", time_limit=limit
     )

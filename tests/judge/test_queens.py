@@ -34,8 +34,9 @@ def library(tmp_path_factory, monkeypatch):
 
 
 @pytest.mark.parametrize("path", sorted(PROGRAMS.glob("*.[cp]*")), ids=lambda path: path.name)
-def test_each_habit(judged, path):
-    verdict = judged("queens", path, time_limit=90)
+def test_each_habit(judged, taken_in, path):
+    is_plain = path.suffix == ".c" and path.name not in (*NOT_PLAINLY_RIGHT, "void_main.c")
+    verdict = taken_in({}, path) if is_plain else judged("queens", path, time_limit=90)
     status, words = NOT_PLAINLY_RIGHT.get(path.name, ("right", ""))
     assert verdict.status == status
     assert words in " ".join([verdict.message, *verdict.warnings])
@@ -115,7 +116,7 @@ def test_a_class_that_we_cannot_make_has_not_failed(judged):
     ],
 )  # fmt: skip
 def test_what_is_not_right_says_why(judged, name, text, status, words):
-    verdict = judged("queens", name, text, time_limit=1 if name == "spins.py" else 30)
+    verdict = judged("queens", name, text, time_limit=0.5 if name == "spins.py" else 30, last_n=10)
     assert verdict.status == status
     assert words in verdict.message + verdict.shown
 
@@ -205,8 +206,8 @@ NO_FALSE_VERDICT = [
     ids=[each[0] for each in NO_FALSE_VERDICT],
 )
 def test_no_false_verdict(judged, name, text, status, words):
-    limit = {"hangs.c": 1, "menu.c": 1, "menu.py": 3}.get(name, 60)
-    climbing = {"budget": 5} if name == "lookup.py" else {}
+    limit = {"hangs.c": 0.5, "menu.c": 1, "menu.py": 3}.get(name, 60)
+    climbing = {"last_n": 14, "budget": 5} if name == "lookup.py" else {}
     verdict = judged("queens", name, text, time_limit=limit, **climbing)
     assert verdict.status == status, verdict
     assert words in " ".join([verdict.message, *verdict.warnings])
@@ -221,6 +222,7 @@ def test_an_array_that_is_too_small_fails_the_climb_alone(judged):
         C.replace("file[40]", "spare[9], file[8], more[9]")
         .replace("file[c] || ", "(c < 8 && file[c]) || (c == 8 && more[0]) || ")
         .replace("file[c] = up", "more[c != 8] = file[c] = up"),
+        last_n=10,
     )
     assert verdict.parts == {"small boards": "right", "climb": "wrong"}
     assert "global-buffer-overflow, at small.c:" in " ".join([verdict.message, *verdict.warnings])

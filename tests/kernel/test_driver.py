@@ -28,11 +28,15 @@ def needs(*programs):
     return pytest.mark.skipif(bool(missing), reason=f"needs {' and '.join(missing)}")
 
 
-def build(kernel, folder, *flags, compiler="cc"):
+def build(kernel, folder, *flags, compiler="cc", sets=tuple(instructions.AVAILABLE)):
+    """Only those instruction sets are compiled. The first stands in for any other."""
     source = HERE.parents[1] / "ext" / "queens" / kernel
-    wrap = ["-Wl,--wrap=calloc,--wrap=realloc,--wrap=malloc"] * (kernel == "join")
-    sources = [HERE / f"{kernel}_driver.c", *source.glob("*.c")]
-    common = ["-std=c11", "-O1", "-Wall", "-Wextra", "-Werror", f"-I{source}", *wrap]
+    link = ["-Wl,--wrap=calloc,--wrap=realloc,--wrap=malloc"] * (kernel == "join")
+    others = {file: file.stem[4:] for file in source.glob("isa_*.c") if file.stem[4:] not in sets}
+    prefix = "kernel" if kernel == "join" else kernel
+    link += [f"-Wl,--defsym={prefix}_{name}={prefix}_{sets[0]}" for name in others.values()]
+    sources = [HERE / f"{kernel}_driver.c", *sorted(set(source.glob("*.c")) - set(others))]
+    common = ["-std=c11", "-Og", "-Wall", "-Wextra", "-Werror", f"-I{source}", *link]
     subprocess.run([compiler, *common, *flags, *sources, "-o", folder / kernel], check=True)
     return folder / kernel
 
@@ -97,7 +101,7 @@ def test_the_sanitizers_find_nothing(kernel, tmp_path):
 
 
 def test_full_counters_are_counted_again(tmp_path):
-    driver = build("colours", tmp_path, "-Og", "-DFULL_BYTE=3", "-DFULL_COUNT=40")
+    driver = build("colours", tmp_path, "-DFULL_BYTE=3", "-DFULL_COUNT=40")
     assert checked_sets("colours", driver, largest=19) == instructions.AVAILABLE
 
 
@@ -105,12 +109,15 @@ def test_full_counters_are_counted_again(tmp_path):
 @each_kernel
 def test_clang_gives_the_same_counts(kernel, tmp_path):
     assert checked_sets(kernel, build(kernel, tmp_path, compiler="clang")) == instructions.AVAILABLE
+    others = (HERE.parents[1] / "ext" / "queens" / kernel).glob("isa_*.c")
+    subprocess.run(["clang", "-Wall", "-Wextra", "-Werror", "-fsyntax-only", *others], check=True)
 
 
 @needs("aarch64-linux-gnu-gcc", "qemu-aarch64")
 @each_kernel
 def test_neon_gives_the_same_counts(kernel, tmp_path):
-    driver = build(kernel, tmp_path, "-static", compiler="aarch64-linux-gnu-gcc")
+    compiler = "aarch64-linux-gnu-gcc"
+    driver = build(kernel, tmp_path, "-O1", "-static", compiler=compiler, sets=["portable", "neon"])
     assert checked_sets(kernel, "qemu-aarch64", driver) == ["portable", "neon"]
 
 
@@ -119,7 +126,8 @@ class TestOtherX86:
     @pytest.mark.skipif(not Path("/usr/include/simde").exists(), reason="needs SIMDe")
     @each_kernel
     def test_emulated_avx512_gives_the_same_counts(self, kernel, tmp_path):
-        driver = build(kernel, tmp_path, "-DEMULATE_AVX512", "-Wno-psabi")
+        sets = ["avx2" if kernel == "join" else "portable", "avx512", "avx512vbmi"]
+        driver = build(kernel, tmp_path, "-DEMULATE_AVX512", "-Wno-psabi", sets=sets)
         assert "avx512vbmi" in checked_sets(kernel, driver)
 
     @needs("qemu-x86_64")

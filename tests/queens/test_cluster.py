@@ -64,10 +64,12 @@ def test_the_manuals_cluster_counts_though_a_worker_dies(start):
         assert json.loads(process.communicate(timeout=200)[0])["count"] == queens.known_count(19)
 
 
-@pytest.mark.parametrize("who", ["scheduler", "worker"])
 @pytest.mark.parametrize(
-    ("source", "said"),
-    [("raise ModuleNotFoundError", "lacks recurlab"), ("__version__ = '0.9'", "has recurlab 0.9")],
+    ("who", "source", "said"),
+    [
+        ("scheduler", "raise ModuleNotFoundError", "lacks recurlab"),
+        ("worker", "__version__ = '0.9'", "has recurlab 0.9"),
+    ],
 )
 def test_another_release_gets_one_line(start, tmp_path, who, source, said):
     from distributed import Client

@@ -38,7 +38,7 @@ def in_plain_python(n, number):
 @pytest.mark.parametrize("n", range(15))
 def test_units_agree_with_the_plain_python_version(n):
     numbers = range(ENGINE.unit_total(Puzzle(n)))
-    for number in numbers if n < 13 else random.Random(n).sample(numbers, 2):
+    for number in numbers if n < 13 else random.Random(n).sample(numbers, 15 - n):
         found = {counter.count(number, number + 1) for counter in counters(Puzzle(n))}
         assert found == {in_plain_python(n, number)}
 

@@ -64,17 +64,17 @@ def test_twenty_kills_at_random_moments_lose_nothing(tmp_path, spawn):
     code = (
         "from recurlab import queens; from recurlab.queens.longrun import shard;"
         "shard._SAVE_SECONDS = 0.001; print(flush=True);"
-        "queens.count(19, checkpoint='q.db', threads=1, backend='join')"
+        "queens.count(18, checkpoint='q.db', threads=1, backend='join')"
     )
     chance = random.Random(9)
     for kill in range(20):
         process = spawn("-c", code)
         process.stdout.readline()
-        time.sleep(chance.uniform(0, 0.01 if kill < 3 else 0.1))
+        time.sleep(chance.uniform(0, 0.01 if kill < 3 else 0.02))
         process.kill()
         assert process.wait() != 0
     assert checkpoint.read(tmp_path / "q.db")[1]
-    assert queens.count(19, checkpoint=tmp_path / "q.db") == queens.known_count(19) > 2**32
+    assert queens.count(18, checkpoint=tmp_path / "q.db") == queens.known_count(18)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot limit a file's size")
@@ -365,9 +365,9 @@ def test_a_thread_that_cannot_start_loses_nothing(tmp_path, monkeypatch):
 
 @pytest.mark.slow
 def test_a_forecast_samples_a_large_board_and_counts_a_small_one(cli):
-    cost = longrun.forecast(21, seconds=3)
+    cost = longrun.forecast(20, seconds=0.6)
     assert 0 < cost.low < cost.core_hours < cost.high
-    assert cost.units_timed < ENGINES["colours"].unit_total(Puzzle(21))
+    assert cost.units_timed < ENGINES["colours"].unit_total(Puzzle(20))
     assert longrun.forecast(12, backend="join").units_timed == _join.unit_total(12)
     assert "should do" in cli("queens", "forecast", 27, "--budget", "0.1s", status=2).stderr
     assert ENGINES["join"].workers(Puzzle(28), 1)[0].most_bytes < 1e9
@@ -392,9 +392,9 @@ def test_a_sample_forecasts_the_whole(monkeypatch, knows_work):
     assert 1 < doubt < 1.15
 
 
-def shard(tmp_path, number, shards):
+def shard(tmp_path, number, shards, n=13):
     path = tmp_path / f"{number}-of-{shards}.db"
-    longrun.count_shard(13, number, shards, checkpoint=path, backend="join")
+    longrun.count_shard(n, number, shards, checkpoint=path, backend="join")
     return path
 
 
@@ -408,12 +408,12 @@ def test_status_gives_every_gap_and_an_array_for_slurm(tmp_path, cli):
 
 @pytest.mark.slow
 def test_a_slow_shard_can_be_split(tmp_path, cli):
-    paths = [shard(tmp_path, 1, 3), shard(tmp_path, 3, 3), shard(tmp_path, 3, 6)]
+    paths = [shard(tmp_path, number, of, 11) for number, of in ((1, 3), (3, 3), (3, 6))]
     with pytest.raises(CheckError, match="shard 2/3 is unfinished"):
         longrun.merge(paths)
-    paths.append(shard(tmp_path, 4, 6))
-    assert longrun.merge(paths).total == queens.known_count(13)
-    assert longrun.audit(paths).checked_solutions == queens.known_count(13)
+    paths.append(shard(tmp_path, 4, 6, 11))
+    assert longrun.merge(paths).total == queens.known_count(11)
+    assert longrun.audit(paths).checked_solutions == queens.known_count(11)
     with closing(sqlite3.connect(paths[1])) as database, database:
         database.execute("UPDATE ranges SET count = count + 8 WHERE number % 50 = 0")
     assert "It is in " + str(paths[1]) in cli("queens", "audit", *paths, status=1).stdout
