@@ -24,15 +24,10 @@ _BLOCK = np.ones((3, 3), np.uint8)
 
 
 def problems(settings: Settings) -> Iterator[Problem]:
-    solvers = {
-        "numba": _ours("numba", "a fill on bit planes"),
-        "OpenCV": _peer(opencv_fill, "floodFill and dilate", ["cv2"]),
-        "cc3d": _peer(cc3d_fill, "labels and dilate", ["cc3d", "cv2"]),
-    }
-    for percent in 0, 1, 5, 8:
-        yield Problem(
-            f"mines-{percent}",
-            [16, 64, 256, 1024, 4096],
+    def race(name: str, title: str, sides: list[int], percent: int, **solvers: Solver) -> Problem:
+        return Problem(
+            name,
+            sides,
             _ours("reference", "recursive Python", max_size=256),
             solvers=solvers,
             arguments=partial(_arguments, percent),
@@ -41,9 +36,27 @@ def problems(settings: Settings) -> Iterator[Problem]:
             known_name="a fill in rings",
             agree=_agree,
             costs={"the number of cells": lambda side: side * side},
-            title=f"Uncover, {percent}% mines",
+            title=title,
             size_name="side",
             answer_name="cells",
+        )
+
+    for percent in 0, 1, 5, 8:
+        yield race(
+            f"mines-{percent}",
+            f"Uncover, {percent}% mines",
+            [16, 64, 256, 1024, 4096],
+            percent,
+            numba=_ours("numba", "a fill on bit planes"),
+            OpenCV=_peer(opencv_fill, "floodFill and dilate", ["cv2"]),
+            cc3d=_peer(cc3d_fill, "labels and dilate", ["cc3d", "cv2"]),
+        )
+    if not settings.entrants:
+        cached = replace(_ours("numba", "import and load"), timing="cold")
+        cold = replace(cached, function=_uncached_uncover, about="import and compile")
+        warm = _ours("numba", "every later call")
+        yield race(
+            "mines-start", "numba's first uncover", [16], 5, cold=cold, cached=cached, warm=warm
         )
 
 
@@ -116,6 +129,15 @@ def _agree(one: object, other: object) -> bool:
 
 def uncover(backend: Backend, board: Board, row: int, column: int) -> tuple[Board, int]:
     return board, board.uncover(row, column, backend=backend)
+
+
+def _uncached_uncover(board: Board, row: int, column: int) -> tuple[Board, int]:
+    import numba
+
+    from recurlab.mines import flood
+
+    flood.uncover = numba.njit(nogil=True)(vars(flood.uncover)["py_func"])
+    return uncover("numba", board, row, column)
 
 
 # The libraries find a region in a ready mask of the blank cells, and OpenCV adds its rim.

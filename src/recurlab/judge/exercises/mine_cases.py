@@ -80,7 +80,7 @@ class AddMines(MinesCase):
         panels = {"before": self.tiles(self.cells)}
         if answer is not None:
             right, got = self.tiles(self.after(answer)[0]), self.tiles(*self.after(answer))
-            panels |= {"expected": right, "got": got} if (right != got).any() else {"got": got}
+            panels |= ({"the right counts": right} if (right != got).any() else {}) | {"got": got}
         return panels
 
 
