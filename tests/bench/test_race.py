@@ -1,5 +1,6 @@
 import csv
 import functools
+import multiprocessing
 import os
 import random
 import sys
@@ -75,6 +76,19 @@ def test_a_script_may_memoise_and_use_a_pool(spawn, tmp_path, cli):
     (tmp_path / "fib.py").write_text(SCRIPT)
     assert spawn("fib.py").communicate()[0].strip() == str([2880067194370816120] * 2)
     assert "pooled" in cli("bench", "--problem", "fib.py:problem").stdout
+
+
+def test_a_counter_that_returns_boards_may_use_a_pool(monkeypatch):
+    def listed(n):
+        return list(queens.solutions(n))
+
+    def boards(n):
+        with multiprocessing.Pool(1) as pool:
+            return pool.apply(listed, [n])
+
+    listed.__qualname__, listed.__module__ = "listed", "__main__"  # as in a script
+    monkeypatch.setattr("recurlab.queens.engine.engines.MAX_N", 2)
+    assert endings(bench.race("queens", {"boards": boards}, ours=False)) == {"boards": "ok"}
 
 
 def test_a_program_races_on_any_problem(cli, tmp_path):

@@ -119,3 +119,8 @@ def test_programs_still_run_after_the_maker_of_keepers_is_ended():
 def test_a_program_that_is_not_there_is_named_as_not_started():
     with pytest.raises(StoppedError, match="could not be started"):
         run(["no-such-program"], 1)
+
+
+def test_a_command_that_no_system_takes_is_refused_at_once():
+    with pytest.raises(ValueError, match="null"):
+        run([sys.executable, "a\0b"], 1)

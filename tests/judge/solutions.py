@@ -246,6 +246,7 @@ BUGS = {
     "inarow.py": [
         *_LINE_BUGS,
         (", (1, -1)]", "]", "down to the left"),
+        ("return g.empty_cells == 0", "return all(sum(g.cells, [])[:max(8, g.rows * g.columns - 1)])", "is_full"),
         (" or g.cells[r][c]: return", ": return", "square is empty"),
         ("0 <= c < g", "-1 <= c < g", "on the grid"),
     ],

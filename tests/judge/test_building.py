@@ -24,6 +24,7 @@ FOLDERS = {
     "void main": {"q.cpp": C.replace("int main(", "void main(").replace("n = atoi", "if (!argv[1]) return; n = atoi")},
     "no include": {"q.c": C.replace("#include <stdlib.h>", "")},
     "no return": {"q.cpp": C.replace("int main(", 'int greet() { puts(""); }\nint main(').replace("n = atoi", "greet(); n = atoi")},
+    "included": {"q.c": '#include "all.c" /* has "main" */\nint main(int c, char **v) { return go(c, v); }', "all.c": C.replace("int main(", "int go(").replace("count(0)); }", "count(0)); return 0; }")},
     "data": {"q.c": C.replace("n = atoi", 'if (!fopen("a.txt", "r")) return 1; n = atoi'), "a.txt": ""},
     "a chart": {"q.c": C, "plot.py": "import no_such_library\nprint('a chart')"},
     "unit tests": {"q.py": PY, "test_q.py": "import unittest\nunittest.main()"},
@@ -47,6 +48,14 @@ def test_it_is_built_and_right(taken_in, kind, has_cpp20):
 def test_clang_forgives_what_gcc_does(taken_in, monkeypatch):
     monkeypatch.setenv("CC", "clang")
     assert taken_in(FOLDERS["no include"]).status == "right"
+
+
+def test_the_systems_own_conio_is_used(taken_in, monkeypatch, tmp_path_factory):
+    (folder := tmp_path_factory.mktemp("system")).joinpath("conio.h").write_text(
+        "static int getch(void) { return 0; }"
+    )
+    monkeypatch.setenv("CPATH", str(folder))
+    assert taken_in({"q.c": "#include <conio.h>\n" + FOLDERS["no conio"]["q.c"]}).status == "right"
 
 
 def test_a_void_main_reports_no_failure(marked):

@@ -204,3 +204,10 @@ def test_a_drawing_may_use_a_courses_own_library(marked):
     code = f"from panel import *\n{drawing_with('canvas.create_line')}\ngrow(3, 0, 0, 64)"
     [mark] = marked("htree", {"ann/panel.py": library, "ann/tree.py": code}, "ann")
     assert mark.status == "right"
+
+
+@pytest.mark.parametrize("start", ["t.penup(); t.reset()", "t.teleport(500, 7)"])
+def test_a_turtle_may_be_reset_or_teleported(judged, start):
+    line = "def line(a, b, c, d): t.teleport(a, b); t.goto(c, d)"
+    code = f"import turtle as t\n{start}\n{line}\n{drawing_with('line')}\ngrow(3, 0, 0, 64)"
+    assert judged("htree", "a.py", code).status == "right"

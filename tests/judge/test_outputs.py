@@ -76,6 +76,10 @@ BOARDS = {
     "digits": lambda b, i: "".join(str(q + 1) for q in b),
     "pairs": lambda b, i: " ".join(f"({r},{q})" for r, q in enumerate(b)),
     "sentences": lambda b, i: "\n".join(f"row {r + 1} column {q + 1}" for r, q in enumerate(b)),
+    "a pair to a line": lambda b, i: str(list(enumerate(b))).replace("), ", "),\n "),
+    "named queens": lambda b, i: "\n".join(
+        f"Queen {'ABCDEFGHI'[r]} is at {r, q}" for r, q in enumerate(b)
+    ),
     "chess": lambda b, i: " ".join(f"{'abcdefghijkl'[q]}{r + 1}" for r, q in enumerate(b)),
 }
 

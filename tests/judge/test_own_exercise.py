@@ -74,6 +74,11 @@ def test_functions_and_programs(judged, text, status, words):
     assert words in " ".join([mark.message, *mark.warnings])
 
 
+def test_a_program_may_begin_its_answer_before_it_reads(judged):
+    upto = judge.Exercise("upto", lambda n: list(range(n + 1)), [(3,)])
+    assert judged(upto, "a.py", "print(0); print(*range(1, int(input()) + 1))").status == "right"
+
+
 def status_of(reference, argument, printed):
     [question] = Key(judge.Exercise("f", reference, [(argument,)])).questions
     return fault.status if (fault := question.fault(Answer(printed))) else "right"

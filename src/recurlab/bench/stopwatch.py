@@ -77,14 +77,15 @@ class Subject:
     """A solver, in the worker. `load` gives its function."""
 
     load: Callable[[], Callable[..., Any]]
-    prepare: Callable[..., Arguments] | None
-    answer: Callable[[Any], object] | None
+    prepare: Callable[..., Arguments] | None = None
+    answer: Callable[[Any], object] | None = None
     finishes_later = has_imported = False
 
-    @cached_property
-    def function(self) -> Callable[..., Any]:
+    def loaded(self) -> Callable[..., Any]:
         let_pools_find_a_scripts_functions()
         return self.load()
+
+    function = cached_property(loaded)
 
     @cached_property
     def stores(self) -> list[stores.Store]:

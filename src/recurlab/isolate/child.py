@@ -54,8 +54,9 @@ class Child:
         try:
             self._tree = tree = ProcessTree(list(command), setting.folder or Path.cwd(), variables)
         except OSError as error:
-            said = f"It could not be started: {error.strerror or error}."
-            raise StoppedError("crashed", said) from None
+            if isinstance(error, BlockingIOError | TimeoutError):  # the machine's fault, not its
+                raise
+            raise StoppedError("crashed", f"It could not be started: {error.strerror}.") from None
         streams = (tree.stdout, self.stdout), (tree.stderr, self.stderr)
         self._readers = [_thread(self._collect, *each) for each in streams]
         self._threads = [_thread(self._feed, tree.stdin), _thread(self._await_end)]

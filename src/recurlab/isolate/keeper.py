@@ -41,13 +41,19 @@ def _serve(harness: int) -> None:
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # so that no keeper needs waiting for
     while files := socket.recv_fds(requests, 1, 4)[1]:
-        if not os.fork():
-            requests.close()
-            if sys.platform == "linux":
-                libc.prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
-            _keep(harness, socket.socket(fileno=files[0]), files[1:])
-            return
-        for file in files:
+        with socket.socket(fileno=files[0]) as line:
+            try:
+                is_keeper = not os.fork()
+            except OSError as error:
+                is_keeper = False
+                line.sendall(pickle.dumps(error))
+            if is_keeper:
+                requests.close()
+                if sys.platform == "linux":
+                    libc.prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+                _keep(harness, line, files[1:])
+                return
+        for file in files[1:]:
             os.close(file)
 
 
@@ -67,7 +73,7 @@ def _keep(harness: int, line: socket.socket, streams: list[int]) -> None:
         os.chdir(folder)
         ignored, started = (signal.SIGPIPE, signal.SIGXFSZ), time.perf_counter()  # by Python
         solver = os.posix_spawnp(command[0], command, variables, setpgroup=0, setsigdef=ignored)
-    except OSError as error:
+    except (OSError, ValueError) as error:  # a ValueError is for a null in an argument
         line.sendall(pickle.dumps(error))
         return
     try:
@@ -77,7 +83,8 @@ def _keep(harness: int, line: socket.socket, streams: list[int]) -> None:
         while not (ended := os.waitpid(solver, os.WNOHANG))[0]:
             os.kill(harness, 0)  # this fails if it has gone, even if a fork of it holds the socket
             ready = select.select([line.fileno(), woken], [], [], 0.5)[0]
-            if line.fileno() in ready or (ready and {*os.read(woken, 99)} != {signal.SIGCHLD}):
+            signals = set(os.read(woken, 4096)) if woken in ready else set()
+            if line.fileno() in ready or signals - {signal.SIGCHLD}:
                 break
             main = schedule(solver)
         wall = time.perf_counter() - started

@@ -32,9 +32,9 @@ class ProcessTree:
         theirs = [far_end.detach(), reads[0], *writes[1:]]
         try:
             _send(theirs)
-            self._line.settimeout(60)  # the system may have no room for another keeper
+            self._line.settimeout(60)  # in case someone ends the keeper before it answers
             self._line.sendall(pickle.dumps((command, str(folder), variables)))
-            if isinstance(reply := pickle.load(self._replies), OSError):
+            if isinstance(reply := pickle.load(self._replies), Exception):
                 raise reply
         except BaseException:
             self.close()
@@ -62,7 +62,7 @@ class ProcessTree:
 
 def _send(files: list[int]) -> None:
     cores = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else ()
-    limits = map(resource.getrlimit, (resource.RLIMIT_STACK, resource.RLIMIT_AS))
+    limits = (resource.getrlimit(kind) for name, kind in vars(resource).items() if "RLIMIT" in name)
     inherited = os.getpid(), os.nice(0), *cores, *limits
     try:
         socket.send_fds(_keepers(inherited), [b"."], files)

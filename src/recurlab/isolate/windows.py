@@ -12,6 +12,7 @@ import sys
 import time
 from contextlib import suppress
 from ctypes import c_int64, c_size_t, c_uint32, c_void_p
+from functools import partial
 from pathlib import Path
 from subprocess import PIPE
 
@@ -64,9 +65,8 @@ class ProcessTree:
     def __init__(self, command: list[str], folder: Path, variables: dict[str, str]) -> None:
         flags = _CREATE_SUSPENDED | subprocess.CREATE_NEW_PROCESS_GROUP
         command = [_program(command[0]) or command[0], *command[1:]]
-        self.process = process = subprocess.Popen(
-            command, 0, None, PIPE, PIPE, PIPE, cwd=folder, env=variables, creationflags=flags
-        )
+        start = partial(subprocess.Popen, bufsize=0, stdin=PIPE, stdout=PIPE, stderr=PIPE)
+        self.process = process = start(command, cwd=folder, env=variables, creationflags=flags)
         self.stdin, self.stdout, self.stderr = process.stdin, process.stdout, process.stderr
         self.pid = process.pid
         self._job = c_void_p(_kernel.CreateJobObjectW(None, None))

@@ -32,8 +32,6 @@ def judge_for(exercise: Exercise) -> Callable[[Work], Verdict]:
                 return _judge_part(keys[name], work.program)
             if isinstance(said := examined(parts[name]), str):
                 raise VerdictError(Verdict("wrong", said))
-            if isinstance(said, Exception):
-                raise CannotTellError(f"A function of the exercise failed on it. {described(said)}")
             if said is not None:
                 fault = f"should return None or what is wrong, and returned {shown(said)}"
                 raise CannotTellError(f'The function of the part "{name}" {fault}.')
@@ -53,7 +51,7 @@ def _examined(work: Work, examine: Examiner) -> object:
     except (VerdictError, ProgramError):
         raise
     except Exception as error:
-        return error
+        raise CannotTellError(f"A function of the exercise failed. {described(error)}") from None
 
 
 def _judge_part(key: Key, program: Program) -> int:
@@ -99,13 +97,14 @@ def _the_main(program: Program, name: str) -> Source:
 
 def _as_a_program(key: Key, program: Program, main: Source) -> int:
     workspace, command = program.workspace, program.command(main, Build(False, sanitized=True))
-    if not main.outline.reads_stdin:
-        raise CannotTellError("It takes arguments, and should read standard input.")
-    opening = "" if key.exercise.read else opening_of(command, workspace)
+    opening = cache(partial(opening_of, command, workspace))
 
     def ask(question: Question) -> Answer:
+        """What it prints before it reads may be a prompt, whatever that looks like."""
         outcome = finished_run(command, question.stdin, workspace)
-        answer = Answer(outcome.stdout.removeprefix(opening if question.stdin else ""))
+        answer, may_prompt = Answer(outcome.stdout), not outcome.stdout.strip().isdigit()
+        if may_prompt and not key.exercise.read and question.fault(answer):
+            answer = Answer(outcome.stdout.removeprefix(opening()))
         if (failure := failure_in(outcome, workspace)) and not question.fault(answer):
             if not main.language.suffixes:  # its main may be void
                 raise CannotTellError(f"Its answer is right, but {failure}")
@@ -115,6 +114,8 @@ def _as_a_program(key: Key, program: Program, main: Source) -> int:
     try:
         return check(key.questions, ask, workspace)
     except VerdictError as error:
+        if not main.outline.reads_stdin:
+            raise CannotTellError("It takes arguments, and should read standard input.") from None
         if waits_for_input(command, key.questions[0].stdin, workspace):
             said = f"It waits for more input than the arguments of {key.questions[0].call}."
             raise CannotTellError(said, error.verdict.shown) from None

@@ -84,7 +84,8 @@ class Exercise:
         checks.by_name("bugs", self.bugs, checks.function)
         checked_tolerance(self.tolerance)
         cases = checks.at_most(MAX_CASES, "cases", self.cases, "tuples of arguments")
-        for case in (checks.shown(each) for each in cases if not isinstance(each, tuple)):
+        if odd := [each for each in cases if not isinstance(each, tuple)]:
+            case = checks.shown(odd[0])
             raise WrongTypeError(f"a case must be a tuple of arguments: write ({case},) for {case}")
         object.__setattr__(self, "cases", cases)
         object.__setattr__(self, "parts", checks.by_name("parts", self.parts, self._part))

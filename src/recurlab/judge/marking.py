@@ -126,7 +126,7 @@ class Marking:
                 verdict = verdict_for(error)
             except OSError as error:
                 name = Path(error.filename or handin.name).name
-                verdict = Verdict("unclear", f"{name} could not be read: {error.strerror}.")
+                verdict = Verdict("unclear", f"{name} could not be read or run: {error.strerror}.")
             except Exception as error:  # one odd hand-in must not cost a class its marks
                 verdict = Verdict("unclear", f"The judge itself failed on it: {error!r}.")
             clean = workspace.without_paths

@@ -122,7 +122,7 @@ def _with_neighbours(file: Path, classmates: Collection[Path]) -> list[Path]:
         quoted = set(re.findall(rb"""(?=["'<](?:\./)?([^"'<>/\n]+/?))""", code))
         names = {os.fsdecode(name) for name in quoted}
         imported = _imported(known, language, others) if language else []
-        named = [path for path in others if path.name + "/" * path.is_dir() in names]
+        named = [p for p in others if (f"{p.name}/" if p.is_dir() else p.name) in names]
         found += [path for path in dict.fromkeys([*named, *imported]) if path not in found]
     return found
 

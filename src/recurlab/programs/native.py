@@ -120,8 +120,10 @@ def _as_on_windows(sources: Sequence[Source]) -> Iterator[str]:
     functions = [each for source in sources for each in source.outline.functions]
     wants = {word for each in sources for word in each.outline.wants | each.outline.imports}
     wants -= {each.name for each in functions}
-    if wants & {"getch", "clrscr"} and not wants & {"curses", "ncurses"}:
-        yield from ("-include", str(SUPPORT / "conio.h"))
+    if "clrscr" in wants:  # it is Turbo C's, and no other conio.h has it
+        yield "-Dclrscr()=((void)0)"
+    if "getch" in wants and not wants & {"curses", "ncurses", "conio"}:
+        yield from ("-include", str(SUPPORT / "conio.h"))  # Windows links these with no header
     if wants & {"scanf_s", "fscanf_s", "sscanf_s", "printf_s", "fprintf_s"}:
         yield from ("-include", str(SUPPORT / "microsoft.h"))
     has_void_main = any(each.title == "main" and each.is_void for each in functions)

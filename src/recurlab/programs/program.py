@@ -70,7 +70,7 @@ class Program:
     ) -> list[Source]:
         """It, and the files that it uses, or that offer `also`. None that offers `but_not`."""
         code = b"".join(each.path.read_bytes() for each in (*self.sources, *self.headers))
-        included = set(map(os.fsdecode, re.findall(rb'#\s*include\s*"(?:.*/)?(.*)"', code)))
+        included = set(map(os.fsdecode, re.findall(rb'#\s*include\s*"(?:[^"]*/)?([^"]*)"', code)))
         others = [s for s in self.sources if s.language is source.language]
         others = [s for s in others if not {*s.outline.offers, s.path.name} & {*but_not, *included}]
         inline = (each.mentions for header in self.headers for each in header.outline.functions)

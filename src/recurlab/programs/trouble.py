@@ -91,12 +91,9 @@ def waits_for_input(command: Sequence[str], stdin: str, workspace: Workspace) ->
 
 
 def opening_of(command: Sequence[str], workspace: Workspace) -> str:
-    """What it prints before it reads anything, which can be no answer."""
-    for seconds in 0.03, 1:  # the second is for one that is slow to start
-        try:
-            run(command, seconds, "", workspace.unbuffered, keep_open=True)
-            break
-        except StoppedError as stop:
-            if stop.status == "idle":
-                return stop.output
+    """What it prints before it reads anything."""
+    try:
+        run(command, 1, "", workspace.unbuffered, keep_open=True)
+    except StoppedError as stop:
+        return stop.output if stop.status == "idle" else ""
     return ""

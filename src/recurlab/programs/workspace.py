@@ -56,8 +56,10 @@ class Workspace:
     @property
     def unbuffered(self) -> child.Setting:
         """For a program whose output must show before it ends."""
-        more = {"PYTHONUNBUFFERED": "1", "RECURLAB_UNBUFFERED": "1"}
-        return self.setting._replace(variables={**self.setting.variables, **more})
+        return self.setting_with(PYTHONUNBUFFERED="1", RECURLAB_UNBUFFERED="1")
+
+    def setting_with(self, **variables: str) -> child.Setting:
+        return self.setting._replace(variables={**self.setting.variables, **variables})
 
     def new_folder(self) -> Path:
         return Path(mkdtemp(dir=self._root))

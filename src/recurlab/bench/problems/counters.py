@@ -8,7 +8,7 @@ from recurlab.bench.entrant import Entrant
 from recurlab.bench.lanes import Settings, is_a_function, runner_for
 from recurlab.bench.problem import Problem
 from recurlab.bench.runners import Input, Runner
-from recurlab.bench.stopwatch import Lap, Reading
+from recurlab.bench.stopwatch import Lap, Reading, Subject
 from recurlab.isolate.child import Setting
 from recurlab.isolate.outcome import StoppedError
 from recurlab.isolate.parcel import packed
@@ -120,7 +120,7 @@ class CounterRunner(Runner):
         if entrant.file:
             yield from search.trials(Program(entrant.file, workspace), pattern)
         elif solver := entrant.solver:
-            caller = calling.in_python(lambda: solver.function, workspace.setting)
+            caller = calling.in_python(Subject(lambda: solver.function).loaded, workspace.setting)
             yield Trial(Entry(lambda build: caller, entrant.name), workspace, pattern)
         elif any("{n}" in word for word in entrant.words):
             run = fed([], Way(entrant.words, ""), workspace.setting, keep_open=True)

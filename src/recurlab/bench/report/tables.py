@@ -135,10 +135,11 @@ def standing(climb: Climb) -> str:
 
 
 def _reach(climb: Climb) -> tuple[str, str, str]:
-    for size, case in reversed(climb.timed.items()):
-        memory = memory_text(case.call_bytes, case.seconds)
-        return size + "+" * (not climb.ending), duration_text(case.seconds), memory
-    return "none", "", ""
+    if not climb.timed:
+        return "none", "", ""
+    size, case = list(climb.timed.items())[-1]
+    memory = memory_text(case.call_bytes, case.seconds)
+    return size if climb.ending else f"{size}+", duration_text(case.seconds), memory
 
 
 def alarms(report: Report) -> Iterator[str]:

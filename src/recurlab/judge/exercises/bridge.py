@@ -1,6 +1,7 @@
 """Put cases to a student's functions, in C or Python. A case is a line of numbers, and so is its
 answer. At the far end, a driver in drivers/ makes the call."""
 
+import os
 import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -45,7 +46,8 @@ class Bridge:
         sources = program.needed_by(source, functions, [graphics.DRAW_CELL])
         is_void = {f.name: f.is_void for each in sources for f in each.outline.functions}
         self._missing = set(functions) - set(is_void)
-        has = [f"-DRECURLAB_HAS_{f}={1 + is_void[f]}" for f in functions if f in is_void]  # 2: void
+        has = [f"-DRECURLAB_HAS_{name}" for name in functions if name in is_void]
+        has += [f"-DRECURLAB_VOID_{name}" for name in functions if is_void.get(name)]
         drawing = graphics.for_c([*sources, *program.headers], program.workspace)
         self._command = self._built(sources, drawing, [*flags, *has])
 
@@ -73,7 +75,8 @@ class Bridge:
         self._child, self._seed = None, seed
 
     def _started(self, seconds: float) -> Child:
-        self._child = Child([*self._command, str(self._seed)], self._workspace.setting)
+        setting = self._workspace.setting_with(PYTHONPATH=os.pathsep.join(map(str, sys.path)))
+        self._child = Child([*self._command, str(self._seed)], setting)
         _reply(self._child, seconds + _LOADING_SECONDS)  # it says when it is ready
         return self._child
 

@@ -99,7 +99,8 @@ def cases(function: str) -> Iterator[GridCall]:
         cells = is_filled * chance.randint(1, 3, (rows, columns))
         row, column, player, length = chance.randint([0, 0, 1, 1], [rows, columns, 3, 6]).tolist()
         if function == "is_full":
-            cells[row, column] *= player - 1
+            corner = -chance.randint(2), -chance.randint(2)
+            cells[corner if chance.rand() < 0.5 else (row, column)] *= player - 1  # it may be empty
             yield GridCall(cells)
         elif function == "place":
             off = [(-1, column), (row, -1), (rows, column), (row, columns)][chance.randint(4)]

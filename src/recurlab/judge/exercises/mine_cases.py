@@ -38,7 +38,8 @@ class MinesCase(GridCase):
     def after(self, answer: Numbers) -> tuple[Cells, Cells]:
         """The cells in an answer, and the counts that it holds."""
         fields = np.array(answer[1:], int).reshape(*self.cells.shape, 4)
-        return (fields[..., [0, 2, 3]] != 0) @ BITS, fields[..., 1]
+        mines, visible, marked = (fields[..., place] != 0 for place in (0, 2, 3))
+        return MINE * mines + VISIBLE * visible + MARKED * marked, fields[..., 1]
 
     def tiles(self, cells: Cells, counts: Cells | None = None) -> Cells:
         counts = self.counts(cells) if counts is None else counts
@@ -64,7 +65,8 @@ class AddMines(MinesCase):
             few = "it may pick a cell that has a mine already" if cells.any() else ""
             return Fault(f"it added {added}.", few if added < self.number else "it loops too often")
         wanted = self.counts(cells)
-        for square in squares_of((counts != wanted) & (cells == 0)):  # nobody sees a mine's count
+        if miscounted := squares_of((counts != wanted) & (cells == 0)):  # nobody sees a mine's
+            square = miscounted[0]
             got, right = counts[square], wanted[square]
             said = f"the mine_count of cell {square} is {got}, and should be {right}."
             if got < right:
@@ -99,9 +101,11 @@ class Uncover(MinesCase):
 
     def fault(self, answer: Numbers) -> Fault | None:
         wanted, (got, counts) = self.expected(), self.after(answer)
-        for square in squares_of(got & ~wanted & VISIBLE):
-            return Fault(f"it revealed cell {square}, and should not.", self._too_far(got ^ wanted))
-        for square in squares_of(wanted & ~got & VISIBLE):
+        is_shown, should_show = got & VISIBLE > 0, wanted & VISIBLE > 0
+        if extra := squares_of(is_shown & ~should_show):
+            return Fault(f"it revealed cell {extra[0]}, and should not.", self._too_far(extra))
+        if missed := squares_of(should_show & ~is_shown):
+            square = missed[0]
             cause = "it does not spread to all eight neighbours, or stops short of an edge"
             if counts[square] or wanted[square] & MINE:
                 cause = "a mine or a number must be revealed, though it does not spread"
@@ -116,8 +120,8 @@ class Uncover(MinesCase):
             return Fault(f"it revealed {revealed}, but returned {said}.", cause)
         return None
 
-    def _too_far(self, extra: Cells) -> str:
-        if (self.cells[extra > 0] & MARKED).any():
+    def _too_far(self, extra: list[Square]) -> str:
+        if any(self.cells[square] & MARKED for square in extra):
             return "it does not stop at a marked cell"
         if self.cells[self.square] & MINE:
             return "it spreads from a mine"

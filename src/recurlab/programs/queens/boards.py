@@ -11,7 +11,7 @@ from itertools import groupby
 from os.path import commonprefix
 from typing import TypeAlias
 
-from recurlab.checks.arguments import Square
+from recurlab.checks.arguments import Square, T
 from recurlab.programs.prompts import after_prompt
 
 Board: TypeAlias = frozenset[Square]
@@ -22,7 +22,12 @@ _TO_CHOOSE_BY = 30_000  # characters
 _CELL = re.compile(r"[^\s|│┃║,;'\"\[\](){}]+")
 _NUMBERING = re.compile(r"^\s*#?\d+[.)] ")
 _BRACKETED = re.compile(r"[\[({]([^\[\](){}]*)[\])}]")
-_remembered = lru_cache(2**12)  # each style asks again about each line, and most lines recur
+
+
+def _remembered(read: Callable[..., T]) -> Callable[..., T]:
+    """Each style asks again about each line, and most lines recur. A long one is not kept."""
+    kept = lru_cache(2**12)(read)
+    return lambda line, *more: (kept if len(line) < 200 else read)(line, *more)
 
 
 class BoardReader:
@@ -177,8 +182,7 @@ def _without_empty_boards(lines: Iterable[str]) -> Iterator[str]:
 
 
 def _pairs(first: int, lines: Sequence[str], n: int) -> Iterator[Board]:
-    """A row and a column for each queen, with a board or a queen on each of some lines
-    that are worded alike."""
+    """A row and a column for each queen, with a board or a queen on each line."""
 
     def squares(line: str) -> list[Square]:
         found = [each - first for each in _integers(line)]
@@ -187,10 +191,17 @@ def _pairs(first: int, lines: Sequence[str], n: int) -> Iterator[Board]:
             return []
         return list(zip(found[::2], found[1::2], strict=True))
 
-    for _, run in groupby(lines, lambda line: re.sub(r"[\d\s,]|(?<=\d)[a-z]{2}", "", line)):
-        queens = [square for line in run for square in squares(line)]
-        if len(queens) % n == 0:
-            yield from (frozenset(queens[i : i + n]) for i in range(0, len(queens), n))
+    for _, group in groupby(lines, lambda line: bool(squares(line))):
+        runs = [run := list(group)]
+        if sum(len(squares(line)) for line in run) % n:  # another line has two numbers, by chance
+            runs = [list(alike) for _, alike in groupby(run, _wording)]
+        for run in runs:
+            if len(queens := [square for line in run for square in squares(line)]) % n == 0:
+                yield from (frozenset(queens[i : i + n]) for i in range(0, len(queens), n))
+
+
+def _wording(line: str) -> list[str]:
+    return re.findall(r"[=:(]|\b[^\W\d]{2,}", line)
 
 
 def _chess_names(lines: Sequence[str], n: int) -> Iterator[Board]:

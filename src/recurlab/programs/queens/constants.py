@@ -11,6 +11,7 @@ from recurlab.programs.queens.entries import Change
 from recurlab.text.phrases import cut, in_words
 
 Place: TypeAlias = tuple[Path, Number]
+Files: TypeAlias = dict[Path, bytes]
 Formula: TypeAlias = Callable[[int], int]
 
 _MAX_CONSTANTS, _MAX_SIZES = 3, 2
@@ -51,9 +52,9 @@ def _unlikeliness(place: Place) -> tuple[bool, bool, bool]:
     return not _NAMED_LIKE_N.search(number.given_to), number.value != 8, number.value > 16
 
 
-def _edited(own: int | None, chosen: Mapping[Place, Formula], n: int) -> dict[Path, bytes]:
+def _edited(own: int | None, chosen: Mapping[Place, Formula], files: Files, n: int) -> Files:
     """Given its `own` size, lists of that length are changed too."""
-    files = {file: file.read_bytes() for file, _ in chosen}
+    files = {file: file.read_bytes() for file, _ in chosen} | files
     for (file, number), formula in sorted(chosen.items(), key=lambda item: -item[0][1].start):
         code = files[file]
         files[file] = b"%b%d%b" % (code[: number.start], formula(n), code[number.end :])

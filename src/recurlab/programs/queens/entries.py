@@ -46,7 +46,8 @@ class Change(NamedTuple):
     """A change to the source, which puts N where the program's own size stood."""
 
     own_n: int
-    edited: Callable[[int], dict[Path, bytes]]
+    edited: Callable[[dict[Path, bytes], int], dict[Path, bytes]]
+    """From the files that are edited already, and N."""
     is_complete: bool
     """Whether no number is left that might depend on the old size."""
 
@@ -67,7 +68,7 @@ class Entry:
         """What a function returns ends the `stdout`."""
         build = self.build
         if self.change:
-            build = build._replace(edits=(*self.change.edited(n).items(), *build.edits))
+            build = build._replace(edits=tuple(self.change.edited(dict(build.edits), n).items()))
         outcome = self.runner(build)(n, seconds)
         text, holds_boards = _in_words(outcome.value, n)
         stdout = "" if holds_boards else _COLOUR.sub("", outcome.stdout)
@@ -96,9 +97,11 @@ def _in_words(result: Any, n: int) -> tuple[str, bool]:
     if is_list and all(isinstance(each, list | str | dict) for each in result):
         boards = map(_board_text, result if n <= _MAX_N_SHOWN else ())
         return "\n".join([f"returned {len(result)} of them", *boards]), True
-    if is_list and len(result) <= 3:  # such as a count and a time
-        texts, hold_boards = zip(*(_in_words(part, n) for part in result), strict=True)
-        return "\n".join(map("{} {}".format, "abc", texts)), any(hold_boards)
+    if isinstance(result, list | dict) and len(result) <= 3 < n:  # such as a count and a time
+        parts = [*result.values()] if isinstance(result, dict) else result
+        said = [_in_words(part, n) for part in parts]
+        lines = [f"{'abc'[place]} {text}" for place, (text, _) in enumerate(said)]
+        return "\n".join(lines), any(holds_boards for _, holds_boards in said)
     if result is None or isinstance(result, bool):
         return "", False
     if isinstance(result, int):

@@ -162,23 +162,24 @@ def _fillings(output: str, n: int, pattern: re.Pattern[str]) -> Slots:
     return found
 
 
-@lru_cache(2**12)  # in a list of boards, most lines come many times
+@lru_cache(2**10)  # in a list of boards, most lines come many times
 def _numbers_in(line: str, pattern: re.Pattern[str]) -> list[tuple[Slot, str, str, str]]:
     """Each one's slot, its digits, and the text before and after it."""
     parts = pattern.split(line)
     if (opening := after_prompt(parts[0])).strip():  # so the first line is like the others
         parts[0] = opening
     gaps = list(map(_tidied, parts[::2]))
-    slots = (Slot(i, a[-40:], b[:6], gaps[0][-1:]) for i, (a, b) in enumerate(pairwise(gaps)))
-    return list(zip(slots, parts[1::2], parts[::2], parts[2::2], strict=False))
+    slots = (Slot(i, gaps[i][-40:], gaps[i + 1][:6], gaps[0][-1:]) for i in range(len(gaps) - 1))
+    digits, befores, afters = parts[1::2], parts[:-1:2], parts[2::2]
+    return list(zip(slots, digits, befores, afters, strict=True))
 
 
-@lru_cache(2**12)
+@lru_cache(2**8)
 def _tidied(gap: str) -> str:
     return re.sub(r"s\b", "", " ".join(gap.split()) or gap[:1])
 
 
-@lru_cache(2**12)
+@lru_cache(2**8)
 def _whole(text: str) -> int | None:
     whole = re.fullmatch(f"(-?{_IN_THOUSANDS})", text) or re.fullmatch(r"(-?\d+)(?:\.00?)?", text)
     return int(re.sub(r"[^\d-]", "", whole[1])) if whole and len(text) < 80 else None

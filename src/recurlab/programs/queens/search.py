@@ -40,9 +40,11 @@ class Main:
         self.first = first = self._as_written(Build())
         # Students seldom optimise, and some faults show only if one does.
         fails = any(stop.status != "over budget" for stop in first.stops.values())
-        if fails and first.entry.is_native and not (plain := self._as_written(Build(False))).stops:
-            workspace.warn(_UNOPTIMISED)
-            self.first = plain
+        if fails and first.entry.is_native:
+            plain = self._as_written(Build(optimised=False))
+            if not plain.stops:
+                workspace.warn(_UNOPTIMISED)
+                self.first = plain
 
     @property
     def fixed_output(self) -> str | None:
@@ -97,7 +99,8 @@ def trials(program: Program, pattern: Pattern) -> Iterator[Trial]:
     for main in (main_of(program, each, pattern) for each in mains(program)):
         yield main.first
         yield from main.guesses()
-    yield from (trial for trial, _ in functions(program, pattern))
+    for helpers in False, True:
+        yield from (trial for trial, _ in functions(program, pattern, helpers=helpers))
 
 
 def mains(program: Program) -> list[Source]:
@@ -119,17 +122,16 @@ def named_function(program: Program, name: str, pattern: Pattern) -> Trial:
     return _called(program, *found[0], pattern)
 
 
-def functions(program: Program, pattern: Pattern) -> Iterator[tuple[Trial, bool]]:
-    """With each, whether it is plainly meant to answer. Those that others call come last."""
+def functions(program: Program, pattern: Pattern, *, helpers: bool) -> Iterator[tuple[Trial, bool]]:
+    """Those that no other calls, or else the `helpers`. With each, whether it is plainly meant to
+    answer."""
     everything = [each for source in program.own for each in source.outline.functions]
-    helpers = {name for f in everything if f.name != "main" for name in f.mentions - {f.name}}
-
-    def unlikeliness(pair: tuple[Source, Function]) -> tuple[bool, bool]:
-        return pair[1].name in helpers, not _NAMED_AS_A_SOLVER.search(pair[1].name)
-
-    for source, function in sorted(_taking_n(program), key=unlikeliness)[:_MAX_FUNCTIONS]:
+    called = {name for f in everything if f.name != "main" for name in f.mentions - {f.name}}
+    found = [pair for pair in _taking_n(program) if (pair[1].name in called) == helpers]
+    found.sort(key=lambda pair: not _NAMED_AS_A_SOLVER.search(pair[1].name))
+    for source, function in found[:_MAX_FUNCTIONS]:
         takes_n = all(map(_NAMED_AS_N.search, function.parameters[:1]))
-        is_meant = takes_n and not any(unlikeliness((source, function)))
+        is_meant = takes_n and not helpers and bool(_NAMED_AS_A_SOLVER.search(function.name))
         if program.workspace.seconds_left > 0:
             with suppress(ProgramError):  # our call does not fit it
                 yield _called(program, source, function, pattern), is_meant

@@ -43,5 +43,9 @@ int main(int argc, char **argv) {
     fclose(stdin);
     dup2(2, 1);
     srand(seed = (unsigned)atoi(argv[1])); /* as the starter's main does */
-    while (fputc('\n', answers), !fflush(answers)) recurlab_perform(); /* the first says "ready" */
+    for (;;) {
+        fputc('\n', answers); /* the first line is empty, and says that we are ready */
+        fflush(answers);
+        recurlab_perform();
+    }
 }

@@ -22,39 +22,39 @@ def whole(value):
     return int(value) if is_number and abs(value) < 10**9 else -1
 
 
-def mines(module, get):
+def mines(module, case):
     def cell(row, column):
         kinds = zip(FIELDS, (bool, int, bool, bool), strict=True)
-        return Struct(row=row, column=column, **{field: kind(get()) for field, kind in kinds})
+        return Struct(row=row, column=column, **{field: kind(next(case)) for field, kind in kinds})
 
-    rows, columns, result = get(), get(), -1
+    rows, columns, result = next(case), next(case), -1
     cells = [[cell(row, column) for column in range(columns)] for row in range(rows)]
     grid = Struct(rows=rows, columns=columns, cells=cells)
-    if get():
-        result = function_in(module, "uncover")(grid, cells[get()][get()])
+    if next(case):
+        result = function_in(module, "uncover")(grid, cells[next(case)][next(case)])
     else:
-        function_in(module, "add_mines")(grid, get())
+        function_in(module, "add_mines")(grid, next(case))
     after = (grid.cells[row][column] for row in range(rows) for column in range(columns))
     return map(whole, [result, *(getattr(each, field) for each in after for field in FIELDS)])
 
 
-def inarow(module, get):
-    rows, columns, empty = get(), get(), get()
-    cells = [[get() for _ in range(columns)] for _ in range(rows)]
+def inarow(module, case):
+    rows, columns, empty = next(case), next(case), next(case)
+    cells = [[next(case) for _ in range(columns)] for _ in range(rows)]
     grid = Struct(rows=rows, columns=columns, cells=cells, empty_cells=empty)
-    result = function_in(module, functions[get()])(grid, *iter(get, None))
+    result = function_in(module, functions[next(case)])(grid, *case)
     after = (grid.cells[row][column] for row in range(rows) for column in range(columns))
     return map(whole, [bool(result), grid.empty_cells, *after])
 
 
-def htree(module, get):
+def htree(module, case):
     def draw_h(x, y, width):
         drawn.extend(map(float, (x, y, width)))
         if len(drawn) > 3 * MAX_LETTERS:
             raise ResultError(f"It was stopped after {MAX_LETTERS:,} calls of draw_h.")
 
     drawn = []
-    function_in(module, "htree")(get(), get(), get(), draw_h)
+    function_in(module, "htree")(*case, draw_h)
     return drawn
 
 
@@ -64,12 +64,13 @@ def reply(text):
 
 
 _, file, *functions, name, seed = sys.argv
+perform = {"mines": mines, "inarow": inarow, "htree": htree}[name]
 cases, answers = private_streams()
 random.seed(seed)
 try:
     module = loaded(Path(file), *functions)
     reply("")
     for line in cases:
-        reply(" ".join(map(str, globals()[name](module, map(int, line.split()).__next__))))
+        reply(" ".join(map(str, perform(module, map(int, line.split())))))
 except (Exception, SystemExit) as error:
     reply(f"!{described(error)}")

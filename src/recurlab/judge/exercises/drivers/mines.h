@@ -24,7 +24,7 @@ void recurlab_perform(void) {
     }
     if (recurlab_get()) {
         r = recurlab_get(), c = recurlab_get();
-#if RECURLAB_HAS_uncover == 2
+#if defined(RECURLAB_VOID_uncover)
         uncover(&field, &field.cells[r][c]);
 #elif defined(RECURLAB_HAS_uncover)
         result = uncover(&field, &field.cells[r][c]);

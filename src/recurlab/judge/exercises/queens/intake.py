@@ -6,7 +6,7 @@ from typing import NamedTuple
 from recurlab.judge.exercise import Options
 from recurlab.judge.exercises.queens.decide import Finding, decided, is_an_attempt
 from recurlab.judge.exercises.queens.explain import explained
-from recurlab.judge.verdict import STATUSES, Status, Verdict, of_stop, verdict_for
+from recurlab.judge.verdict import Verdict, of_stop, verdict_for
 from recurlab.programs.errors import CannotTellError, ProgramError
 from recurlab.programs.language import Build
 from recurlab.programs.program import Program
@@ -26,12 +26,15 @@ _TAKE_N = "To have it judged in full, make it take N: as argv[1], or on standard
 
 
 class Judged(NamedTuple):
-    """A program that shows too little `gives_way_to` a function of its own with those statuses."""
+    """There is no `trial` if it did not build."""
 
     trial: Trial | None
     verdict: Verdict
     finding: Finding = Finding("unclear")
-    gives_way_to: tuple[Status, ...] = ()
+    is_an_example: bool = False
+    """Whether it has only a size of its own, and is right for that."""
+    is_idle: bool = False
+    """Whether it reads nothing and shows no answer, as when it only runs tests."""
 
 
 def take_in(program: Program, options: Options) -> Judged:
@@ -44,10 +47,10 @@ def take_in(program: Program, options: Options) -> Judged:
             mains[source.path.name] = _of_main(search.main_of(program, source, pattern), one)
         except ProgramError as error:
             mains[source.path.name] = Judged(None, verdict_for(error))
-    if (whole := _best(mains, "Give one file.")) and not whole.gives_way_to:
+    if (whole := _best(mains, "Give one file.")) and not (whole.is_an_example or whole.is_idle):
         return whole
     part = _best_function(program, options)
-    if part and (not whole or part.verdict.status in whole.gives_way_to):
+    if part and (not whole or whole.is_idle or part.verdict.status == "right"):
         return part
     if not whole:
         program.check()
@@ -61,8 +64,9 @@ def _best(found: dict[str, Judged], advice: str) -> Judged | None:
 
     A counter of the solutions up to symmetry is no bad one.
     """
-    best = min(found, key=lambda name: STATUSES.index(found[name].verdict.status), default="")
-    for name, (_, verdict, finding, _) in found.items():
+    order = "right", "wrong", "unclear", "failed"
+    best = min(found, key=lambda name: order.index(found[name].verdict.status), default="")
+    for name, (_, verdict, finding, *_) in found.items():
         is_bad = verdict.status in ("wrong", "failed") and not counts_up_to_symmetry(finding.counts)
         if is_bad and found[best].verdict.status == "right":
             said = f"{best} is right, but {name} is not. {advice}"
@@ -72,15 +76,16 @@ def _best(found: dict[str, Judged], advice: str) -> Judged | None:
 
 def _best_function(program: Program, options: Options) -> Judged | None:
     """We picked them ourselves, so a bad result counts only if one was plainly meant to answer."""
-    found, failed = dict[str, Judged](), None
-    for trial, is_meant in search.functions(program, options.count_pattern):
-        each = _of_trial(trial, options.one)
-        is_near = is_an_attempt(each.finding.counts) or each.finding.why == "boards"
-        if each.verdict.status == "failed":
-            failed = failed or (each if is_meant else None)
-        elif is_meant or each.verdict.status == "right" or (is_near and trial.follows_n):
-            found[trial.entry.function] = each
-    return _best(found, "Name one, as in FILE:FUNCTION.") or failed
+    found: dict[str, Judged] = {}
+    for helpers in False, True:
+        for trial, is_meant in search.functions(program, options.count_pattern, helpers=helpers):
+            each = _of_trial(trial, options.one)
+            is_near = is_an_attempt(each.finding.counts) or each.finding.why == "boards"
+            if is_meant or each.verdict.status == "right" or (is_near and trial.follows_n):
+                found[trial.entry.function] = each
+        if any(each.verdict.status in ("right", "wrong") for each in found.values()):
+            break
+    return _best(found, "Name one, as in FILE:FUNCTION.")
 
 
 def _of_trial(trial: Trial, one: bool) -> Judged:
@@ -147,16 +152,14 @@ def _of_its_own_size(main: Main, output: str, one: bool) -> Judged:
             return _of_trial(main.first, one)
         said = f"It gives {claims.total or 0:,}, which is not the count for any N from 4 up."
         return Judged(main.first, verdict if size else Verdict("wrong", said), finding)
-    said, gives_way = verdict.message, tuple[Status, ...]()
-    if finding.status == "right":
+    said, is_right, is_idle = verdict.message, finding.status == "right", False
+    if is_right:
         said = f"It is right for N = {n}, but no other N could be set. {_TAKE_N}"
-        gives_way = ("right",)
     elif not size:
         finding, said = Finding("unclear"), f"It prints the same whatever N it is given. {_TAKE_N}"
         is_idle = not main.reads_input and not re.search(r"\d|\n.*\n.*\n", output)
-        gives_way = STATUSES if is_idle else ()  # it may only run tests
     shown = f"It printed:\n{excerpt(output)}" if output.strip() else "It printed nothing."
-    return Judged(main.first, Verdict("unclear", said, shown=shown), finding, gives_way)
+    return Judged(main.first, Verdict("unclear", said, shown=shown), finding, is_right, is_idle)
 
 
 def _what_it_lacks(main: Main) -> str:

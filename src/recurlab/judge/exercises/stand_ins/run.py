@@ -139,27 +139,35 @@ def stand_in_for_turtle():
             draw([self.pos(), end] if self.isdown() else [])
             self._position = end
 
+        def teleport(self, x, y):
+            self._position = turtle.Vec2D(x, y)
+
         def reset(self):
             turtle.TNavigator.reset(self)
             if "_drawing" in vars(self):  # or else it is only being made
+                self.pendown()
                 clear()
 
         def undo(self, *arguments, **options):
             raise NotImplementedError
 
-        circle, clear, clearscreen = undo, clear, reset
+        circle = undo
+        clear = clear
+        clearscreen = reset
         clone = getscreen = lambda self: copy(self)
         window_width = window_height = lambda self: 800
 
     first, classes = Turtle(), dict.fromkeys(["Turtle", "Pen", "RawTurtle", "Screen"], Turtle)
-    functions = {name: getattr(first, name) for name in turtle.__all__ if name.islower()}
+    names = filter(str.islower, [*turtle.__all__, "teleport"])
+    functions = {name: getattr(first, name) for name in names}
     stand_in("turtle", Vec2D=turtle.Vec2D, **functions, **classes)
 
 
 time.sleep = lambda seconds: None  # nobody is watching
 stand_in("stddraw", line=draw_numbers, clear=clear)
 stand_in("tkinter", **dict.fromkeys(["Tk", "Frame", "Canvas", "mainloop"], Anything), ALL="all")
-stand_in_for_turtle()
+with suppress(ImportError):  # Python may be installed without it
+    stand_in_for_turtle()
 stand_in_for_pygame()
 del sys.argv[0]
 sys.path[0] = str(Path(sys.argv[0]).parent)
