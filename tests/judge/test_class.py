@@ -97,6 +97,9 @@ def test_a_right_file_does_not_hide_a_broken_one(marked, examples, tmp_path):
     verdict = marked("queens", {}, folder, examples / "queens.py")[0]
     assert verdict.status == "unclear"
     assert "example.py is right, but queens.py is not" in verdict.message
+    (folder / "queens.py").rename(folder / "timing.py")
+    (folder / "example.py").rename(folder / "queens.py")
+    assert marked("queens", {}, folder, examples / "queens.py")[0].status == "right"
     for name in "a.py", "b.py":
         (folder / name).write_text("def htree(x, y, width, draw_h): pass")
     assert (
