@@ -27,7 +27,7 @@ wheel=$(ls -t dist/*cp311-win_amd64.whl | head -n 1)
 # pip reads markers for this system, so what only Windows needs is named here.
 [ -d "$packages/pytest" ] ||
     install "$wheel[gui,cluster]" colorama hypothesis mypy pytest "pytest-benchmark[histogram]" \
-        pytest-xdist
+        networkx pandas scipy pytest-xdist
 install --no-deps "$wheel"
 
 # Python cannot start under Wine unless its streams are pipes.

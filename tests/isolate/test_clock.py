@@ -24,7 +24,9 @@ def test_of_three_seconds_only_the_wait_for_a_core_is_left_out(counted, seconds)
     assert usage(3, counted).wall == seconds
 
 
-@pytest.mark.skipif(not os.access("/proc/self/schedstat", os.R_OK), reason="needs Linux")
+@pytest.mark.skipif(
+    sys.platform != "linux" or not os.access("/proc/self/schedstat", os.R_OK), reason="needs Linux"
+)
 def test_a_program_that_shares_its_core_keeps_its_time_and_its_limit():
     one_core = f"import os, time; os.sched_setaffinity(0, [{min(os.sched_getaffinity(0))}])\n"
     spins = one_core + "while time.process_time() < {}: pass\n"
