@@ -255,3 +255,20 @@ def test_a_lab_file_that_is_not_right_says_so(cli):
     )
     assert "must be a tuple" in cli("judge", "lab.py:a", ".", status=2).stderr
     assert "no Exercise called b" in cli("judge", "lab.py:b", ".", status=2).stderr
+
+
+def node_class():
+    class Node:
+        def __eq__(self, other):
+            return type(other) is type(self)
+
+    return Node
+
+
+def test_two_parts_may_each_have_a_class_of_one_name(judged):
+    parts = {}
+    for name in "ab":
+        (kind := node_class()).__qualname__ = f"{name}.Node"
+        parts[name] = judge.Exercise(name, kind, [()])
+    text = "class Node: pass\ndef a(): return Node()\ndef b(): return Node()"
+    assert judged(judge.Exercise("two", parts=parts), "a.py", text).status == "right"
