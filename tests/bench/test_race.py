@@ -154,6 +154,7 @@ def test_ours_can_be_left_out():
         (lambda: bench.Problem("p", [3, 2]), "small to large"),
         (lambda: bench.Problem("p", range(10**12)), "at most 1,000"),
         (lambda: bench.Problem("p", [1], 5), "must be a function"),
+        (lambda: bench.Solver(len, max_size=""), "max_size must be"),
         (lambda: bench.race("chess"), "one of queens"),
         (lambda: bench.race(_SQUARES, [len]), "solvers must be"),
         (lambda: bench.race(_SQUARES, budget=0), "above 0"),

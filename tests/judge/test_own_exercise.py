@@ -241,6 +241,7 @@ def test_parts_weights_shrinking_and_causes(judged):
         (lambda: judge.Exercise("f", abs, [(1,)], weights={"g": 1}), "a name in weights"),
         (lambda: judge.mark(judge.Exercise("f", abs, [("a",)]), []), r"failed on f\('a'\)"),
         (lambda: judge.mark("chess", []), "one of queens"),
+        (lambda: judge.mark("mines", [], out="out", column=0), "column must be"),
         (lambda: judge.mark("mines", [], one=True), "for the exercise queens"),
     ],
 )

@@ -50,7 +50,8 @@ class Solver:
         check.optional_functions(self, "arguments", "answer", "sample")
         needs = check.items("needs", self.needs, "names")
         object.__setattr__(self, "needs", [check.instance("a module", n, str) for n in needs])
-        check.instance("max_size", self.max_size or 0, Real)  # type: ignore[type-abstract]
+        if self.max_size is not None:
+            check.instance("max_size", self.max_size, Real)  # type: ignore[type-abstract]
         check.by_name("costs", self.costs or {}, check.function)
 
 

@@ -63,7 +63,7 @@ def mark(
         raise RecurlabError("grade_sheet needs out, the folder in which it is written again")
     if out is not None:
         sheet = None if grade_sheet is None else check.file_path("grade_sheet", grade_sheet)
-        check.instance("column", column or "", str)
+        column = None if column is None else check.instance("column", column, str)
         marking.write_to(check.file_path("out", out), sheet, column)
     try:
         marking.run(texts, checked_threads(threads))

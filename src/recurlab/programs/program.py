@@ -40,12 +40,12 @@ class Program:
         if not self.own:
             names = in_words((each.name for each in LANGUAGES), "or")
             raise CannotTellError(f"It is not an executable, and has no code in {names}.")
-        codes = {s.path.name: s.path.read_bytes() for s in self.own if s.language is not EXECUTABLE}
-        for name, code in codes.items():
+        codes = {s.path: s.path.read_bytes() for s in self.own if s.language is not EXECUTABLE}
+        for path, code in codes.items():
             if code.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-                raise CannotTellError(f"{name} is saved as UTF-16. Save it as UTF-8.")
+                raise CannotTellError(f"{path.name} is saved as UTF-16. Save it as UTF-8.")
         if codes and not any(map(bytes.strip, codes.values())):
-            raise BuildError(f"{next(iter(codes))} is empty.")
+            raise BuildError(f"{next(iter(codes)).name} is empty.")
         self.own = [self._with_what_it_reads(each) for each in self.own]
         self._commands: dict[tuple[Path, Build], list[str]] = {}
         self._callers: dict[tuple[Path, str, Build], Caller] = {}

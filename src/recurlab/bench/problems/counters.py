@@ -43,7 +43,8 @@ class CounterRunner(Runner):
             is_its_fault = isinstance(error, BuildError)
             raise StoppedError("crashed" if is_its_fault else "unreadable", said) from None
         except StoppedError as stop:
-            if stop.status == "declined" or REFUSAL.search(stop.detail):
+            is_refusal = stop.status == "crashed" and REFUSAL.search(stop.detail)
+            if stop.status == "declined" or is_refusal:
                 stop = StoppedError("declined", f"It declines N = {n}.")
             # A size below one that it answers is passed over.
             answered = [SIZES[0]] if function else [m for m, c in self._trial.claims if c.total]

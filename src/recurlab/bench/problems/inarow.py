@@ -13,8 +13,16 @@ from recurlab.bench.lanes import Settings
 from recurlab.bench.problem import Problem, Solver
 
 # Without gravity: Uiterwijk 2019 for k = 4, and long known for k = 3.
-_SHAPES = (3, 3, 3), (3, 4, 3), (4, 4, 4), (5, 6, 4), (4, 6, 4), (5, 5, 4), (8, 8, 4), (4, 7, 4)
-_WON = (3, 4, 3), (5, 6, 4), (8, 8, 4)
+_PUBLISHED = {
+    (3, 3, 3): "draw",
+    (3, 4, 3): "win",
+    (4, 4, 4): "draw",
+    (5, 6, 4): "win",
+    (4, 6, 4): "draw",
+    (5, 5, 4): "draw",
+    (8, 8, 4): "win",
+    (4, 7, 4): "draw",
+}
 
 
 def problems(settings: Settings) -> Iterator[Problem]:
@@ -25,11 +33,11 @@ def problems(settings: Settings) -> Iterator[Problem]:
     peer = Solver(alpha_beta, about=about, timing="warm", arguments=open_spiel_game, needs=needs)
     yield Problem(
         "inarow",
-        _SHAPES,
+        list(_PUBLISHED),
         ours("reference", "plain negamax"),
         solvers={"bitboard": ours("bitboard", "proof search in Cython"), "OpenSpiel": peer},
         arguments=tuple,
-        known=lambda shape: "win" if shape in _WON else "draw",
+        known=_PUBLISHED.get,
         title="k in a row",
         label=lambda shape: "{}×{} k={}".format(*shape),
         size_name="board",

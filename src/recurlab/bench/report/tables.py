@@ -149,8 +149,10 @@ def alarms(report: Report) -> Iterator[str]:
             yield f"{climb.solver}: {stop.detail}"
         elif stop and (not stop.is_out_of_time or (climb.is_users and not climb.timed)):
             where = f"{climb.solver} at {race.title}, {race.size_name} = {stop.size}"
-            advice = " --max-memory raises the limit." if stop.status == "out of memory" else ""
-            yield f"{stop.status.upper()}: {where}. {stop.detail}{advice}"
+            said = f"{stop.status.upper()}: {where}. {stop.detail}"
+            if stop.status == "out of memory":
+                said += " --max-memory, or max_memory, raises the limit."
+            yield said
         if doubt := next(filter(None, map(_doubt_in, climb.cases)), ""):
             yield f"UNCHECKED: {climb.solver} at {race.title}. {doubt}"
     if not report.record.complete:

@@ -15,10 +15,6 @@ DRAW_CELL = "draw_cell_actualise_window"
 
 Line = tuple[float, float, float, float]
 
-_CHANGES_NO_LINE = re.compile(
-    r"MLV_(draw_(filled_)?(rectangle|circle|point|pixel|text)|(actualise|update|free)_window"
-    r"|rgba|convert_rgba_to_color|wait_(milli)?seconds|\w+_frame_rate)"
-)
 _LINE = re.compile(r"\fline ([-+.\de]+) ([-+.\de]+) ([-+.\de]+) ([-+.\de]+)\n")
 
 
@@ -34,8 +30,7 @@ def for_c(sources: Sequence[Source], workspace: Workspace) -> Build:
     known = set(re.findall(r"\w+", (STAND_INS / "MLV" / "MLV_all.h").read_text("utf-8")))
     used = {word for word in words - known if word.startswith("MLV_")}
     constants = sorted(word for word in used if re.match("MLV_[A-Z]{2}", word))
-    idle = sorted(filter(_CHANGES_NO_LINE.fullmatch, used))
-    if lacking := sorted(used.difference(constants, idle)):
+    if lacking := sorted(used.difference(constants)):
         raise CannotTellError(f"It uses {in_words(lacking)}, which our stand-in for MLV lacks.")
 
     (folder := workspace.new_folder() / "MLV").mkdir()
@@ -43,9 +38,10 @@ def for_c(sources: Sequence[Source], workspace: Workspace) -> Build:
         if name.startswith("MLV_"):
             (folder / f"{name}.h").write_text("#include <MLV/MLV_all.h>\n")
     defined = {each.name for source in sources for each in source.outline.functions}
-    undefined = sorted(word for word in words - defined if word.startswith("draw_"))
-    (folder / "draw.c").write_text("".join(f"int {word}() {{ return 0; }}\n" for word in undefined))
+    stubs = (
+        f"int {word}() {{ return 0; }}\n" for word in words - defined if word.startswith("draw_")
+    )
+    (folder / "draw.c").write_text("".join(stubs), "utf-8")
     flags = [f"-I{STAND_INS}", f"-I{folder.parent}"]
     flags += [f"-D{name}={number}" for number, name in enumerate(constants, 100)]
-    flags += [f"-D{name}(...)=recurlab_nothing()" for name in idle]
-    return Build(False, True, tuple(flags), (folder / "draw.c",))
+    return Build(False, True, tuple(flags), (STAND_INS / "mlv.c", folder / "draw.c"))

@@ -1,7 +1,7 @@
-/* Stands in for the MLV graphics library. Only lines are recorded. Colours and keys are defined as
- * a program needs them. */
+/* Stands in for the MLV graphics library. Colours and keys are defined as a program needs them. */
 #ifndef RECURLAB_MLV_H
 #define RECURLAB_MLV_H
+
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -10,40 +10,41 @@ typedef unsigned MLV_Color, MLV_Keyboard_button, MLV_Keyboard_modifier, MLV_Mous
 typedef enum { MLV_NONE, MLV_KEY, MLV_INPUT_BOX, MLV_MOUSE_BUTTON, MLV_MOUSE_MOTION } MLV_Event;
 typedef enum { MLV_PRESSED, MLV_RELEASED } MLV_Button_state;
 
-__attribute__((weak)) int recurlab_width, recurlab_height, recurlab_waits; /* one for all files */
+void MLV_create_window(const char *title, const char *icon, unsigned width, unsigned height);
+int MLV_get_window_width(void);
+int MLV_get_window_height(void);
+void MLV_get_window_size(unsigned *width, unsigned *height);
+int MLV_get_desktop_width(void);
+int MLV_get_desktop_height(void);
+void MLV_clear_window(MLV_Color color);
+void MLV_actualise_window(void);
+void MLV_update_window(void);
+void MLV_free_window(void);
 
-static void MLV_draw_line(int x1, int y1, int x2, int y2, MLV_Color color) {
-    printf("\fline %d %d %d %d\n", x1, y1, x2, y2);
-    fflush(stdout); /* the program may never end */
-    recurlab_waits = 0;
-}
+void MLV_draw_line(int x1, int y1, int x2, int y2, MLV_Color color);
+void MLV_draw_rectangle(int x, int y, int width, int height, MLV_Color color);
+void MLV_draw_filled_rectangle(int x, int y, int width, int height, MLV_Color color);
+void MLV_draw_circle(int x, int y, int radius, MLV_Color color);
+void MLV_draw_filled_circle(int x, int y, int radius, MLV_Color color);
+void MLV_draw_point(int x, int y, MLV_Color color);
+void MLV_draw_pixel(int x, int y, MLV_Color color);
+void MLV_draw_text(int x, int y, const char *text, MLV_Color color, ...);
+MLV_Color MLV_rgba(Uint8 red, Uint8 green, Uint8 blue, Uint8 alpha);
+MLV_Color MLV_convert_rgba_to_color(Uint8 red, Uint8 green, Uint8 blue, Uint8 alpha);
+int MLV_get_random_integer(int begin, int end);
 
-/* A program that asks again and again, and draws nothing more, is waiting to be closed. */
-static MLV_Event recurlab_wait(void) {
-    if (++recurlab_waits > 1000) exit(0);
-    return MLV_NONE;
-}
+void MLV_wait_seconds(int seconds);
+void MLV_wait_milliseconds(int milliseconds);
+void MLV_change_frame_rate(int rate);
+void MLV_delay_according_to_frame_rate(void);
+void MLV_wait_mouse(int *x, int *y);
+void MLV_wait_keyboard(MLV_Keyboard_button *key, MLV_Keyboard_modifier *held, int *unicode);
+MLV_Event MLV_wait_mouse_or_seconds(int *x, int *y, int seconds);
+MLV_Event MLV_wait_keyboard_or_seconds(MLV_Keyboard_button *key, MLV_Keyboard_modifier *held,
+                                       int *unicode, int seconds);
+MLV_Event MLV_wait_keyboard_or_mouse(MLV_Keyboard_button *key, MLV_Keyboard_modifier *held,
+                                     int *unicode, int *x, int *y);
+MLV_Button_state MLV_get_keyboard_state(MLV_Keyboard_button key);
+MLV_Button_state MLV_get_mouse_button_state(MLV_Mouse_button button);
 
-static void MLV_wait_mouse(int *x, int *y) {
-    recurlab_wait();
-    if (x) *x = recurlab_width / 2;
-    if (y) *y = recurlab_height / 2;
-}
-
-static int recurlab_nothing(void) { return 0; }
-static int MLV_get_random_integer(int a, int b) { return b > a ? a + rand() % (b - a) : a; }
-
-#define MLV_create_window(title, icon, w, h) (recurlab_width = (w), recurlab_height = (h))
-#define MLV_get_window_size(w, h) (*(w) = recurlab_width, *(h) = recurlab_height)
-#define MLV_get_window_width() recurlab_width
-#define MLV_get_window_height() recurlab_height
-#define MLV_get_desktop_width() 1920
-#define MLV_get_desktop_height() 1080
-#define MLV_clear_window(color) puts("\fclear")
-#define MLV_wait_keyboard(...) recurlab_wait()
-#define MLV_wait_mouse_or_seconds(...) recurlab_wait()
-#define MLV_wait_keyboard_or_seconds(...) recurlab_wait()
-#define MLV_wait_keyboard_or_mouse(...) recurlab_wait()
-#define MLV_get_keyboard_state(key) (recurlab_wait(), MLV_RELEASED)
-#define MLV_get_mouse_button_state(button) (recurlab_wait(), MLV_RELEASED)
 #endif
