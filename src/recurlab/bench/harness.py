@@ -45,12 +45,12 @@ def race(
         raise WrongTypeError(f"problem must be a Problem or a name, got {check.shown(problem)}")
     given = check.by_name("solvers", {} if solvers is None else solvers, as_solver)
     settings = Settings(
-        [Entrant(name, solver) for name, solver in given.items()],
-        min(check.positive_number("budget", budget), MAX_SECONDS),
-        check.flag("ours", ours),
-        checked_threads(threads),
-        int(min(check.positive_number("max_memory", max_memory), 2**62)),
-        None if out is None else check.file_path("out", out),
+        entrants=[Entrant(name, solver) for name, solver in given.items()],
+        budget=min(check.positive_number("budget", budget), MAX_SECONDS),
+        ours=check.flag("ours", ours),
+        threads=checked_threads(threads),
+        max_memory=int(min(check.positive_number("max_memory", max_memory), 2**62)),
+        folder=None if out is None else check.file_path("out", out),
     )
     return Harness([problem], settings).run_all()
 
@@ -90,9 +90,8 @@ class Harness:
         module = problems.module(chosen)
         for problem in module.problems(settings):
             lanes = lanes_of(problem, settings, getattr(module, "take_in", runner_for))
-            lanes += (
-                module.guests(problem, settings) if guests and hasattr(module, "guests") else []
-            )
+            if guests and hasattr(module, "guests"):
+                lanes += module.guests(problem, settings)
             yield Referee(problem, lanes, settings.budget, self._save)
 
     def measure(self, referee: Referee, index: int) -> None:

@@ -49,12 +49,12 @@ TakeIn: TypeAlias = Callable[[Problem, Entrant, Settings], Runner]
 def lanes_of(problem: Problem, settings: Settings, take_in: TakeIn | None = None) -> list[Lane]:
     """Only our own problems have a `take_in`. A name that is taken gets a number."""
     found, is_ours = [], take_in is not None
+    timings = {n: way for n, way in settings.timings.items() if n or not is_ours}
     for name, solver in solvers_of(problem).items() if settings.ours or not is_ours else ():
         is_reference, entrant = name == problem.reference_name, Entrant(name, solver)
         climb = _climb(entrant, "the reference" if is_reference else "your function")
         climb.is_users = not is_ours and not is_reference
         climb.brief = is_ours and bool(settings.entrants)
-        timings = {n: way for n, way in settings.timings.items() if n or not is_ours}
         runner = runner_for(problem, entrant, settings._replace(timings=timings))
         found.append(Lane(climb, runner, solver))
     for entrant in settings.entrants:

@@ -117,16 +117,17 @@ class _Benchmark:
             )
         given = self._given
         start, out, home = given["start"], given["out"], self._config.invocation_params.dir
+        pattern = parse_pattern(given["count_pattern"])
         settings = Settings(
-            entrant.typed(given["command"], given["solver"], parse_pattern(given["count_pattern"])),
-            parse_duration(given["budget"]),
-            not given["only_mine"],
-            given["threads"],
-            parse_bytes(given["max_memory"]),
-            Path(out) if out else new_results_folder(home),
-            None if start is None else whole_number("--start", start, 1),
-            given["baseline"],
-            typed_timings(given["timing"]),
+            entrants=entrant.typed(given["command"], given["solver"], pattern),
+            budget=parse_duration(given["budget"]),
+            ours=not given["only_mine"],
+            threads=given["threads"],
+            max_memory=parse_bytes(given["max_memory"]),
+            folder=Path(out) if out else new_results_folder(home),
+            start=None if start is None else whole_number("--start", start, 1),
+            baseline=given["baseline"],
+            timings=typed_timings(given["timing"]),
         )
         chosen = [*map(problems.chosen, given["problem"]), *self._found.values()]
         return Harness(chosen, settings, guests=not settings.entrants)

@@ -84,9 +84,18 @@ def bench(
     from recurlab.bench.lanes import Settings, typed_timings
     from recurlab.bench.problems import chosen
 
-    folder, yours = out or new_results_folder(), entrant.typed(commands, files, count_pattern)
-    limits = budget, not only_mine, threads, max_memory
-    settings = Settings(yours, *limits, folder, start, baseline, typed_timings(timings))
+    folder = out or new_results_folder()
+    settings = Settings(
+        entrants=entrant.typed(commands, files, count_pattern),
+        budget=budget,
+        ours=not only_mine,
+        threads=threads,
+        max_memory=max_memory,
+        folder=folder,
+        start=start,
+        baseline=baseline,
+        timings=typed_timings(timings),
+    )
     harness = Harness([chosen(text) for text in problems], settings)
     harness.start()
     try:
@@ -158,10 +167,8 @@ def report(path: Path, baseline: str | None, out: Path | None, as_json: bool) ->
     from recurlab.bench import record
     from recurlab.bench.run import stored
 
-    run, folder = (
-        stored(record.load(path), baseline),
-        out or (path if path.is_dir() else path.parent),
-    )
+    run = stored(record.load(path), baseline)
+    folder = out or (path if path.is_dir() else path.parent)
     run.save(folder)
     _print_run(run, folder, as_json)
 

@@ -7,6 +7,7 @@ from contextlib import redirect_stdout, suppress
 from copy import deepcopy
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cached_property
 from io import StringIO
 from itertools import islice
 from typing import Any, NamedTuple, Self
@@ -161,11 +162,20 @@ class Question(Case):
         is_lacking = key.is_returned and answer.arguments is not None and answer.result is None
         if is_lacking and answer.stdout and not self._in_words(answer.stdout, self.expected, None):
             return "it prints the answer, and should return it"
-        for cause, bug in key.exercise.bugs.items():
+        for cause, value in self._buggy.items():
             with suppress(RecurlabError, UndecidedError):
-                if not self._difference(answer, key.value_in(key.answer_of(bug, self.arguments))):
+                if not self._difference(answer, value):
                     causes.append(cause)
         return "; or ".join(causes)
+
+    @cached_property
+    def _buggy(self) -> dict[str, Any]:
+        """What each of the teacher's buggy references gives."""
+        found = {}
+        for cause, bug in self.key.exercise.bugs.items():
+            with suppress(RecurlabError, UndecidedError):
+                found[cause] = self.key.value_in(self.key.answer_of(bug, self.arguments))
+        return found
 
     def smaller(self) -> Iterator[Self]:
         key, shrink = self.key, self.key.exercise.shrink

@@ -96,13 +96,14 @@ class Marking:
                 self.folder.check_room_for((each.name, each.id) for each in self.handins)
             progress(None)
             try:
-                tasks = [pool.submit(self._verdict, each) for each in self.handins]
-                waiting = set(tasks)
+                tasks = (pool.submit(self._verdict, each) for each in self.handins)
+                places = {task: place for place, task in enumerate(tasks)}
+                waiting = set(places)
                 while waiting:  # on Windows, Ctrl-C cannot end a wait that has no time limit
                     done, waiting = wait(waiting, 0.2, FIRST_COMPLETED)
-                    for place in map(tasks.index, done):
-                        self.verdicts[place] = tasks[place].result()
-                        progress(place)
+                    for task in done:
+                        self.verdicts[places[task]] = task.result()
+                        progress(places[task])
             finally:
                 self._cancelled.set()
                 pool.shutdown(cancel_futures=True)

@@ -39,12 +39,17 @@ def called(load: Callable[[], Any], counts: bool, arguments: Sequence[Any]) -> A
         result = function(*arguments)
         return _counted(result) if counts else finished(result, deepcopy)
 
-    # Warnings and logs are no part of what it prints.
-    sys.stderr = open(os.devnull, "w", errors="replace")  # noqa: SIM115, PTH123
+    _ignore_stderr()
     function = load()
     print(end=NEXT_CALL)
     result = timed(call).value
     return result if isinstance(result, Many) else list(map(sealed, [result, *arguments]))
+
+
+@cache
+def _ignore_stderr() -> None:
+    """Warnings and logs are no part of what it prints."""
+    sys.stderr = open(os.devnull, "w", errors="replace")  # noqa: SIM115, PTH123
 
 
 def _counted(result: Any) -> Any:

@@ -50,7 +50,7 @@ def reasonable(
     threads = min(checked_threads(threads), usable_cores())
     yours = entrant.typed(commands, files, count_pattern)
     longest = LONGEST_RUN["yours" if yours else "ours"]
-    settings = Settings(yours, min(longest, max(2 * budget, 0.5)), not yours, threads)
+    settings = Settings(yours, min(longest, max(2 * budget, 0.5)), ours=not yours, threads=threads)
     run = with_progress(harness := Harness(["queens"], settings))
     on_threads = "" if yours else f", on {plural(threads, 'thread')}"
     lines, backends = [f"Within {duration_text(budget)}{on_threads}:"], {}

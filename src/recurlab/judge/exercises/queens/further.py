@@ -83,7 +83,8 @@ class Further:
             if (fault := self._fault_at(n, None)) == "slow":
                 self._warn(f"At N = {n} it does not finish.")
                 break
-            declined |= {n} if fault == "declined" else set()
+            if fault == "declined":
+                declined.add(n)
             if isinstance(fault, Verdict) and fault.status == "wrong":
                 return self._lose(n, fault)
             if isinstance(fault, Verdict) and fault.status == "failed":
@@ -184,8 +185,9 @@ def _answer_key(program: Program) -> dict[Path, bytes]:
     """The files that hold the counts for N = 7 and 8, each with that 92 made 93."""
     found = {}
     for source in *(s for main in program.own for s in program.needed_by(main)), *program.headers:
-        numbers, code = source.outline.numbers, bytearray(source.path.read_bytes())
+        numbers = source.outline.numbers
         if {40, 92} <= {number.value for number in numbers}:
+            code = bytearray(source.path.read_bytes())
             for number in (each for each in numbers if each.value == 92):
                 code[number.start : number.end] = b"93"
             found[source.path] = bytes(code)
