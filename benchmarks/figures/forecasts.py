@@ -8,7 +8,6 @@ from benchmarks.figures.measuring import built_textbook, call, checked_count, si
 from recurlab.bench import Solver, entrant
 from recurlab.bench.harness import Harness
 from recurlab.bench.lanes import Settings
-from recurlab.bench.run import report_of
 from recurlab.bench.runners import Input
 from recurlab.isolate.parcel import packed
 from recurlab.text.durations import duration_text
@@ -48,7 +47,7 @@ def rows():
 
     for backend, sizes in ("bitboard", (16, 17)), ("colours", (20, 21)):
         lane = next(lane for lane in referee.lanes if lane.climb.solver == backend)
-        each_size = report_of(run).outlook(referee.race, lane.climb).each_size(lane.solver)
+        each_size = run.report.outlooks[referee.race.name, lane.climb.solver].each_size(lane.solver)
         found = dict(islice(each_size, max(sizes)))
         for n in sizes:
             [real] = side_by_side(call(checked_count, n, backend=backend, threads=1), rounds=1)

@@ -269,7 +269,7 @@ def test_a_changed_answer_shows_in_the_record_unless_answers_may_vary():
 
     [one], [other] = cases(lambda n: [n / 3, 1.0]), cases(lambda n: [1.0, n / 3])
     assert one.inputs == other.inputs != ""
-    assert one.float_sum != pytest.approx(other.float_sum)
+    assert one.fingerprint != pytest.approx(other.fingerprint)
     assert cases(lambda n: n / 3, tolerance=0.1)[0].inputs == ""
 
 

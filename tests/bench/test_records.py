@@ -1,11 +1,13 @@
 import csv
 import json
+import math
 
+import numpy as np
 import pytest
 from matplotlib.figure import Figure
 
 from recurlab import bench
-from recurlab.bench import record
+from recurlab.bench import checking, record
 from recurlab.bench.report.charts import charts
 
 NAME = '=$\\x$ <b>"me"</b> | [red]*it*\x1b[2J'
@@ -121,7 +123,7 @@ def last_case(data, race=0):
         (lambda data: data["races"][0]["climbs"].pop(), "has gone"),
         (lambda data: data["races"].pop(), "has gone"),
         (lambda data: last_case(data).update(answer=-1), "other answers"),
-        (lambda data: last_case(data, 1).update(float_sum=1e9), "other answers"),
+        (lambda data: last_case(data, 1).update(fingerprint=1e9), "other answers"),
         (lambda data: last_case(data).update(status="out of memory", wall=[]), "fails now"),
         (lambda data: last_case(data).update(answer=-1, inputs="other"), None),
         (lambda data: last_case(data, 1).update(answer="rounded another way"), None),
@@ -189,6 +191,7 @@ def test_the_legend_marks_a_wrong_solver(samples, monkeypatch):
     ("spoil", "message"),
     [
         (lambda data: data.update(version=4), "needs a newer recurlab"),
+        (lambda data: data.update(version=0), "damaged"),
         (lambda data: data.pop("format"), "not a record"),
         (lambda data: data.pop("budget"), "damaged"),
         (lambda data: data["races"][0]["climbs"][0]["cases"][0].update(wall=[-1]), "wall[0]"),
@@ -215,16 +218,35 @@ def test_a_solver_that_was_wrong_already_does_not_fail_the_gate_and_is_not_prais
     assert f"{climb['solver']} is " not in said
 
 
-@pytest.mark.parametrize(("factor", "status"), [(1 + 1e-9, 0), (1.001, 1)])
-def test_the_gate_fails_floats_that_have_changed_by_more_than_rounding(
-    cli, samples, saved, factor, status
+WAVE = np.sin(np.arange(10_000) / 7)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "status"),
+    [
+        (3.0, 3 + 3e-9, 0),
+        ([1.0, 1e-17, math.nan], [1.0, -3e-16, math.nan], 0),
+        (WAVE, WAVE.astype(np.float32), 0),
+        (1e6 * WAVE, 1e6 * WAVE + 1e-9, 0),
+        (3.0, 3.003, 1),
+        (3.0, -3.0, 1),
+        (1e-9, 2e-9, 1),
+        ([0.5, 1.5], [1.5, 0.5], 1),
+        ([1e15, 1.0], [1e15, 900.0], 1),
+        ([0.5, 2.0], [0.5, math.inf], 1),
+        ((0.5, 10**9), (0.5, 10**9 + 1), 1),
+        ({"path": "abc", "cost": 1.5}, {"path": "acb", "cost": 1.5}, 1),
+        (WAVE, 2 * WAVE, 1),
+        (WAVE, np.where(np.arange(10_000) == 77, 0.9, 1) * WAVE, 1),
+    ],
+)
+def test_the_gate_fails_an_answer_with_floats_if_it_changed_by_more_than_rounding(
+    cli, newest, saved, old, new, status
 ):
-    data = json.loads((samples / "record-v3.json").read_bytes())
-    case = data["races"][0]["climbs"][0]["cases"][0]
-    case.update(inputs="same", float_sum=3.0)
-    old = saved(data, "old.json")
-    case.update(float_sum=3.0 * factor)
-    cli("bench", "compare", old, saved(data), "--fail-if-slower", "20%", status=status)
+    for name, answer in ("old.json", old), ("new.json", new):
+        last_case(newest).update(fingerprint=checking._fingerprint(answer))
+        saved(newest, name)
+    cli("bench", "compare", "old.json", "new.json", "--fail-if-slower", "20%", status=status)
 
 
 def test_the_gate_fails_other_answers_from_a_solver_that_fails_in_both_runs(cli, newest, saved):

@@ -16,6 +16,7 @@ NOT_PLAINLY_RIGHT = {
     "one_board.c": ("unclear", "boards are valid"),
     "wrong_beside_expected.c": ("wrong", "For N = 4 it gives 1"),
     "no_column_check.py": ("wrong", "no check of the column"),
+    "keeps_a_total.py": ("right", "only on its first call"),
     "refuses_tiny.c": ("right", "declines N = 1, 2 and 3."),
     "refuses_tiny_status_0.c": ("right", "declines N = 1."),
 }
@@ -91,6 +92,15 @@ def test_other_ways_in(taken_in, name, text):
         pytest.skip("needs a Java compiler")
     verdict = taken_in({name: text}, time_limit=2 if "endless" in name else 90)
     assert verdict.status == "right", verdict
+
+
+@pytest.mark.parametrize("name", ["total.c", "Total.java"])
+def test_a_total_that_is_never_reset_gets_a_warning(judged, name):
+    if name.endswith(".java") and not shutil.which("javac"):
+        pytest.skip("needs a Java compiler")
+    text = f"{SEARCH} static long all; long total(int n) {{ return all += go(n, 0, 0, 0); }}"
+    mark = judged("queens", name, text if name == "total.c" else f"class Total {{ {text} }}")
+    assert (mark.status, ["first call" in each for each in mark.warnings]) == ("right", [True])
 
 
 @pytest.mark.skipif(not shutil.which("javac"), reason="needs a Java compiler")

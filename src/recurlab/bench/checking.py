@@ -2,6 +2,7 @@
 
 import hashlib
 import math
+import zlib
 from decimal import Decimal
 from fractions import Fraction
 from functools import partial
@@ -9,13 +10,15 @@ from typing import Any
 
 from recurlab.answers.differences import Difference, UndecidedError, difference
 from recurlab.answers.floats import checked_tolerance
-from recurlab.answers.plain import ATOMS, leaves, summary, told, with_lists
+from recurlab.answers.plain import ATOMS, leaves, summary, text_of, told, with_lists
 from recurlab.answers.sealing import Lost
 from recurlab.answers.words import Printed, first_wrong_word, items_of, words_in
 from recurlab.bench.problem import Problem
 from recurlab.bench.record import Case, Race
 from recurlab.bench.stopwatch import Reading
 from recurlab.errors import RecurlabError
+
+_TINY = 1e-8
 
 
 class Checker:
@@ -62,7 +65,7 @@ class Checker:
         case.answer = summary(answer) if reading is first else case.answer
         try:
             if reading is first and problem.tolerance is None and not problem.agree:
-                case.float_sum, case.inputs = _float_sum(answer), self._inputs
+                case.fingerprint, case.inputs = _fingerprint(answer), self._inputs
             elif case.inputs and answer is not None and _check(problem, first, reading, True):
                 case.inputs = ""
         except (UndecidedError, RecursionError):
@@ -109,14 +112,30 @@ def _difference(problem: Problem, trusted: bool, expected: Any, got: Any) -> Dif
     return difference(expected, got, tolerance, trusted=trusted)
 
 
-def _float_sum(answer: Any) -> float | None:
-    """One number that moves if any float in the answer does. None if it has no floats."""
+def _fingerprint(answer: Any) -> float | None:
+    """One number that moves if any part of the answer does, but hardly moves with rounding.
+
+    It is None if there are no floats, since then the answer's text is exact.
+    """
     found = leaves(answer)
     if not (kinds := {*map(type, found)}) <= {*ATOMS, Printed, Fraction, Decimal}:
         raise UndecidedError("a record cannot keep objects")
     if kinds.isdisjoint((float, complex)):
         return None
-    floats = (each.real + each.imag / 3 for each in found if type(each) in (float, complex))
-    # Each place has its own weight, and each term is positive, so that none cancels another.
-    terms = ((2 + math.cos(place)) * (abs(each) + each / 2) for place, each in enumerate(floats))
-    return min(sum(filter(math.isfinite, terms)), 1e300)
+    found = [each.real + each.imag / 3 if type(each) is complex else each for each in found]
+    largest = max((abs(each) for each in found if _is_rounded(each)), default=0)
+    near_0 = min(max(largest / 1000, _TINY), 1)
+
+    def term(leaf: Any) -> float:
+        """asinh grows like a logarithm, so each float counts at its own size."""
+        if _is_rounded(leaf):
+            return math.asinh(leaf / near_0)
+        return zlib.crc32(text_of(leaf).encode(errors="replace")) / 2**16
+
+    # Each place has its own weight, so that a swap shows.
+    total = math.fsum((2 + math.cos(place)) * term(leaf) for place, leaf in enumerate(found))
+    return total / math.sqrt(len(found)) + math.asinh(largest / _TINY)
+
+
+def _is_rounded(leaf: Any) -> bool:
+    return type(leaf) is float and abs(leaf) < 1e300

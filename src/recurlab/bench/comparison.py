@@ -13,6 +13,7 @@ from recurlab.text.phrases import in_words
 
 _DRIFT = 1.1  # a machine changes between runs in ways that the rounds of one run do not show
 _LONG_ENOUGH = 0.05  # seconds: a time this long has a full say
+_ROUNDING = 1e-4  # how far that may move a fingerprint, even in single precision
 _HARDWARE = "cpu", "cores", "instruction_set", "system"
 
 
@@ -87,9 +88,9 @@ def _changes(race: Race, before: Climb, after: Climb, budget: float) -> Iterator
 def _answers_differ(then: Case, now: Case) -> bool:
     if not then.inputs or then.inputs != now.inputs:
         return False
-    if then.float_sum is None or now.float_sum is None:
+    if then.fingerprint is None or now.fingerprint is None:
         return then.answer != now.answer
-    return not math.isclose(then.float_sum, now.float_sum, rel_tol=1e-5, abs_tol=1e-12)
+    return abs(then.fingerprint - now.fingerprint) > _ROUNDING
 
 
 def _overall(race: Race, before: Climb, after: Climb, changes: Sequence[Change]) -> Overall:

@@ -15,7 +15,6 @@ from recurlab.bench.lanes import Settings, typed_timings
 from recurlab.bench.problem import Problem
 from recurlab.bench.pytest_cases import HARNESS, UNREACHED
 from recurlab.bench.report.terminal import print_report
-from recurlab.bench.run import report_of
 from recurlab.checks.arguments import whole_number
 from recurlab.errors import RecurlabError
 from recurlab.host.files import new_results_folder
@@ -149,7 +148,7 @@ class _Benchmark:
         finally:  # --benchmark-compare-fail ends the summary by raising
             harness = self._config.stash.get(HARNESS, None)
             if harness and harness.current and (folder := harness.settings.folder):
-                print_report(report_of(harness.run))
+                print_report(harness.run.report)
                 terminalreporter.line(f"The report is {folder / 'report.html'}")
 
     @pytest.hookimpl(tryfirst=True)

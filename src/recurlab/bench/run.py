@@ -10,7 +10,7 @@ from recurlab.bench.forecast import Forecast
 from recurlab.bench.lanes import Settings
 from recurlab.bench.outlook import Outlook
 from recurlab.bench.problem import Costs, Problem, solvers_of
-from recurlab.bench.record import Climb, Race, Record
+from recurlab.bench.record import Record
 from recurlab.bench.report import folders, tables
 from recurlab.checks.arguments import FileName, Real, file_path, one_of, positive_number
 
@@ -28,9 +28,14 @@ class Run:
     """
 
     def __init__(self, record: Record, costs: CostTable, baseline: str | None = None) -> None:
-        self.record, self._costs, self._baseline = record, costs, baseline
         if baseline is not None:
             one_of("--baseline", baseline, record.solvers)
+        self.record, self.report = record, tables.Report(record, {}, baseline)
+        for race, climb in ((each, climb) for each in record.races for climb in each.climbs):
+            known = costs.get(race.name, {})
+            its_costs = known.get(climb.solver) or known.get("", {})
+            outlook = Outlook(race, climb, its_costs, record.budget)
+            self.report.outlooks[race.name, climb.solver] = outlook
 
     @property
     def ok(self) -> bool:
@@ -61,30 +66,21 @@ class Run:
 
     def save(self, folder: FileName) -> None:
         """Write the record, the CSV, the charts and the report, but over no one else's file."""
-        folders.publish(report_of(self), file_path("folder", folder))
+        folders.publish(self.report, file_path("folder", folder))
 
     def __repr__(self) -> str:
         from recurlab.bench.report import terminal
 
-        return terminal.as_text(report_of(self))
+        return terminal.as_text(self.report)
 
     def _repr_html_(self) -> str:
-        return folders.pages(report_of(self), "notebook.html")["notebook.html"].decode()
+        return folders.pages(self.report, "notebook.html")["notebook.html"].decode()
 
     def _named(self, solver: str, problem: str | None) -> Outlook:
         races = {race.title: race for race in self.record.races}
         race = races[one_of("problem", next(iter(races)) if problem is None else problem, races)]
-        climbs = {climb.solver: climb for climb in race.climbs}
-        return self._outlook(race, climbs[one_of("solver", solver, climbs)])
-
-    def _outlook(self, race: Race, climb: Climb) -> Outlook:
-        costs = self._costs.get(race.name, {})
-        its_costs = costs.get(climb.solver) or costs.get("", {})
-        return Outlook(race, climb, its_costs, self.record.budget)
-
-
-def report_of(run: Run) -> tables.Report:
-    return tables.Report(run.record, run._outlook, run._baseline)
+        names = [climb.solver for climb in race.climbs]
+        return self.report.outlooks[race.name, one_of("solver", solver, names)]
 
 
 def load(folder: FileName) -> Run:

@@ -175,10 +175,9 @@ def report(path: Path, baseline: str | None, out: Path | None, as_json: bool) ->
 
 def _print_run(run: Run, folder: Path, as_json: bool) -> None:
     from recurlab.bench.report.terminal import print_report
-    from recurlab.bench.run import report_of
 
     if as_json:
         click.echo(run.record.as_json())
     else:
-        print_report(report_of(run))
+        print_report(run.report)
     click.echo(f"The report is {folder / 'report.html'}", err=True)

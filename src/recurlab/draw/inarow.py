@@ -36,7 +36,7 @@ def paint(pen: Pen, code: int) -> None:
 
 
 def grid_tiles(grid: Grid) -> Codes:
-    return np.array(grid._players(), np.uint8)
+    return np.array(grid, np.uint8)
 
 
 def game_tiles(game: Game) -> Codes:

@@ -36,6 +36,8 @@ class Answer(NamedTuple):
     stdout: str
     result: Any = None
     arguments: Sequence[Any] | None = None
+    changed: Sequence[int] = ()
+    """The places of the arguments that the reference changed."""
 
 
 class Key:
@@ -43,10 +45,11 @@ class Key:
 
     def __init__(self, exercise: Exercise) -> None:
         self.exercise, self.tolerance = exercise, checked_tolerance(exercise.tolerance)
-        self.classes, self._changed = Classes(), set[int]()
+        self.classes = Classes()
         answers = [(case, self.answer_of(exercise.reference, case)) for case in exercise.cases]
         self.is_returned = any(answer.result is not None for _, answer in answers)
-        self.place = None if self.is_returned else min(self._changed, default=None)
+        changed = (place for _, answer in answers for place in answer.changed)
+        self.place = None if self.is_returned else min(changed, default=None)
         self.is_printed = not self.is_returned and self.place is None
         if self.is_printed and not any(answer.stdout for _, answer in answers):
             raise RecurlabError(f"the reference of {exercise.name} gives no answer in any way")
@@ -63,9 +66,9 @@ class Key:
             except Exception as error:
                 said = f"the reference failed on {self.call_text(case)}. {described(error)}"
                 raise RecurlabError(said) from error
-            self._changed |= {at for at, was in enumerate(before) if state_of(arguments[at]) != was}
+            changed = [at for at, was in enumerate(before) if state_of(arguments[at]) != was]
             result, *after = (opened(sealed(each), self.classes) for each in (result, *arguments))
-        return Answer(stdout.getvalue(), result, after)
+        return Answer(stdout.getvalue(), result, after, changed)
 
     def value_in(self, answer: Answer) -> Any:
         if self.place is not None and answer.result is None and answer.arguments:

@@ -22,13 +22,13 @@ _RETURNED, _CANNOT_CALL = "\freturned ", "\fcannot call"
 
 
 def through(driver: Sequence[str], setting: Setting) -> Caller:
-    """The driver takes the number as its argument, and prints the result as JSON."""
+    """The driver takes the numbers as its arguments, and prints each result as JSON."""
 
-    def call_with(number: int, seconds: float) -> Outcome:
-        outcome = child.run([*driver, str(number)], seconds, "", setting)
+    def call_with(numbers: Sequence[int], seconds: float) -> Outcome:
+        outcome = child.run([*driver, *map(str, numbers)], seconds, "", setting)
         if outcome.stdout.endswith(_CANNOT_CALL):
             raise CannotTellError("The function cannot be called with a whole number alone.")
-        stdout, _, result = outcome.stdout.partition(_RETURNED)
+        stdout, _, result = outcome.stdout.rpartition(NEXT_CALL)[2].partition(_RETURNED)
         try:
             value = json.loads(result, strict=False, object_hook=lambda found: Many(**found))
         except (ValueError, TypeError):
@@ -55,9 +55,9 @@ def in_python(load: Callable[[], object], setting: Setting) -> Caller:
     """Each time, it starts a new process."""
     worker = worker_for(load, setting, counts=True)
 
-    def call_with(number: int, seconds: float) -> Outcome:
+    def call_with(numbers: Sequence[int], seconds: float) -> Outcome:
         with closing(worker):
-            outcome = call(worker, [number], seconds, {})
+            *_, outcome = (call(worker, [number], seconds, {}) for number in numbers)
         return outcome._replace(value=outcome.value[0])
 
     return call_with

@@ -10,8 +10,8 @@ from recurlab.programs.workspace import Workspace
 
 SUPPORT = Path(__file__).with_name("support")
 
-Caller: TypeAlias = Callable[[int, float], Outcome]
-"""Calls a function with a number, within some seconds."""
+Caller: TypeAlias = Callable[[Sequence[int], float], Outcome]
+"""Calls a function with each number in turn, within some seconds. The last call is the answer."""
 
 
 class Function(NamedTuple):

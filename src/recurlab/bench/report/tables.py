@@ -1,7 +1,7 @@
 """What a report says about a run."""
 
 import statistics
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -38,7 +38,8 @@ TIMES_NOTE = (
 
 class Report(NamedTuple):
     record: Record
-    outlook: Callable[[Race, Climb], Outlook]
+    outlooks: dict[tuple[str, str], Outlook]
+    """By the names of a race and of a solver."""
     baseline: str | None = None
 
 
@@ -103,7 +104,7 @@ def overview(report: Report) -> list[Table]:
         reach = {f"largest {size_name}": size, "time": seconds, "memory": memory}
         fits.append(who | {"answers": standing(climb)} | reach)
         if climb.timed and not (climb.failed or climb.brief) and race.sizes[1:]:
-            reasonable.append(who | _waits(report.outlook(race, climb)))
+            reasonable.append(who | _waits(report.outlooks[race.name, climb.solver]))
     words = "problem", "solver", "answers", "grows like"
     start = f"{races[0].title}: " if len(races) == 1 else ""
     found = {

@@ -44,7 +44,6 @@ def reasonable(
     from recurlab.bench.harness import Harness
     from recurlab.bench.lanes import Settings
     from recurlab.bench.report.tables import alarms
-    from recurlab.bench.run import report_of
     from recurlab.host.cores import checked_threads, usable_cores
 
     threads = min(checked_threads(threads), usable_cores())
@@ -54,11 +53,11 @@ def reasonable(
     run = with_progress(harness := Harness(["queens"], settings))
     on_threads = "" if yours else f", on {plural(threads, 'thread')}"
     lines, backends = [f"Within {duration_text(budget)}{on_threads}:"], {}
-    [referee], report = harness.referees, report_of(run)
+    [referee], report = harness.referees, run.report
     for climb, runner, solver in referee.lanes:
         found: dict[int, Forecast] = {}
         if climb.timed and not climb.failed:
-            for n, each in report.outlook(referee.race, climb).each_size(solver):
+            for n, each in report.outlooks["queens", climb.solver].each_size(solver):
                 found[n] = each
                 too_slow = sum(other.seconds > budget for other in found.values())
                 if too_slow >= _NEXT_FEW and n > 8 and (each.seconds > _HALF_A_DAY or not yours):

@@ -64,20 +64,21 @@ class Entry:
     takes_n: bool = True
     way: Way = USUAL_WAY
 
-    def run(self, n: int, seconds: float) -> Outcome:
-        """What a function returns ends the `stdout`."""
+    def run(self, n: int, seconds: float, after: Sequence[int] = ()) -> Outcome:
+        """What a function returns ends the `stdout`. It may be called `after` other sizes."""
         build = self.build
         if self.change:
             build = build._replace(edits=tuple(self.change.edited(dict(build.edits), n).items()))
-        outcome = self.runner(build)(n, seconds)
+        outcome = self.runner(build)([*after, n], seconds)
         text, holds_boards = _in_words(outcome.value, n)
         stdout = "" if holds_boards else _COLOUR.sub("", outcome.stdout)
         return outcome._replace(stdout=f"{stdout}\n{text}".lstrip("\n") if text else stdout)
 
 
 def fed(command: Sequence[str], way: Way, setting: Setting, *, keep_open: bool = False) -> Caller:
-    def run(n: int, seconds: float) -> Outcome:
-        *arguments, stdin = (text.replace("{n}", str(n)) for text in (*way.arguments, way.stdin))
+    def run(sizes: Sequence[int], seconds: float) -> Outcome:
+        n = str(sizes[-1])
+        *arguments, stdin = (text.replace("{n}", n) for text in (*way.arguments, way.stdin))
         return child.run([*command, *arguments], seconds, stdin, setting, keep_open=keep_open)
 
     return run

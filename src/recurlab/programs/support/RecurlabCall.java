@@ -1,7 +1,7 @@
 import java.lang.reflect.*;
 import java.util.*;
 
-/** Given a class, a method, its number of parameters and a number, prints the result as JSON. */
+/** Given a class, a method, its number of parameters and numbers, prints each result as JSON. */
 public class RecurlabCall {
     private static final int MAX_ITEMS = 3000;
     private static final List<Class<?>> WHOLE_NUMBERS =
@@ -11,8 +11,10 @@ public class RecurlabCall {
         try {
             Class<?> owner = Class.forName(words[0]);
             Method method = find(owner, words[1], Integer.parseInt(words[2]));
-            Object result = call(owner, method, Integer.parseInt(words[3]));
-            System.out.print("\freturned " + json(result));
+            for (String n : Arrays.copyOfRange(words, 3, words.length)) {
+                System.out.println("\f\f");
+                System.out.print("\freturned " + json(call(owner, method, Integer.parseInt(n))));
+            }
         } catch (InvocationTargetException wrapper) {
             throw wrapper.getCause();
         } catch (ReflectiveOperationException ourMistake) {

@@ -1,4 +1,4 @@
-/* Comes after a user's file. It makes RECURLAB_CALL and prints the result as JSON. */
+/* Comes after a user's file. It makes RECURLAB_CALL for each n, and prints the result as JSON. */
 #undef main
 #define RECURLAB_MAX_ITEMS 3000
 
@@ -24,8 +24,7 @@ template <class T> static void recurlab_show(const std::vector<T> &items) {
 }
 #endif
 
-int main(int argc, char **argv) {
-    int n = atoi(argv[1]);
+static void recurlab_call(int n) {
 #if defined(RECURLAB_GIVES_NOTHING)
     RECURLAB_CALL;
 #elif defined(__cplusplus)
@@ -36,5 +35,9 @@ int main(int argc, char **argv) {
     __auto_type result = RECURLAB_CALL;
     if (sizeof result > 1) printf("\freturned %lld", (long long)result); /* or else it is a bool */
 #endif
+}
+
+int main(int argc, char **argv) {
+    while (--argc) puts("\f\f"), recurlab_call(atoi(*++argv));
     return 0;
 }

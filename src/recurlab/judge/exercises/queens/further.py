@@ -39,6 +39,7 @@ class Further:
         if key := _answer_key(self._program) if verdict.status == "right" else {}:
             self._warn(f"It holds the answers, in {in_words(file.name for file in key)}.")
         if verdict.status == "right":
+            self._call_again()
             fault = self._failing_status() or self._printed_key(key)
             if not trial.is_table:
                 fault = fault or self._tiny_boards() or self._climbed() or self._table_of_answers()
@@ -57,6 +58,15 @@ class Further:
         for part in (SMALL, CLIMB) if n <= SIZES[-1] else (CLIMB,):
             self._parts[part] = verdict.status
         return verdict
+
+    def _call_again(self) -> None:
+        """Each N has had a new process, which hides a total that is never reset."""
+        trial, said = self._trial, "It is right only on its first call. Is a total never reset?"
+        if trial.entry.function and 6 in self._usages:
+            with suppress(StoppedError), trial.workspace.timed() as seconds:
+                claims = trial.reader.claims(trial.entry.run(6, seconds, after=[5]).stdout, 6)
+                if decided([*self._runs, (6, claims)], one=self._options.one).status != "right":
+                    self._warn(said)
 
     def _failing_status(self) -> Verdict | None:
         for n, _ in self._runs:
