@@ -3,6 +3,8 @@ BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 NATIVE := setup.py $(wildcard ext/*.* ext/*/*.* ext/*/*/*.*)
 BUILT := .venv/built
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+# Some containers set this, and then pytest compiles every test again in each of its workers.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: bench test quick lint test-windows kernels wheels peers figures gallery installs clean
 
@@ -10,8 +12,9 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 bench: $(BUILT)
 	$(BIN)/pytest --benchmark $(ARGS)
 
+# Many tests wait for a process, so a third worker keeps two cores busy.
 test: lint
-	$(BIN)/pytest -n 2 --dist worksteal $(ARGS)
+	$(BIN)/pytest -n 3 --dist worksteal $(ARGS)
 
 quick: lint
 	$(BIN)/pytest -n 2 -m "not slow" tests $(ARGS)

@@ -172,7 +172,8 @@ def test_what_nothing_can_decide_is_not_decided(one, other, why):
         differ(one, other)
 
 
-def test_an_answer_that_holds_itself_is_undecided_and_can_be_shown():
+def test_an_answer_that_holds_itself_is_undecided_and_can_be_shown(monkeypatch):
+    monkeypatch.setattr("recurlab.host.depth._DEEP_CALLS", 20_000)
     one, other = [], []
     one.append(one), other.append(other)
     with pytest.raises(UndecidedError, match="RecursionError"):

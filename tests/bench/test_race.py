@@ -5,13 +5,22 @@ import os
 import random
 import sys
 import time
+from contextlib import closing
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from recurlab import bench, queens
 from recurlab.bench import referee
+from recurlab.bench.entrant import Entrant
+from recurlab.bench.lanes import Settings
+from recurlab.bench.problems import inarow as inarow_problem
+from recurlab.bench.problems import queens as queens_problem
+from recurlab.bench.problems.counters import CounterRunner
+from recurlab.bench.runners import Input
 from recurlab.errors import RecurlabError
+from recurlab.isolate.outcome import StoppedError
 
 pytestmark = pytest.mark.slow
 
@@ -20,6 +29,15 @@ _SQUARES = bench.Problem("squares", [2, 3], reference=lambda n: n * n)
 SCRIPT = """
 from functools import cache
 from multiprocessing import Pool
+from contextlib import closing
+from types import SimpleNamespace
+from recurlab.bench.entrant import Entrant
+from recurlab.bench.lanes import Settings
+from recurlab.bench.problems import inarow as inarow_problem
+from recurlab.bench.problems import queens as queens_problem
+from recurlab.bench.problems.counters import CounterRunner
+from recurlab.bench.runners import Input
+from recurlab.isolate.outcome import StoppedError
 from recurlab import bench
 
 @cache
@@ -239,6 +257,24 @@ def test_an_endless_generator_is_stopped_at_the_cap_on_memory():
     run = bench.race(_SQUARES, {"endless": endless}, max_memory=2e8)
     assert (run.ok, endings(run)) == (False, {"reference": "ok", "endless": "out of memory"})
     assert "200 MB" in repr(run)
+    assert "max_memory" in repr(run)
+
+
+def test_a_board_of_k_in_a_row_that_nobody_has_published_is_not_known():
+    [problem] = inarow_problem.problems(Settings())
+    assert (problem.known((3, 3, 3)), problem.known((3, 9, 3))) == ("draw", None)
+
+
+def test_only_a_crash_can_be_a_counters_refusal(monkeypatch):
+    def stopped(*_):
+        raise StoppedError("unreadable", "It printed: ValueError: N must be at most 10")
+
+    monkeypatch.setattr(CounterRunner, "_function", SimpleNamespace(run=stopped))
+    [problem] = queens_problem.problems(Settings())
+    with closing(CounterRunner(problem, Entrant("mine"), Settings())) as runner:
+        with pytest.raises(StoppedError) as stop:
+            runner.run(Input([11], b"", {}), 1)
+    assert stop.value.status == "unreadable"
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")

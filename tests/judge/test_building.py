@@ -4,10 +4,17 @@ import os
 import re
 import shutil
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
+from recurlab.programs.errors import CannotTellError
+from recurlab.programs.handin import named
+from recurlab.programs.program import Program
+from recurlab.programs.trouble import undefined_in
+from recurlab.programs.workspace import Workspace
+from tests.judge.conftest import write
 from tests.judge.counters import JAVA, JAVA_MAIN, PY, PY_MAIN, SEARCH, C
 
 pytestmark = pytest.mark.slow
@@ -84,9 +91,17 @@ def test_a_message_shows_none_of_the_compilers_inner_workings(judged):
     assert not re.search(r"collect2|\bld\b|\.o\b", mark.message + mark.shown)
 
 
-def test_a_file_in_utf_16_is_named(marked):
-    [mark] = marked("queens", {"q.c": C.encode("utf-16")})
-    assert (mark.status, "UTF-16" in mark.message) == ("unclear", True)
+@pytest.mark.parametrize("namesake", [{}, {"ann/src/q.c": C}])
+def test_a_file_in_utf_16_is_named(namesake, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write({"ann/q.c": C.encode("utf-16"), **namesake})
+    with closing(Workspace()) as workspace, pytest.raises(CannotTellError, match="UTF-16"):
+        Program(named("ann"), workspace)
+
+
+def test_a_long_line_of_errors_is_searched_at_once():
+    line = "x" * 10**6
+    assert "at a.c:3" in undefined_in(f"{line}\n{line}/a.c:3:9: runtime error: overflow")
 
 
 def mock(name, script):

@@ -13,7 +13,7 @@
 
 int main(int argc, char **argv) {
     if (argc < 4) return 2;
-    int n = atoi(argv[1]), never_stop = 0, side = n < 17 ? 9999 : n < 24 ? 60 : 4;
+    int n = atoi(argv[1]), never_stop = 0, side = n < 17 ? 9999 : n < 20 ? 30 : n < 24 ? 60 : 4;
     const Span part[4] = {{0, side}, {0, 9999}, {0, side}, {0, side}};
     ColoursPuzzle puzzle = {0};
     if (argc > 5) puzzle = (ColoursPuzzle){(uint32_t)atol(argv[5]), {0}, atoi(argv[4])};

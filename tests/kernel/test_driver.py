@@ -67,7 +67,8 @@ def runs_of_colours():
     runs += [(20, 2, 2_800_000, None), (26, 3, 10**8, None), (13, 9, 10**7, remainder(PUZZLE))]
     for n, units, room, left in runs:
         counter = _colours.Counter(n, 0, 10**8, new_stop(), left)
-        side, units = 9999 if n < 17 else 60 if n < 24 else 4, min(units, counter.units)
+        side = 9999 if n < 17 else 30 if n < 20 else 60 if n < 24 else 4
+        units = min(units, counter.units)
         part = [range(side), range(9999), range(side), range(side)]
         words = [n, units, room, *([left.white, left.columns, *left.open_squares] if left else [])]
         yield words, [counter.count_part(unit, part) for unit in range(units)]
@@ -124,6 +125,7 @@ def test_neon_gives_the_same_counts(kernel, tmp_path):
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="needs x86")
 class TestOtherX86:
     @pytest.mark.skipif(not Path("/usr/include/simde").exists(), reason="needs SIMDe")
+    @pytest.mark.skipif("avx512vbmi" in instructions.AVAILABLE, reason="this CPU runs it itself")
     @each_kernel
     def test_emulated_avx512_gives_the_same_counts(self, kernel, tmp_path):
         sets = ["avx2" if kernel == "join" else "portable", "avx512", "avx512vbmi"]

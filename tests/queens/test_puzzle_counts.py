@@ -2,6 +2,7 @@
 
 import json
 import random
+from itertools import product
 
 import pytest
 
@@ -18,17 +19,17 @@ def puzzle(chance, n, *, queens_given, share_blocked):
     return {"placed": placed, "blocked": blocked or squares[-1:]}
 
 
-@pytest.mark.parametrize("isa", _join.instruction_sets())
 @pytest.mark.parametrize("n", [*range(1, 15), 17, 20, 23, 27, 28, 29])
 @pytest.mark.slow
-def test_they_agree_with_the_bitboard(n, isa, monkeypatch):
-    monkeypatch.setenv("RECURLAB_ISA", isa)
+def test_they_agree_with_the_bitboard(n, monkeypatch):
     chance, total = random.Random(n), 0
     for _ in range(12):
         given = max(0, n - 14) + chance.choice([0, 0, 1, 2, 3, n // 2, n])
         board = puzzle(chance, n, queens_given=given, share_blocked=chance.choice([0, 0.05, 0.3]))
         expected = queens.count(n, backend="bitboard", **board)
-        for backend in ["colours", "auto", "join"][: 3 if n < 29 else 2]:
+        assert queens.count(n, **board) == expected
+        for backend, isa in product(["colours", "join"][: 1 + (n < 29)], _join.instruction_sets()):
+            monkeypatch.setenv("RECURLAB_ISA", isa)
             assert queens.count(n, backend=backend, **board) == expected
         total += expected
     assert total > 0 or n < 4

@@ -3,14 +3,10 @@
 import dis
 import functools
 import inspect
-import os
-import site
 import sys
-import sysconfig
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from types import CodeType, FrameType, GeneratorType
 from typing import Any
 
@@ -19,6 +15,7 @@ from recurlab.calls.snapshot import Freezer
 from recurlab.calls.tree import Tree
 from recurlab.checks.arguments import function as checked_function
 from recurlab.errors import RecurlabError
+from recurlab.host.libraries import is_users_file
 
 MAX_CALLS = 300_000
 MAX_BYTES = 200 * 2**20
@@ -90,7 +87,6 @@ class _Recorder:
         self.freezer = Freezer()
         self.top = Call(getattr(function, "__name__", "call"), (), (), self.freezer)
         self._home = getattr(getattr(function, "__code__", None), "co_filename", None)
-        self._libraries = _libraries()
         self._parameters: dict[CodeType, tuple[str, ...] | None] = {}
         self._stack = [self.top]
         self._running: dict[FrameType, Call] = {}  # and generators that may yet go on
@@ -199,15 +195,8 @@ class _Recorder:
         """None for code that is no function of the user's: a library's, or a comprehension."""
         if code not in self._parameters:
             file, (names, star, stars) = code.co_filename, inspect.getargs(code)
-            is_theirs = file == self._home or not file.startswith(self._libraries)
+            is_theirs = file == self._home or (is_users_file(file) and file != "<string>")
             is_function = code.co_flags & inspect.CO_OPTIMIZED and ".0" not in names
             parameters = (*names, *filter(None, (star, stars)))
             self._parameters[code] = parameters if is_theirs and is_function else None
         return self._parameters[code]
-
-
-def _libraries() -> tuple[str, ...]:
-    paths = [sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")]
-    paths += [site.getusersitepackages(), *(p for p in sys.path if p.endswith("-packages"))]
-    folders = (os.path.join(path, "") for path in [*paths, str(Path(__file__).parents[1])])  # noqa: PTH118
-    return (*folders, "<frozen", "<string>")

@@ -1,5 +1,6 @@
 """Which code is the user's own, and which came with Python, a library or recurlab."""
 
+import os
 import sys
 import sysconfig
 from functools import cache
@@ -8,7 +9,7 @@ from pathlib import Path
 
 @cache
 def _folders() -> tuple[str, ...]:
-    return "<frozen", str(Path(__file__).parents[1]), sysconfig.get_path("stdlib")
+    return "<frozen", f"{Path(__file__).parents[1]}{os.sep}", sysconfig.get_path("stdlib") + os.sep
 
 
 def is_users_file(file: str) -> bool:

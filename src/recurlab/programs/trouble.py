@@ -13,7 +13,7 @@ _EXCEPTION = re.compile(r"\b\w{0,60}(?:Error|Exception)(?::.{0,200}|$)", re.M)
 _OUT_OF_INPUT = re.compile(r"^EOFError|NoSuchElementException", re.M)
 _MEMORY_ERROR = re.compile(r"SUMMARY: AddressSanitizer: (\S+)")
 _PLACE = re.compile(r"^ +#\d+ 0x\w+ in .* ((?!\.\.)\S.*?)([^/\\]+\.[chCH]\w*:\d+)", re.M)
-_UNDEFINED = re.compile(r"([^/\\\n]+:\d+):\d+: runtime error: (.*)")
+_UNDEFINED = re.compile(r"(?<![^/\\\n])([^/\\\n]+:\d+):\d+: runtime error: (.*)")
 _LACKING = (
     (r"No module named '([\w.]+)'", "It needs the module {}, which is not installed here."),
     (r"TclError|HeadlessException|pygame\.error", "It needs a window, and there is none here."),

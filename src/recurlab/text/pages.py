@@ -3,6 +3,7 @@
 import html
 import re
 from base64 import b64encode
+from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
@@ -12,7 +13,11 @@ from recurlab.text.phrases import printable, printable_lines
 
 def page(template: str, **values: object) -> str:
     """HTML or Markdown, as the template's name says."""
-    is_html = template.endswith(".html")
+    return _templates(is_html=template.endswith(".html")).get_template(template).render(values)
+
+
+@cache
+def _templates(*, is_html: bool) -> Environment:
     templates = Environment(
         loader=PackageLoader("recurlab.text"),
         autoescape=is_html,
@@ -26,7 +31,7 @@ def page(template: str, **values: object) -> str:
         "data:image/png;base64," + b64encode(png).decode()
     )
     templates.filters["lines"] = lambda text: Markup.escape(printable_lines(text))
-    return templates.get_template(template).render(values)
+    return templates
 
 
 def _on_one_line(value: object) -> object:

@@ -38,10 +38,10 @@ def for_c(sources: Sequence[Source], workspace: Workspace) -> Build:
         if name.startswith("MLV_"):
             (folder / f"{name}.h").write_text("#include <MLV/MLV_all.h>\n")
     defined = {each.name for source in sources for each in source.outline.functions}
-    stubs = (
-        f"int {word}() {{ return 0; }}\n" for word in words - defined if word.startswith("draw_")
-    )
+    stubs = [f"int {each}() {{ return 0; }}\n" for each in words - defined if each[:5] == "draw_"]
     (folder / "draw.c").write_text("".join(stubs), "utf-8")
+    files = [folder / "draw.c"] if stubs else []
+    files += [STAND_INS / "mlv.c"] if any(word.startswith("MLV_") for word in words) else []
     flags = [f"-I{STAND_INS}", f"-I{folder.parent}"]
     flags += [f"-D{name}={number}" for number, name in enumerate(constants, 100)]
-    return Build(False, True, tuple(flags), (STAND_INS / "mlv.c", folder / "draw.c"))
+    return Build(False, True, tuple(flags), tuple(files))

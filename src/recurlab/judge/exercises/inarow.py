@@ -64,7 +64,7 @@ class SheetCall(Case):
         is_open = self.function == _HAS_LINE and not cells[self.ours.square]
         if self.function in (_INIT, _FREE) or is_open:
             return None
-        return self.ours.fault([answer[-1], *self.ours.expected()[1:]])
+        return self.ours.fault([answer[-1], *self.ours.expected[1:]])
 
     def smaller(self) -> Iterator[Self]:
         return (replace(self, ours=each) for each in self.ours.smaller())

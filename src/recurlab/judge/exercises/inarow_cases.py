@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache, cached_property
 from itertools import count, takewhile
 
 import numpy as np
@@ -39,6 +40,7 @@ class GridCall(GridCase):
         grid = *self.cells.shape, (self.cells == 0).sum(), *self.cells.flat
         return [*grid, FUNCTIONS.index(self.function), *self.arguments]
 
+    @cached_property
     def expected(self) -> list[int]:
         """The result, the number of empty cells, and the cells."""
         grid = inarow.Grid(*self.cells.shape)
@@ -48,7 +50,7 @@ class GridCall(GridCase):
         return [result, grid.empty_cells, *np.ravel(grid).tolist()]
 
     def fault(self, answer: Numbers) -> Fault | None:
-        result, empty, *cells = self.expected()
+        result, empty, *cells = self.expected
         if list(answer[2:]) != cells:
             cause = self._cause(result) if self.function == "place" and not result else ""
             return Fault("it leaves the wrong pieces on the grid.", cause)
@@ -84,13 +86,18 @@ class GridCall(GridCase):
 
     def panels(self, answer: Numbers | None) -> dict[str, Cells]:
         panels = {"before": self.cells}
-        for title, state in (("expected", self.expected()), ("got", answer)) if answer else ():
+        for title, state in (("expected", self.expected), ("got", answer)) if answer else ():
             cells = [int(cell) if cell in (0, 1, 2) else 3 for cell in state[2:]]
             panels[f"{title}: {_TRUTHS[bool(state[0])]}"] = np.reshape(cells, self.cells.shape)
         return panels
 
 
-def cases(function: str) -> Iterator[GridCall]:
+@cache
+def cases(function: str) -> list[GridCall]:
+    return list(_cases(function))
+
+
+def _cases(function: str) -> Iterator[GridCall]:
     """From small grids to large. For has_line, a line is planted, a little too short or long."""
     chance, total = np.random.RandomState(1), 720 if function == "has_line" else 240
     sizes = [tuple(chance.randint(1, 3 + 8 * index // total, 2)) for index in range(total)]

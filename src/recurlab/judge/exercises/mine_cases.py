@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -81,7 +82,8 @@ class AddMines(MinesCase):
     def panels(self, answer: Numbers | None) -> dict[str, Cells]:
         panels = {"before": self.tiles(self.cells)}
         if answer is not None:
-            right, got = self.tiles(self.after(answer)[0]), self.tiles(*self.after(answer))
+            cells, counts = self.after(answer)
+            right, got = self.tiles(cells), self.tiles(cells, counts)
             panels |= ({"the right counts": right} if (right != got).any() else {}) | {"got": got}
         return panels
 
@@ -91,6 +93,7 @@ class Uncover(MinesCase):
     def call(self) -> str:
         return "uncover(grid, cells[{}][{}])".format(*self.square or ())
 
+    @cached_property
     def expected(self) -> Cells:
         field = reference.Field(*self.cells.shape, *({*squares_of(self.cells & b)} for b in BITS))
         reference.uncover(field, self.square or (0, 0), revealed := dict[Square, None]())
@@ -100,7 +103,7 @@ class Uncover(MinesCase):
         return cells
 
     def fault(self, answer: Numbers) -> Fault | None:
-        wanted, (got, counts) = self.expected(), self.after(answer)
+        wanted, (got, counts) = self.expected, self.after(answer)
         is_shown, should_show = got & VISIBLE > 0, wanted & VISIBLE > 0
         if extra := squares_of(is_shown & ~should_show):
             return Fault(f"it revealed cell {extra[0]}, and should not.", self._too_far(extra))
@@ -132,7 +135,7 @@ class Uncover(MinesCase):
     def panels(self, answer: Numbers | None) -> dict[str, Cells]:
         panels = {"before": self.tiles(self.cells)}
         if answer is not None:
-            panels["expected"] = self.tiles(self.expected())
+            panels["expected"] = self.tiles(self.expected)
             panels["got"] = self.tiles(*self.after(answer))
         return panels
 

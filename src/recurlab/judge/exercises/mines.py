@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import closing, suppress
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 
@@ -27,23 +27,33 @@ def _grids(chance: np.random.RandomState, count: int) -> Iterator[Cells]:
         yield MINE * mines + VISIBLE * (visible & ~mines & ~marked) + MARKED * marked
 
 
-def _add_mines(bridge: Bridge) -> int:
-    chance, counts_itself, cases = np.random.RandomState(1), _counts_itself(bridge), []
+@cache
+def _addings(counts_itself: bool) -> list[AddMines]:
+    chance, cases = np.random.RandomState(1), []
     for cells in _grids(chance, 120):
         free = (cells & MINE == 0).sum()
         number = chance.choice([0, min(1, free), free, *chance.randint(0, free + 1, 5)])
         cases.append(AddMines(cells & MINE, None, int(number), counts_itself))
-    passed = bridge.check(cases, "add_mines")
+    return cases
+
+
+@cache
+def _clicks(counts_itself: bool) -> list[Uncover]:
+    chance, cases = np.random.RandomState(2), []
+    for cells in _grids(chance, 400):
+        row, column = map(chance.randint, cells.shape)
+        cases.append(Uncover(cells, (row, column), 0, counts_itself))
+    return cases
+
+
+def _add_mines(bridge: Bridge, counts_itself: bool) -> int:
+    passed = bridge.check(_addings(counts_itself), "add_mines")
     _check_chance(bridge)
     return passed
 
 
-def _uncover(bridge: Bridge) -> int:
-    chance, counts_itself, cases = np.random.RandomState(2), _counts_itself(bridge), []
-    for cells in _grids(chance, 400):
-        row, column = map(chance.randint, cells.shape)
-        cases.append(Uncover(cells, (row, column), 0, counts_itself))
-    return bridge.check(cases, "uncover")
+def _uncover(bridge: Bridge, counts_itself: bool) -> int:
+    return bridge.check(_clicks(counts_itself), "uncover")
 
 
 def _counts_itself(bridge: Bridge) -> bool:
@@ -85,7 +95,8 @@ def _judge(work: Work) -> Verdict:
         program.workspace.warn(_SEED_IT)
     flags = ["-DRECURLAB_SHEET"] if {"x_size", "x_pos"} <= words else []
     with closing(Bridge("mines", list(_PARTS), program, flags)) as bridge:
-        return by_parts({name: partial(judge, bridge) for name, judge in _PARTS.items()})
+        given = bridge, _counts_itself(bridge)
+        return by_parts({name: partial(judge, *given) for name, judge in _PARTS.items()})
 
 
 _PARTS = {"add_mines": _add_mines, "uncover": _uncover}

@@ -103,8 +103,9 @@ def _in_groups(rows: Sequence[Iterable[int]], n: int) -> Iterator[Board]:
         yield frozenset((row, column) for row in range(n) for column in rows[start + row])
 
 
-def _opened(lines: Iterable[str], n: int) -> Iterator[str]:
-    return (row for line in lines for row in _rows_in(line, n))
+def _opened(lines: Sequence[str], n: int) -> list[str]:
+    rows = {line: _rows_in(line, n) for line in set(lines)}
+    return [row for line in lines for row in rows[line]]
 
 
 @_remembered
@@ -181,22 +182,23 @@ def _without_empty_boards(lines: Iterable[str]) -> Iterator[str]:
             yield from run
 
 
+def _squares(line: str, first: int, n: int) -> list[Square]:
+    found = [each - first for each in _integers(line)]
+    found = found[len(found) % 2 :]
+    if (len(found) != 2 and len(found) % (2 * n)) or not all(0 <= each < n for each in found):
+        return []
+    return list(zip(found[::2], found[1::2], strict=True))
+
+
 def _pairs(first: int, lines: Sequence[str], n: int) -> Iterator[Board]:
     """A row and a column for each queen, with a board or a queen on each line."""
-
-    def squares(line: str) -> list[Square]:
-        found = [each - first for each in _integers(line)]
-        found = found[len(found) % 2 :]
-        if (len(found) != 2 and len(found) % (2 * n)) or not all(0 <= each < n for each in found):
-            return []
-        return list(zip(found[::2], found[1::2], strict=True))
-
-    for _, group in groupby(lines, lambda line: bool(squares(line))):
+    squares = {line: _squares(line, first, n) for line in set(lines)}
+    for _, group in groupby(lines, lambda line: bool(squares[line])):
         runs = [run := list(group)]
-        if sum(len(squares(line)) for line in run) % n:  # another line has two numbers, by chance
+        if sum(len(squares[line]) for line in run) % n:  # another line has two numbers, by chance
             runs = [list(alike) for _, alike in groupby(run, _wording)]
         for run in runs:
-            if len(queens := [square for line in run for square in squares(line)]) % n == 0:
+            if len(queens := [square for line in run for square in squares[line]]) % n == 0:
                 yield from (frozenset(queens[i : i + n]) for i in range(0, len(queens), n))
 
 
