@@ -197,6 +197,8 @@ def partly(n):
         (partly, True),
         (lambda n: str(list(range(n))), True),
         (listing(BOARDS["letters"], ending="Solutions: 0"), False),
+        (listing(grid(".", ".", " "), ending="Total: {}"), False),
+        (listing(lambda board, _: str([0] * len(board)), ending="Total: {}"), False),
     ],
 )
 def test_plainly_wrong_is_wrong(printing, one):
@@ -232,6 +234,11 @@ def test_both_its_lists_and_its_grids_are_checked():
 def test_the_numbering_of_its_boards_is_a_claim(first, is_right):
     printing = listing(lambda board, i: f"solution {i - 1 + first} is\n{list(board)}")
     assert (status_of(printing) == "right") == is_right
+
+
+def test_a_spoilt_board_is_no_refusal():
+    reader = read(listing(BOARDS["packed bits"]))[1]
+    assert [reader.claims(text, 9).says_more for text in ("QQ0\n", "Too large")] == [False, True]
 
 
 def test_a_second_run_counts_too():

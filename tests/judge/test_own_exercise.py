@@ -97,7 +97,7 @@ def status_of(reference, argument, printed):
         ("got 10, expected 55", "unclear"),
         ("54\nbrute force: 55", "unclear"),
         ("1 55", "wrong"),
-        ("Result: 55, and 56", "wrong"),
+        ("Result: 55, and 56", "unclear"),
         ("Result: 54", "wrong"),
     ],
 )
@@ -111,6 +111,36 @@ def test_a_prompt_may_come_first_but_no_other_answer(printed, status):
 def test_a_word_before_a_word_is_no_prompt(printed):
     assert status_of(lambda n: "odd", 1, "Number? Result: odd") == "right"
     assert status_of(lambda n: "odd", 1, printed) != "right"
+
+
+@pytest.mark.parametrize(
+    ("answer", "printed", "status"),
+    [
+        (1024.0, "Answer:-1024.0", "unclear"),
+        (1024.0, "1,024.0", "unclear"),
+        (1024.0, "Result: 1024.0\nTime: 0.001 s", "unclear"),
+        (1024.0, "Answer: -1024.0", "wrong"),
+        (1024.0, "Result: 1025.0\nTime: 0.001 s", "wrong"),
+        (True, "Yes", "unclear"),
+        (True, "level is a palindrome", "unclear"),
+        (True, "Result: false", "wrong"),
+        (True, "", "wrong"),
+        ([], "Numbers: []", "right"),
+        ([], "Numbers: None", "unclear"),
+        ([], "Error: list index out of range", "unclear"),
+        ([("A", "C")], "Move disk 1 from A to C", "unclear"),
+        ([("A", "C")], "Move disk 1 from A to B", "wrong"),
+        ("cba", "abc", "wrong"),
+    ],
+)
+def test_an_answer_in_another_form_is_neither_right_nor_wrong(answer, printed, status):
+    assert status_of(lambda n: answer, 5, printed) == status
+
+
+@pytest.mark.parametrize(("empty", "status"), [("", "right"), ("None", "unclear")])
+def test_an_empty_answer_may_have_the_label_that_the_others_have(judged, empty, status):
+    code = f"a = sorted(map(int, input().split()))\nprint('It is', a or {empty!r})"
+    assert judged(judge.Exercise("f", sorted, [([],), ([2, 1],)]), "a.py", code).status == status
 
 
 def test_adding_text_never_makes_a_wrong_answer_right():

@@ -160,6 +160,11 @@ def test_a_slower_program_does_not_escape_the_sizes_that_are_scored(judged):
     assert judged("queens", "slow.py", code).parts == {"small boards": "right", "climb": "wrong"}
 
 
+def test_one_that_is_too_slow_for_the_small_boards_is_unclear(judged):
+    slow = PY + "n = int(input())\nwhile n == 7: pass\nprint(count(n))"
+    assert judged("queens", "slow.py", slow, time_limit=0.8).status == "unclear"
+
+
 def test_a_count_that_is_no_count_of_any_n_is_wrong(judged):
     verdict = judged("queens", "fixed.py", "print(2113, 'solutions for 8 queens')")
     assert (verdict.status, "2,113" in verdict.message) == ("wrong", True)
@@ -183,6 +188,10 @@ if solve(board, 0):
     for row in board: print(*row)
 """
 NO_FALSE_VERDICT = [
+    ("shallow.py", RIGHT + "n = int(input())\nfor k in range(right(n)): print('Solution', k + 1, *[[0] * n] * n, sep='\\n')", "wrong", "store a copy"),
+    ("kth.py", RIGHT + "board = [*solutions(len('eight by'))][int(input('Which solution: '))]\nfor q in board: print(*(int(c == q) for c in range(len(board))))", "unclear", ""),
+    ("tests.py", RIGHT + "for k, n in enumerate(map(len, 'abcd abcdef ab abcde abc abcd'.split()), 1): print('Test', k, '\\n', right(n) or 'No solution')", "unclear", ""),
+    ("turbo.cpp", "#include <conio.h>\nint main() { textcolor(BLINK); }", "unclear", "textcolor"),
     ("status.py", PY_MAIN + "sys.exit(3)", "failed", "status 3"),
     ("tiny.py", PY + "n = int(sys.argv[1]); print(count(n) if n > 3 else 5)", "wrong", "For N = 1 it gives 5"),
     ("nought.py", PY + "print('Solutions:', 0 * count(8))", "wrong", "It gives 0"),

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
 from io import StringIO
-from itertools import islice
+from itertools import groupby, islice
 from typing import Any, NamedTuple, Self
 
 from recurlab.answers.differences import Difference, UndecidedError, difference
@@ -55,7 +55,11 @@ class Key:
             raise RecurlabError(f"the reference of {exercise.name} gives no answer in any way")
         self.questions = [Question(self, case, self.value_in(answer)) for case, answer in answers]
         items = (item for each in self.questions for item in items_of(each.expected))
-        self.vocabulary = {str(item).lower() for item in items if not _is_a_number(item)}
+        self._vocabulary = {_kind_of(item) for item in items}
+
+    def is_prose(self, word: str) -> bool:
+        """Whether no answer has such a word."""
+        return _kind_of(word) not in self._vocabulary
 
     def answer_of(self, function: Any, case: Arguments) -> Answer:
         """As it would arrive from another process."""
@@ -94,6 +98,10 @@ class Question(Case):
         return self.key.call_text(self.arguments)
 
     @property
+    def text(self) -> str:
+        return _as_text(self.expected)
+
+    @property
     def stdin(self) -> str:
         """Each argument is a line, with a list's items between spaces."""
         if self.key.exercise.stdin:
@@ -113,9 +121,9 @@ class Question(Case):
         message = f"{f'at {where} ' if where else ''}it {verb} {got}, and should give {expected}."
         if self.key.exercise.check:
             message = f"it {verb} {got}, which is not a right answer. One that is: {expected}."
-        if self._is_printed(answer) and self._is_right_amid_prose(answer.stdout):
-            said = "it prints the right answer among other words. It should print the answer alone."
-            return Fault(said, status="unclear")
+        if self._is_printed(answer) and self._may_be_misread(answer.stdout):
+            said = "it may mean the right answer. It should print that alone, as in: "
+            return Fault(said + cut(self.text or "[]", 80), status="unclear")
         return Fault(message, self._cause(answer))
 
     def _is_printed(self, answer: Answer) -> bool:
@@ -138,8 +146,9 @@ class Question(Case):
 
     def _in_words(self, stdout: str, expected: Any, check: Any) -> Difference | None:
         items, given = list(items_of(expected)), words_in(self.stdin.replace("-", " "))
-        readings = printed.readings(stdout, given, all(map(_is_a_number, items[:1])))
-        likeliest = min(reversed(readings), key=lambda words: abs(len(words) - len(items)))
+        readings = printed.readings(stdout, given, any(map(_is_a_number, items[:1])))
+        plain = [words for words in readings if words and not self.key.is_prose(words[0])]
+        likeliest = min(reversed(plain or readings), key=lambda each: abs(len(each) - len(items)))
         if check:
             values = (printed.shaped(words, with_lists(expected)) for words in readings)
             is_right = any(self._passes(check, value) for value in values)
@@ -153,12 +162,19 @@ class Question(Case):
             return bool(check(with_lists(value), *deepcopy(self.arguments)))
         return False
 
-    def _is_right_amid_prose(self, stdout: str) -> bool:
-        """As in "It takes 7 moves". We cannot tell what the other words mean."""
-        items, words = list(items_of(self.expected)), [w.rstrip(".!") for w in words_in(stdout)]
-        rest = [w for w in words if w.lower() in self.key.vocabulary or number_in(w) is not None]
-        has_prose = bool(items) and len(rest) < len(words)
-        return has_prose and not first_wrong_word(items, rest[-len(items) :], self.key.tolerance)
+    def _may_be_misread(self, stdout: str) -> bool:
+        """We cannot tell what its own words mean, as in "It takes 7 moves" or "It is prime"."""
+        items, is_prose = list(items_of(self.expected)), self.key.is_prose
+        for text in stdout, printed.without_doubtful_marks(stdout):
+            words = [word.rstrip(".!") for word in words_in(text)]
+            runs = [list(run) for is_own, run in groupby(words, is_prose) if not is_own]
+            rest = [word for run in runs for word in run]
+            if all(type(item) is bool for item in items) and words and not rest:
+                return True
+            guesses = [*runs, rest[-len(items) :]] if len(rest) < len(words) else [words]
+            if items and not all(first_wrong_word(items, g, self.key.tolerance) for g in guesses):
+                return True
+        return False
 
     def _cause(self, answer: Answer) -> str:
         key, causes = self.key, []
@@ -192,12 +208,18 @@ class Question(Case):
     def drawings(self, answer: Answer | None) -> dict[str, str]:
         if answer is None or not self._is_printed(answer):
             return {}
-        texts = {"input": self.stdin, "expected": _as_text(self.expected), "printed": answer.stdout}
+        texts = {"input": self.stdin, "expected": self.text, "printed": answer.stdout}
         return {title: excerpt(text, width=50) for title, text in texts.items()}
 
 
 def _is_a_number(item: Any) -> bool:
     return number_in(item) is not None if isinstance(item, str) else type(item) in (int, float)
+
+
+def _kind_of(item: Any) -> str:
+    """All numbers are of one kind. So are the truths, as C prints those as 0 and 1."""
+    word = "0" if _is_a_number(item) else str(item).lower()
+    return "0" if word in ("true", "false") else word
 
 
 def _as_text(value: Any) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import closing, suppress
 from functools import cache, partial
 
+from recurlab.answers.words import words_in
 from recurlab.checks.arguments import shown
 from recurlab.isolate.outcome import StoppedError
 from recurlab.isolate.worker import described
@@ -84,6 +85,7 @@ def _judge_part(key: Key, program: Program) -> int:
                 said = f"The function {name} is right, but the program is not."
                 error.verdict.message = f"{said} {error.verdict.message}"
             raise
+        program.workspace.warn("Its main part could not be checked, so only its function was.")
     return as_function()
 
 
@@ -97,6 +99,7 @@ def _the_main(program: Program, name: str) -> Source:
 
 def _as_a_program(key: Key, program: Program, main: Source) -> int:
     workspace, command = program.workspace, program.command(main, Build(False, sanitized=True))
+    other = next((each for each in key.questions if each.text), None)
     opening = cache(partial(opening_of, command, workspace))
 
     def ask(question: Question) -> Answer:
@@ -105,6 +108,11 @@ def _as_a_program(key: Key, program: Program, main: Source) -> int:
         answer, may_prompt = Answer(outcome.stdout), not outcome.stdout.strip().isdigit()
         if may_prompt and not key.exercise.read and question.fault(answer):
             answer = Answer(outcome.stdout.removeprefix(opening()))
+        if other and not question.text and not key.exercise.read and question.fault(answer):
+            # Beside an empty answer, only words that it prints for another case too are a label.
+            labels = words_in(finished_run(command, other.stdin, workspace).stdout)
+            if {*words_in(outcome.stdout)} <= {*filter(key.is_prose, labels)}:
+                answer = Answer("")
         if (failure := failure_in(outcome, workspace)) and not question.fault(answer):
             if not main.language.suffixes:  # its main may be void
                 raise CannotTellError(f"Its answer is right, but {failure}")
@@ -118,6 +126,7 @@ def _as_a_program(key: Key, program: Program, main: Source) -> int:
             raise CannotTellError("It takes arguments, and should read standard input.") from None
         if waits_for_input(command, key.questions[0].stdin, workspace):
             said = f"It waits for more input than the arguments of {key.questions[0].call}."
+            said += f" If it only reads to the end, then: {error.verdict.message}"
             raise CannotTellError(said, error.verdict.shown) from None
         raise
 

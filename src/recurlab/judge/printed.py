@@ -1,5 +1,6 @@
 """What a program's output claims to be the answer. Nothing here knows the right one."""
 
+import re
 from collections.abc import Collection, Sequence
 from typing import Any
 
@@ -17,6 +18,11 @@ def readings(stdout: str, given: Collection[str], is_a_number: bool) -> list[lis
     """
     ends = prompt_ends(stdout, given, at_words=is_a_number)
     return [words_in(stdout[end:]) for end in (0, *ends)]
+
+
+def without_doubtful_marks(stdout: str) -> str:
+    """The dash in "Answer:-5" may be no minus sign, and "1,024" may be one number."""
+    return re.sub(r"(?<=:)-|(?<=\d),(?=\d{3}\b)", "", stdout)
 
 
 def shaped(words: Sequence[str], like: Any) -> Any:

@@ -20,11 +20,13 @@ _LACKING = re.compile(
 _ONLY_ON_WINDOWS = re.compile(
     r"(?:error: |undeclared identifier |unknown type name |undefined reference to )\W(__int\d+"
     r"|(?:v?sn?printf|strn?cpy|strn?cat|strtok|mem(?:cpy|move)|gets|f(?:re)?open|\w*time|_itoa)_s"
-    r"|_?itoa|_?strrev|_?kbhit|_?Sleep|_sleep|_TCHAR|errno_t|_countof)\b|main\W must return \Wint"
+    r"|_?itoa|_?strrev|_?kbhit|_?Sleep|_sleep|_TCHAR|errno_t|_countof"
+    r"|text(?:color|background|attr)|gotoxy|where[xy]|clreol|cprintf|cputs)\b"
+    r"|main\W must return \Wint"
 )
 # What the compiler says of its own helpers, such as the linker, means nothing to a student.
 _INNER_WORKINGS = re.compile(
-    r"^.*(?:collect2|linker command failed|ld returned|<command.line>|-cc1\b).*\n?"
+    r"^.*(?:collect2|linker command failed|ld returned|<command.line>|-Wno-|-cc1\b).*\n?"
     r"|^\S*\b(?:ld|cc1|cc1plus)(?:\.\w+)?: |\S+\.o: ?|\(\.text\S*\): ?",
     re.MULTILINE,
 )

@@ -61,6 +61,12 @@ class BoardReader:
             found = [boards for boards in found if set(boards) != headings]
         return [boards for boards in found if boards]
 
+    def blanks(self, output: str, n: int) -> set[int]:
+        """How many boards it may show that have no queen: as grids, or as lists of zeros."""
+        rows = (_cells(line, n) or [] for line in _opened(self._lines(output), n))
+        symbols = [row[0] for row in rows if len(set(row)) == 1]
+        return {len(symbols) // n, symbols.count("0")} - {0}
+
     def _lines(self, output: str) -> list[str]:
         text = re.sub("[\ufe0e\ufe0f]", "", output.removeprefix(self._opening))
         return [_without_label(line) for line in text.splitlines()]

@@ -1,7 +1,7 @@
 """What an output claims."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from recurlab.answers.words import matched
@@ -24,6 +24,8 @@ class Claims(NamedTuple):
     says_more: bool = False
     """Whether it has words that its answers do not have, as when it declines this N."""
     is_brief: bool = False
+    blanks: Collection[int] = ()
+    """If it shows no board with a queen, how many it may show that have none."""
 
     @property
     def is_empty(self) -> bool:
@@ -50,7 +52,8 @@ class Reader:
         self._words = {*_WORD.findall(outputs[max(outputs)])}
 
     def claims(self, output: str, n: int) -> Claims:
-        says_more = not self._words.issuperset(_WORD.findall(output[:2000]))
+        new_words = {*_WORD.findall(output[:2000])} - self._words
+        says_more = any(len(set(word)) > 1 for word in new_words)  # QQ is only a spoilt board
         if self._pattern:
             found = [] if (count := matched(output, self._pattern)) is None else [count]
             return Claims([Count(each, "named") for each in found], (), False, says_more, True)
@@ -62,4 +65,5 @@ class Reader:
             _NONE.search(line) and {*re.findall(r"\d+", line)} <= {str(n)}
             for line in (*lines[:50], *lines[-50:])
         )
-        return Claims(counts, listings, says_none, says_more, len(lines) <= 3)
+        blanks = self._boards.blanks(output, n) if 4 <= n < 10 and not listings else ()
+        return Claims(counts, listings, says_none, says_more, len(lines) <= 3, blanks)

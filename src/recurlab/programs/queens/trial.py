@@ -86,6 +86,8 @@ class Trial:
         counts = {(*(count.value for count in c.counts), c.says_none) for c in answers.values()}
         with_boards = sum(bool(each.listings) for each in answers.values())
         is_ever_silent = any(claims.is_empty and claims.is_brief for _, claims in self.claims)
+        if with_boards and len({*map(len, self.outputs.values())}) == 1:
+            return False  # its boards are all of one size
         is_moving = len(counts) > 1 or with_boards + is_ever_silent > 1
         return is_moving and len(self.outcomes) >= 3 and len(set(self.outputs.values())) > 1
 

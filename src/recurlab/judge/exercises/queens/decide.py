@@ -112,6 +112,8 @@ def _in_counts(runs: Runs, is_near: bool) -> Iterator[Finding]:
             yield Finding("wrong" if is_sure else "unclear", "count", n)
         for boards in claims.listings:
             yield from _in_boards(n, boards, stated, shows_examples)
+        for blanks in {*stated} & {*claims.blanks}:
+            yield Finding("wrong", "boards", n, [frozenset()] * blanks)
         if claims.says_none and truth:
             yield Finding("unclear" if stated or claims.listings else "wrong", "says none", n)
         elif not stated and not claims.listings and n > 3:

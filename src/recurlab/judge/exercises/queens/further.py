@@ -121,6 +121,8 @@ class Further:
             is_our_doing = change and n > change.own_n  # its arrays may be made for its own size
             if fault == "slow" and is_scored:
                 said = f"For N = {n} it passes the limit on time or output, so it has no score."
+                if n in SIZES:
+                    return self._lose(n, Verdict("unclear", f"{said} Raise --time-limit."))
                 self._warn(self._lose(n, Verdict("unclear", said)).message)
             elif fault == "declined":
                 self._warn(f"It declines N = {n}.")

@@ -112,7 +112,10 @@ def _of_main(main: Main, one: bool) -> Judged:
     """A way in that we made up may make it print anything, so a wrong answer must be borne out."""
     first, output, others = _of_trial(main.first, one), main.fixed_output, []
     for trial in main.guesses():
-        others.append(found := _of_trial(trial, one))
+        found = _of_trial(trial, one)
+        if trial.is_table and found.verdict.status != "right" and not _is_by_n(trial, found):
+            continue
+        others.append(found)
         is_sure = bool(found.verdict.cause) or found.finding.why == "boards"
         if change := trial.entry.change:
             n = change.own_n
@@ -143,6 +146,12 @@ def _of_main(main: Main, one: bool) -> Judged:
     return own if own.finding.status != "unclear" else doubtful or own
 
 
+def _is_by_n(table: Trial, found: Judged) -> bool:
+    """Whether the numbers at which we cut it are sizes, and not those of its tests or boards."""
+    fits = (size_shown(output) == n for n, output in table.outputs.items())
+    return bool(found.verdict.cause) or is_an_attempt(found.finding.counts) or sum(fits) > 1
+
+
 def _of_its_own_size(main: Main, output: str, one: bool) -> Judged:
     """Its size is that of its boards. With none, any size from 4 up has more than one solution."""
     size = size_shown(output, {n.value for each in main.sources for n in each.outline.numbers})
@@ -151,7 +160,9 @@ def _of_its_own_size(main: Main, output: str, one: bool) -> Judged:
     verdict, possible = explained(finding, {n: output}, one=one), map(known_count, range(4, 28))
     is_named = main.reads_input or any(count.kind == "named" for count in claims.counts)
     is_never_right = claims.total == 0 or (is_named and claims.total not in (None, *possible))
-    if finding.status == "wrong" and (size or is_never_right):
+    if size and finding.why == "count" and len({*main.first.outputs.values()}) > 1:
+        size = None  # what we typed was not its N, so its numbers may answer another question
+    elif finding.status == "wrong" and (size or is_never_right):
         if main.reads_input and not size:
             return _of_trial(main.first, one)
         said = f"It gives {claims.total or 0:,}, which is not the count for any N from 4 up."
