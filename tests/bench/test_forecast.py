@@ -95,6 +95,17 @@ def test_a_square_that_hides_behind_its_outer_loop_is_not_called_linear(sizes):
     assert not growth or "n²" in growth
 
 
+@pytest.mark.parametrize(
+    "times",
+    [
+        {10**4: 4e-6, 10**5: 2.5e-5, 10**6: 2.5e-4, 10**7: 7e-3},
+        {10**4: 2.6e-4, 10**5: 4e-3, 10**6: 0.0569, 2 * 10**6: 0.116},
+    ],
+)
+def test_a_step_in_the_times_of_linear_code_is_not_called_a_square(times):
+    assert "n²" not in extrapolated(climb(times.get, times), 10**8, {}, 1).growth
+
+
 def run_of(timed, sizes):
     race = Race("p", "p", "size", list(map(str, sizes)), [timed])
     return Run(Record("", 1, 1, {}, [race], True), {})

@@ -6,6 +6,8 @@ import random
 import sys
 import time
 from contextlib import closing
+from functools import cached_property
+from itertools import pairwise
 from types import SimpleNamespace
 
 import numpy as np
@@ -29,6 +31,8 @@ _SQUARES = bench.Problem("squares", [2, 3], reference=lambda n: n * n)
 SCRIPT = """
 from functools import cache
 from multiprocessing import Pool
+from functools import cached_property
+from itertools import pairwise
 from contextlib import closing
 from types import SimpleNamespace
 from recurlab.bench.entrant import Entrant
@@ -271,9 +275,9 @@ def test_only_a_crash_can_be_a_counters_refusal(monkeypatch):
 
     monkeypatch.setattr(CounterRunner, "_function", SimpleNamespace(run=stopped))
     [problem] = queens_problem.problems(Settings())
-    with closing(CounterRunner(problem, Entrant("mine"), Settings())) as runner:
-        with pytest.raises(StoppedError) as stop:
-            runner.run(Input([11], b"", {}), 1)
+    runner = CounterRunner(problem, Entrant("mine"), Settings())
+    with closing(runner), pytest.raises(StoppedError) as stop:
+        runner.run(Input([11], b"", {}), 1)
     assert stop.value.status == "unreadable"
 
 
@@ -305,9 +309,38 @@ def test_a_changed_answer_shows_in_the_record_unless_answers_may_vary():
 
     [one], [other] = cases(lambda n: [n / 3, 1.0]), cases(lambda n: [1.0, n / 3])
     assert one.inputs == other.inputs != ""
-    assert one.fingerprint != pytest.approx(other.fingerprint)
+    assert one.fingerprint[0] != pytest.approx(other.fingerprint[0])
     assert cases(lambda n: n / 3, tolerance=0.1)[0].inputs == ""
 
 
 def test_our_solvers_race_on_one_thread():
     assert bench.race("inarow", {"mine": lambda *shape: "win"}, ours=False).record.threads == 1
+
+
+def test_a_solver_agrees_with_itself_on_the_order_of_a_set_and_may_use_a_cached_property():
+    class Words:
+        @cached_property
+        def all(self):
+            return list({f"w{number}" for number in range(50)})
+
+    def words(n):
+        return Words().all
+
+    run = bench.race(bench.Problem("p", [1], words), {"same": words})
+    assert [row["status"] for row in run.rows()] == ["ok", "ok"]
+
+
+def test_none_may_be_the_answer_of_a_function_that_changes_its_argument():
+    def duplicate(items):
+        items.sort()
+        for before, after in pairwise(items):
+            if before == after:
+                return before
+        return None
+
+    def sort(items):
+        items.sort()
+
+    for reference, status in (duplicate, "unchecked"), (sort, "wrong"):
+        problem = bench.Problem("p", [5], reference, arguments=lambda n: ([*range(n, 0, -1)],))
+        assert bench.race(problem, {"idle": lambda items: None}).rows()[-1]["status"] == status

@@ -173,3 +173,31 @@ def test_a_memo_in_c_gets_its_true_time_or_none(tmp_path):
     [row] = bench.race(bench.Problem("p", [1], lambda n: library.memo(n))).rows()
     assert (row["status"], row["wall_seconds"]) == ("untimed", None)
     assert "smaller size" in row["detail"]
+
+
+def test_what_a_function_keeps_unseen_in_its_argument_is_timed_at_every_size():
+    class Table:
+        def __init__(self, n):
+            self.n, self.index = n, None
+
+        def __reduce__(self):
+            return Table, (self.n,)
+
+    def look_up(table):
+        table.index = table.index or sum(range(table.n))
+        return table.index
+
+    problem = bench.Problem("p", [3000, 100_000], look_up, arguments=lambda n: (Table(n),))
+    [climb] = bench.race(problem).record.races[0].climbs
+    assert climb.method == "fresh"
+    assert all(case.seconds > 2e-9 * int(size) for size, case in climb.timed.items())
+
+
+def test_a_function_that_remembers_in_a_file_gets_no_time(tmp_path):
+    def remembers(n):
+        if not (file := tmp_path / str(n)).exists():
+            file.write_text(str(sum(range(n))))
+        return int(file.read_text())
+
+    [row] = bench.race(bench.Problem("p", [10, 5 * 10**6], remembers)).rows()
+    assert (row["status"], "in a file" in row["detail"]) == ("untimed", True)

@@ -86,7 +86,7 @@ def with_lists(thing: Any) -> Any:
 def summary(value: Any) -> int | str:
     """A number or a short text, for a table or a message."""
     is_number = isinstance(value, numbers.Real) and not isinstance(value, bool)
-    if is_number and abs(value) < _MAX_WHOLE and math.isclose(value, round(value)):
+    if is_number and abs(inside(value)) < _MAX_WHOLE and math.isclose(value, round(value)):
         return int(round(value))  # noqa: RUF046  # NumPy's may round to a float
     try:
         text = str(value) if isinstance(value, str) else deeply(lambda: text_of(value))

@@ -3,13 +3,15 @@
 import hashlib
 import math
 import zlib
+from array import array
 from decimal import Decimal
 from fractions import Fraction
 from functools import partial
+from random import Random
 from typing import Any
 
 from recurlab.answers.differences import Difference, UndecidedError, difference
-from recurlab.answers.floats import checked_tolerance
+from recurlab.answers.floats import DOUBLE, SINGLE, checked_tolerance
 from recurlab.answers.plain import ATOMS, leaves, summary, text_of, told, with_lists
 from recurlab.answers.sealing import Lost
 from recurlab.answers.words import Printed, first_wrong_word, items_of, words_in
@@ -17,8 +19,6 @@ from recurlab.bench.problem import Problem
 from recurlab.bench.record import Case, Race
 from recurlab.bench.stopwatch import Reading
 from recurlab.errors import RecurlabError
-
-_TINY = 1e-8
 
 
 class Checker:
@@ -84,6 +84,8 @@ def _check(problem: Problem, expected: Reading, got: Reading, trusted: bool) -> 
     if expected.value is None and got.value is None:
         if not (places := [place for place in expected.changed if place in expected.arguments]):
             raise UndecidedError("no answer was returned, or left in an argument")
+        if expected.may_mean_none and not got.changed:
+            raise UndecidedError("the answer may be None, or the argument that only one changed")
         found = (differ(expected.arguments[place], got.arguments.get(place)) for place in places)
         return next(filter(None, found), None)
     in_place = differ(_or_argument(expected), _or_argument(got))
@@ -112,8 +114,8 @@ def _difference(problem: Problem, trusted: bool, expected: Any, got: Any) -> Dif
     return difference(expected, got, tolerance, trusted=trusted)
 
 
-def _fingerprint(answer: Any) -> float | None:
-    """One number that moves if any part of the answer does, but hardly moves with rounding.
+def _fingerprint(answer: Any) -> tuple[float, float] | None:
+    """A number that moves if any part of the answer does, and how far rounding may move it.
 
     It is None if there are no floats, since then the answer's text is exact.
     """
@@ -123,8 +125,9 @@ def _fingerprint(answer: Any) -> float | None:
     if kinds.isdisjoint((float, complex)):
         return None
     found = [each.real + each.imag / 3 if type(each) is complex else each for each in found]
-    largest = max((abs(each) for each in found if _is_rounded(each)), default=0)
-    near_0 = min(max(largest / 1000, _TINY), 1)
+    floats = list(filter(_is_rounded, found))
+    largest = max(map(abs, floats), default=0)
+    near_0 = min(max(largest, 1) / 1000, 1000)
 
     def term(leaf: Any) -> float:
         """asinh grows like a logarithm, so each float counts at its own size."""
@@ -132,9 +135,10 @@ def _fingerprint(answer: Any) -> float | None:
             return math.asinh(leaf / near_0)
         return zlib.crc32(text_of(leaf).encode(errors="replace")) / 2**16
 
-    # Each place has its own weight, so that a swap shows.
-    total = math.fsum((2 + math.cos(place)) * term(leaf) for place, leaf in enumerate(found))
-    return total / math.sqrt(len(found)) + math.asinh(largest / _TINY)
+    chance = Random(0)  # each place has its own weight, so that a swap shows
+    mean = math.fsum(chance.uniform(-1, 1) * term(leaf) for leaf in found) / math.sqrt(len(found))
+    is_single = array("f", floats).tolist() == floats
+    return mean + math.asinh(1000 * largest), (SINGLE if is_single else DOUBLE).relative
 
 
 def _is_rounded(leaf: Any) -> bool:

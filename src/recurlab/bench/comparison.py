@@ -13,7 +13,6 @@ from recurlab.text.phrases import in_words
 
 _DRIFT = 1.1  # a machine changes between runs in ways that the rounds of one run do not show
 _LONG_ENOUGH = 0.05  # seconds: a time this long has a full say
-_ROUNDING = 1e-4  # how far that may move a fingerprint, even in single precision
 _HARDWARE = "cpu", "cores", "instruction_set", "system"
 
 
@@ -90,7 +89,8 @@ def _answers_differ(then: Case, now: Case) -> bool:
         return False
     if then.fingerprint is None or now.fingerprint is None:
         return then.answer != now.answer
-    return abs(then.fingerprint - now.fingerprint) > _ROUNDING
+    (old, new), roundings = zip(then.fingerprint, now.fingerprint, strict=True)
+    return bool(abs(new - old) > max(roundings))
 
 
 def _overall(race: Race, before: Climb, after: Climb, changes: Sequence[Change]) -> Overall:

@@ -120,6 +120,8 @@ class Fit:
         self._all = [_Shapes(growth, sizes, logs, errors) for growth in growths]
         self._all.sort(key=lambda each: -each.weights.sum())
         self._largest, self._last = float(sizes[-1]), float(logs[-1])
+        middle = (len(sizes) - 1) // 2
+        self._slope = (logs[-1] - logs[middle]) / (log(sizes[-1] / sizes[middle]) or 1)
         self.misfit = self._all[0].misfit
         """How far the times lie from the best shape, in their own errors."""
 
@@ -127,12 +129,15 @@ class Fit:
     def name(self) -> str:
         """The one or two growths that the times leave, or nothing."""
         best, *others = self._all
+        rivals = [each for each in others if each.weights.sum() > _RULED_OUT * best.weights.sum()]
+        names = [each.name for each in (best, *rivals)]
         if power := _POWERS.get(best.name):
             hidden = math.log(_QUICKEST_STEP) + (power + 1) * math.log(self._largest)
             if hidden < self._last:
                 return ""
-        rivals = [each for each in others if each.weights.sum() > _RULED_OUT * best.weights.sum()]
-        return ", or ".join(each.name for each in (best, *rivals)) if len(rivals) < 2 else ""
+        # A step in the times, as when data outgrows a cache, may fit a higher power.
+        is_too_flat = any(self._slope < _POWERS[name] - 0.35 for name in _POWERS.keys() & names)
+        return "" if is_too_flat or len(names) > 2 else ", or ".join(names)
 
     def middle(self, size: float) -> float:
         return _quantiles(self._all[0].at(size).ravel(), self._all[0].weights.ravel(), [0.5])[0]

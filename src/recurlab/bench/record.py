@@ -38,7 +38,7 @@ class Case(Struct):
     """Whether other work shared its cores in every round."""
     inputs: str = ""
     """A digest of the arguments, if the answer can be compared with another run's."""
-    fingerprint: float | None = None
+    fingerprint: tuple[float, float] | None = None
 
     def stop(self, status: Trouble, detail: str) -> None:
         self.status, self.detail, self.wall, self.cpu = status, detail, [], []

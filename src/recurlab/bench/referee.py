@@ -102,7 +102,7 @@ class Referee:
         return len(case.wall) < _FEW_ROUNDS or not is_settled
 
     def _round(self, lane: Lane, label: str, given: Input, checker: Checker) -> None:
-        climb, runner, was_cold = lane.climb, lane.runner, lane.runner.is_cold
+        climb, runner, timing = lane.climb, lane.runner, lane.runner.timing
         is_first, allowed = label not in climb.timed, self._allowed(climb)
         case = Case(label, "ok", "", None, [], [], [], None) if is_first else climb.cases[-1]
         try:
@@ -113,6 +113,7 @@ class Referee:
             if lap is None:
                 return
             if lap.doubt:
+                climb.cases[:] = [] if is_first else [case]  # its earlier times are no truer
                 raise StoppedError("untimed", lap.doubt)
             if lap.usage.wall > allowed and is_first:
                 raise StoppedError("over budget", "It finished just too late.")
@@ -128,13 +129,14 @@ class Referee:
             self._retired.add(climb.solver)
         elif is_first:
             climb.cases.append(case)
-        if runner.is_cold and not was_cold and not climb.failed:
+        if runner.timing != timing and not climb.failed:
             self._time_again(lane)
 
     def _time_again(self, lane: Lane) -> None:
         """It has turned out to remember, so its times so far may be those of its stores."""
         climb, latest = lane.climb, lane.climb.cases[-1]
-        climb.set_up, latest.wall, latest.cpu = None, latest.wall[-1:], latest.cpu[-1:]
+        latest.wall, latest.cpu = latest.wall[-1:], latest.cpu[-1:]
+        climb.set_up = None if lane.runner.timing == "cold" else climb.set_up
         for place, case in enumerate(climb.cases[:-1]):
             case.wall, case.cpu, case.call_bytes = [], [], None
             given = self._input(self._sizes[self.race.sizes.index(case.size)])

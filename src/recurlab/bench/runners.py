@@ -32,7 +32,8 @@ class Input(NamedTuple):
 
 
 class Runner:
-    is_cold = False
+    timing = "warm"
+    """If this changes, its earlier sizes must be timed again."""
     note = ""
     """What running it has shown, for the report."""
 
@@ -62,6 +63,7 @@ class FunctionRunner(Runner):
         is_new_size, self._sent = given.sent is not self._sent, given.sent
         outcome = self._worker.run(["lap", given.sent, is_new_size, seconds], seconds)
         lap: Lap = outcome.value
+        self.timing = lap.method
         # What was remembered before the race leaves no sign, so look at least once, at the end.
         is_quick = lap.usage.wall < (seconds / 10 if lap.has_stores else _LOOKUP_SECONDS)
         if self._is_free and is_new_size and (lap.is_suspect or (given.is_last and is_quick)):
@@ -71,7 +73,10 @@ class FunctionRunner(Runner):
                 self.close()
                 self._time_it("cold", emptied)
                 return self.run(given, seconds)
-            if remembers is None and given.is_last:
+            if lap.has_remembered:
+                said = "It remembers its answers outside its process, as in a file."
+                self._doubt = f"{said} Race the function that works them out."
+            elif remembers is None and given.is_last:
                 said = "Its first call is far slower than its second, so it compiles or remembers."
                 self._doubt = f"{said} Add a smaller size, which tells them apart. {_SAY_HOW}"
         if is_new_size and lap.usage.wall < LONGEST_TRACED:
@@ -97,9 +102,9 @@ class FunctionRunner(Runner):
         return True
 
     def _time_it(self, timing: Timing | None, emptied: Emptied) -> None:
-        self._is_free, self.is_cold, self._emptied = timing is None, timing == "cold", emptied
+        self._is_free, self.timing, self._emptied = timing is None, timing or "warm", emptied
         stopwatch = Stopwatch(self._subject, timing, emptied)
-        self._worker = self._new_worker(stopwatch, fresh=self.is_cold)
+        self._worker = self._new_worker(stopwatch, fresh=timing == "cold")
 
 
 @dataclass

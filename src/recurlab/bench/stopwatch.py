@@ -5,6 +5,7 @@ fresh   The same, but each call gets its own copy of the arguments, since it cha
 cold    It is called once in each new process, since it remembers earlier calls.
 """
 
+import dis
 import os
 import pickle
 import sys
@@ -14,6 +15,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from numbers import Number
 from typing import Any, Literal, NamedTuple, TypeAlias
 
@@ -48,10 +50,12 @@ class Reading(NamedTuple):
     """If it returned None: those of its arguments that could hold an answer, by their place."""
     changed: Sequence[int] = ()
     """The places of the arguments that it changed."""
+    may_mean_none: bool = False
+    """Whether it returned None, though it could have returned something else."""
 
     def opened(self, classes: Classes) -> "Reading":
         arguments = {place: opened(each, classes) for place, each in self.arguments.items()}
-        return Reading(self.value and opened(self.value, classes), arguments, self.changed)
+        return self._replace(value=self.value and opened(self.value, classes), arguments=arguments)
 
 
 class Lap(NamedTuple):
@@ -67,6 +71,8 @@ class Lap(NamedTuple):
     """How much longer the very first call took than the second, as when it is compiled."""
     is_suspect: bool = False
     """Whether it looks as if it remembers."""
+    has_remembered: bool = False
+    """Whether nothing else can explain how quick its second call was."""
     has_stores: bool = False
     doubt: str = ""
     """Why its time may not be true."""
@@ -129,7 +135,15 @@ class Subject:
             if not isinstance(argument, Number | str | bytes | None) and not callable(argument):
                 with suppress(Exception):
                     held[place] = sealed(convert(argument))
-        return Reading(None if held.keys() & changed else value, held, changed)
+        value = None if held.keys() & changed else value
+        return Reading(value, held, changed, _can_return_a_value(self.function))
+
+
+def _can_return_a_value(function: Any) -> bool:
+    steps = dis.get_instructions(function) if hasattr(function, "__code__") else ()
+    ends = [pair for pair in pairwise(steps) if pair[1].opname.startswith("RETURN")]
+    returned = (before if end.opname == "RETURN_VALUE" else end for before, end in ends)
+    return any("CONST" not in each.opname or each.argval is not None for each in returned)
 
 
 def saves_work(first: Usage, second: Usage) -> bool:
@@ -166,11 +180,18 @@ class Stopwatch:
             _, again, rise_again = subject.call(sent)
             was_filled = lengths[0] != lengths[1] == self._lengths()
             is_suspect = was_filled or (saves_work(usage, again) and not has_imported)
-            lap = lap._replace(usage=again, is_suspect=is_suspect)
+            is_sure = is_suspect and not is_first and usage.cpu > 100 * again.cpu + 0.005
+            lap = lap._replace(usage=again, is_suspect=is_suspect, has_remembered=is_sure)
             if is_first and usage.wall > 2 * again.wall + 0.005:
                 lap = lap._replace(set_up=usage.wall - again.wall, call_bytes=rise_again)
         if lap.usage.wall < _ROUND_SECONDS:
-            lap = lap._replace(usage=self._repeated(sent, lap.usage.wall))
+            usage = self._repeated(sent, lap.usage.wall, self._timing)
+            # It may keep something unseen in its argument, as pandas does an index.
+            if self._is_free and self._timing == "warm" and saves_work(lap.usage, usage):
+                fresh = self._repeated(sent, lap.usage.wall, "fresh")
+                if saves_work(fresh, usage):
+                    self._timing, usage = "fresh", fresh
+            lap = lap._replace(usage=usage, method=self._timing)
         return lap
 
     def _lengths(self) -> list[int]:
@@ -189,7 +210,7 @@ class Stopwatch:
 
         return int(timed(run, COMPILING_SECONDS).value)
 
-    def _repeated(self, sent: bytes, guess: float) -> Usage:
+    def _repeated(self, sent: bytes, guess: float, timing: Timing) -> Usage:
         """One call's share of the quickest of a few batches."""
         function = self._subject.whole_call
 
@@ -200,7 +221,7 @@ class Stopwatch:
         same, found, spent = self._subject.copy(sent), list[Usage](), 0.0
         while spent < _ROUND_SECONDS and len(found) < 8:
             count = 1 + int(_BATCH_SECONDS / max(guess, 1e-8))
-            _batch[:] = self._copies(sent, count) if self._timing == "fresh" else [same] * count
+            _batch[:] = self._copies(sent, count) if timing == "fresh" else [same] * count
             wall, cpu, crowded = timed(loop, 1).usage
             found.append(Usage(guess := wall / len(_batch), cpu / len(_batch), crowded))
             spent += wall

@@ -50,7 +50,8 @@ class Child:
         self.started = time.perf_counter()
         self._setting, self._changed = setting, threading.Condition()
         self._to_send: SimpleQueue[bytes | None] = SimpleQueue()
-        variables = {**setting.variables, "PYTHONIOENCODING": "utf-8"}
+        # With one seed, a set of texts has the same order in every process.
+        variables = {"PYTHONHASHSEED": "0", **setting.variables, "PYTHONIOENCODING": "utf-8"}
         try:
             self._tree = tree = ProcessTree(list(command), setting.folder or Path.cwd(), variables)
         except OSError as error:

@@ -30,6 +30,8 @@ class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
             unimportable = {"__main__", *cloudpickle.list_registry_pickle_by_value()}
             if inner.__module__ in unimportable or named is not thing:
                 return _cached_again, (inner, thing.cache_parameters())
+        if isinstance(thing, functools.cached_property):  # in Python 3.11 it holds a lock
+            return type(thing), (thing.func,), {"attrname": thing.attrname}
         if isinstance(thing, GeneratorType) and self.may_drain:
             if len(items := list(islice(thing, MAX_YIELDED + 1))) > MAX_YIELDED:
                 raise ValueError(f"a generator yields over {MAX_YIELDED:,} items")

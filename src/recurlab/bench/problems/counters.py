@@ -52,7 +52,7 @@ class CounterRunner(Runner):
                 raise stop from None
             lap = None
             self._skipped.append(n)
-        self.is_cold = bool(function and function.is_cold)
+        self.timing = (function or self).timing
         skipped = [f"It gives no count for N = {in_words(self._skipped)}."] if self._skipped else []
         self.note = " ".join([*skipped, *self._workspace.warnings])
         if lap and type(lap.reading.value) is int:

@@ -176,7 +176,7 @@ def notes(report: Report) -> Iterator[str]:
             said = f"The first call of {climb.solver} took {duration_text(climb.set_up)} more"
             yield f"{said}, as in compiling or importing. That is not in its times."
     checks = [bool(case.checked_by) for climb in climbs for case in climb.timed.values()]
-    if checks and not any(checks):
+    if checks and not any(checks) and not report.record.failed:
         yield _NOTHING_CHECKED
     else:
         yield f"Checked, and right: {sum(checks):,} of {plural(len(checks), 'timed answer')}."
