@@ -141,6 +141,7 @@ def test_what_is_ambiguous_is_said_to_be(file, read, piece, text, message):
         ("*--|---\n---|---", ["*.....", "......"]),
     ],
 )
+@pytest.mark.filterwarnings("ignore:empty cells at the edge")
 def test_spaces_rules_and_underlines_are_read_as_drawn(file, text, rows):
     assert mines.load(file(text)).mines.tolist() == [[c == "*" for c in row] for row in rows]
 
