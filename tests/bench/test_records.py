@@ -117,9 +117,16 @@ def last_case(data, race=0):
     return data["races"][race]["climbs"][0]["cases"][-1]
 
 
+def lose_all_times(data):
+    untimed = last_case(data) | {"size": "9999", "status": "untimed", "wall": [], "cpu": []}
+    data["races"][0]["sizes"].append("9999")
+    data["races"][0]["climbs"][0]["cases"] = [untimed]
+
+
 @pytest.mark.parametrize(
     ("change", "said"),
     [
+        (lose_all_times, "fails now"),
         (lambda data: data["races"][0]["climbs"].pop(), "has gone"),
         (lambda data: data["races"].pop(), "has gone"),
         (lambda data: last_case(data).update(answer=-1), "other answers"),

@@ -107,7 +107,8 @@ def _overall(race: Race, before: Climb, after: Climb, changes: Sequence[Change])
         lost = list(before.timed)[list(before.timed).index(bound.size) :]
     stop, shared = after.ending, before.timed.keys() & after.timed.keys()
     fails_as_before = before.failed and after.failed and shared == before.timed.keys()
-    is_cut_off = after.failed or (stop and stop.size in before.timed and not stop.is_out_of_time)
+    has_lost_times = stop and (stop.size in before.timed or not after.timed)
+    is_cut_off = after.failed or (stop and has_lost_times and not stop.is_out_of_time)
     failure = "fails now" if is_cut_off and not fails_as_before else ""
     if any(_answers_differ(before.timed[size], after.timed[size]) for size in shared):
         failure = failure or "gives other answers"

@@ -164,9 +164,10 @@ def notes(report: Report) -> Iterator[str]:
     """How the solvers compare, how the times were taken, and how much was checked."""
     yield from filter(None, (_speed_ups(report, race) for race in begun(report)))
     climbs = [climb for race in begun(report) for climb in race.climbs]
-    groups = {said: [c for c in climbs if c.method == way] for way, said in _METHODS.items()}
+    timed = [climb for climb in climbs if climb.timed]
+    groups = {said: [c for c in timed if c.method == way] for way, said in _METHODS.items()}
     groups["On several cores at once"] = [c for c in climbs if c.is_parallel]
-    groups["Run only briefly, for comparison"] = [c for c in climbs if c.brief and c.timed]
+    groups["Run only briefly, for comparison"] = [c for c in timed if c.brief]
     groups["Absent, as what they need is not installed"] = [c for c in climbs if c.absent]
     for what, members in groups.items():
         if members:
