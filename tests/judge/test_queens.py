@@ -103,6 +103,12 @@ def test_a_total_that_is_never_reset_gets_a_warning(judged, name):
     assert (mark.status, ["first call" in each for each in mark.warnings]) == ("right", [True])
 
 
+def test_the_status_of_a_void_main_is_no_refusal(judged):
+    text = C.replace("int main(", "void main(").replace('printf("%ld', 'if (count(0)) printf("%ld')
+    mark = judged("queens", "a.c", text.replace("count(0)); }", "count(0)); exit(!count(0)); }"))
+    assert (mark.status, [each for each in mark.warnings if "declines" in each]) == ("right", [])
+
+
 @pytest.mark.skipif(not shutil.which("javac"), reason="needs a Java compiler")
 def test_a_class_that_we_cannot_make_has_not_failed(judged):
     text = f"class Q {{ Q(String s) {{}} {SEARCH} long total(int n) {{ return go(n, 0, 0, 0); }} }}"

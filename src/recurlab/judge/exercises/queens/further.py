@@ -150,7 +150,7 @@ class Further:
         if finding.status == "right" and not (claims.is_empty and n < SIZES[0]):
             self._runs, self._usages[n] = runs, outcome.usage
             return None
-        is_unable = n not in (2, 3) or outcome.status or claims.counts
+        is_unable = n not in (2, 3) or failure_in(outcome, trial.workspace) or claims.counts
         if is_unable and trial.declines(outcome, claims, n):
             return "declined"
         if finding.status == "right":  # for a tiny N it shows no board that we can read
