@@ -12,9 +12,8 @@ unexport PYTHONDONTWRITEBYTECODE
 bench: $(BUILT)
 	$(BIN)/pytest --benchmark $(ARGS)
 
-# Many tests wait for a process, so a third worker keeps two cores busy.
 test: lint
-	$(BIN)/pytest -n 3 --dist worksteal $(ARGS)
+	$(BIN)/pytest -n 2 --dist worksteal $(ARGS)
 
 quick: lint
 	$(BIN)/pytest -n 2 -m "not slow" tests $(ARGS)

@@ -12,7 +12,7 @@ import pytest
 ROOT = Path(__file__).parents[1]
 PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))]
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-IN_LESS_TIME = {("--budget", "3s"): "0.6s", ("--budget", "2s"): "0.3s", ("--seconds", "1"): "0.1"}
+IN_LESS_TIME = {("--budget", "2s"): "0.3s", ("--seconds", "1"): "0.1"}
 
 
 def commands(page):

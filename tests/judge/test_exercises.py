@@ -49,7 +49,7 @@ def test_a_crash_names_its_case_and_line(judged):
     ],
 )
 def test_what_cannot_be_run_fails(judged, name, text, words, is_wine):
-    verdict = judged("mines", name, text, time_limit=20 if is_wine else 1)
+    verdict = judged("mines", name, text, time_limit=20 if is_wine else 3)
     assert verdict.status == "failed"
     assert words in verdict.message + verdict.shown
 

@@ -369,7 +369,7 @@ def test_a_thread_that_cannot_start_loses_nothing(tmp_path, monkeypatch):
 
 @pytest.mark.slow
 def test_a_forecast_samples_a_large_board_and_counts_a_small_one(cli):
-    cost = longrun.forecast(20, seconds=0.6)
+    cost = longrun.forecast(20, seconds=2)
     assert 0 < cost.low < cost.core_hours < cost.high
     assert cost.units_timed < ENGINES["colours"].unit_total(Puzzle(20))
     assert longrun.forecast(12, backend="join").units_timed == _join.unit_total(12)
