@@ -31,17 +31,6 @@ _SQUARES = bench.Problem("squares", [2, 3], reference=lambda n: n * n)
 SCRIPT = """
 from functools import cache
 from multiprocessing import Pool
-from functools import cached_property
-from itertools import pairwise
-from contextlib import closing
-from types import SimpleNamespace
-from recurlab.bench.entrant import Entrant
-from recurlab.bench.lanes import Settings
-from recurlab.bench.problems import inarow as inarow_problem
-from recurlab.bench.problems import queens as queens_problem
-from recurlab.bench.problems.counters import CounterRunner
-from recurlab.bench.runners import Input
-from recurlab.isolate.outcome import StoppedError
 from recurlab import bench
 
 @cache

@@ -89,8 +89,8 @@ def _answers_differ(then: Case, now: Case) -> bool:
         return False
     if then.fingerprint is None or now.fingerprint is None:
         return then.answer != now.answer
-    (old, new), roundings = zip(then.fingerprint, now.fingerprint, strict=True)
-    return bool(abs(new - old) > max(roundings))
+    (old, old_rounding), (new, new_rounding) = then.fingerprint, now.fingerprint
+    return abs(new - old) > max(old_rounding, new_rounding)
 
 
 def _overall(race: Race, before: Climb, after: Climb, changes: Sequence[Change]) -> Overall:

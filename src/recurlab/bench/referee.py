@@ -133,7 +133,7 @@ class Referee:
             self._time_again(lane)
 
     def _time_again(self, lane: Lane) -> None:
-        """It has turned out to remember, so its times so far may be those of its stores."""
+        """It has turned out to need another way of timing, so its times so far may be false."""
         climb, latest = lane.climb, lane.climb.cases[-1]
         latest.wall, latest.cpu = latest.wall[-1:], latest.cpu[-1:]
         climb.set_up = None if lane.runner.timing == "cold" else climb.set_up

@@ -31,11 +31,12 @@ class Run:
         if baseline is not None:
             one_of("--baseline", baseline, record.solvers)
         self.record, self.report = record, tables.Report(record, {}, baseline)
-        for race, climb in ((each, climb) for each in record.races for climb in each.climbs):
+        for race in record.races:
             known = costs.get(race.name, {})
-            its_costs = known.get(climb.solver) or known.get("", {})
-            outlook = Outlook(race, climb, its_costs, record.budget)
-            self.report.outlooks[race.name, climb.solver] = outlook
+            for climb in race.climbs:
+                its_costs = known.get(climb.solver) or known.get("", {})
+                outlook = Outlook(race, climb, its_costs, record.budget)
+                self.report.outlooks[race.name, climb.solver] = outlook
 
     @property
     def ok(self) -> bool:

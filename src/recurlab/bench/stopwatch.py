@@ -136,14 +136,15 @@ class Subject:
                 with suppress(Exception):
                     held[place] = sealed(convert(argument))
         value = None if held.keys() & changed else value
-        return Reading(value, held, changed, _can_return_a_value(self.function))
+        return Reading(value, held, changed, self._can_return_a_value)
 
-
-def _can_return_a_value(function: Any) -> bool:
-    steps = dis.get_instructions(function) if hasattr(function, "__code__") else ()
-    ends = [pair for pair in pairwise(steps) if pair[1].opname.startswith("RETURN")]
-    returned = (before if end.opname == "RETURN_VALUE" else end for before, end in ends)
-    return any("CONST" not in each.opname or each.argval is not None for each in returned)
+    @cached_property
+    def _can_return_a_value(self) -> bool:
+        """Whether its code returns anything but the constant None."""
+        steps = dis.get_instructions(self.function) if hasattr(self.function, "__code__") else ()
+        ends = [pair for pair in pairwise(steps) if pair[1].opname.startswith("RETURN")]
+        returned = (before if end.opname == "RETURN_VALUE" else end for before, end in ends)
+        return any("CONST" not in each.opname or each.argval is not None for each in returned)
 
 
 def saves_work(first: Usage, second: Usage) -> bool:

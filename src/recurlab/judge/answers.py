@@ -97,7 +97,7 @@ class Question(Case):
     def call(self) -> str:
         return self.key.call_text(self.arguments)
 
-    @property
+    @cached_property
     def text(self) -> str:
         return _as_text(self.expected)
 

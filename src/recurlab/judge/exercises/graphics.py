@@ -38,7 +38,8 @@ def for_c(sources: Sequence[Source], workspace: Workspace) -> Build:
         if name.startswith("MLV_"):
             (folder / f"{name}.h").write_text("#include <MLV/MLV_all.h>\n")
     defined = {each.name for source in sources for each in source.outline.functions}
-    stubs = [f"int {each}() {{ return 0; }}\n" for each in words - defined if each[:5] == "draw_"]
+    missing = [word for word in words - defined if word.startswith("draw_")]
+    stubs = [f"int {word}() {{ return 0; }}\n" for word in missing]
     (folder / "draw.c").write_text("".join(stubs), "utf-8")
     files = [folder / "draw.c"] if stubs else []
     files += [STAND_INS / "mlv.c"] if any(word.startswith("MLV_") for word in words) else []

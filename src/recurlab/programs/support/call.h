@@ -38,6 +38,9 @@ static void recurlab_call(int n) {
 }
 
 int main(int argc, char **argv) {
-    while (--argc) puts("\f\f"), recurlab_call(atoi(*++argv));
+    while (*++argv) {
+        puts("\f\f");
+        recurlab_call(atoi(*argv));
+    }
     return 0;
 }
