@@ -1,6 +1,22 @@
 """Python's view of the colour split in colours/."""
 
-from libc.stdint cimport uint32_t, uint64_t
+from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
+
+
+cdef extern from "units.h" nogil:
+    enum: EVEN_ROWS, ODD_ROWS, FAMILIES
+    ctypedef struct Family:
+        int count
+        int *line
+    ctypedef struct Board:
+        Family *family
+    ctypedef struct Ranking:
+        uint16_t *set
+    ctypedef struct Unit:
+        const Board *board
+        Ranking *ranking
+        int *member
+    int share_of(const Unit *unit, int even_rows, int family, int rank)
 
 
 cdef extern from "colours.h" nogil:
@@ -19,11 +35,34 @@ cdef extern from "colours.h" nogil:
     uint32_t colours_unit_total(const Colours *colours)
     uint64_t colours_count_unit(Colours *colours, uint32_t number)
     double colours_unit_work(Colours *colours, uint32_t number)
-    uint64_t colours_count_part(Colours *colours, uint32_t number, const Span *spans)
+    uint64_t colours_count_part(Colours *colours, uint32_t number, const Span *part)
+    const Unit *colours_take_part(Colours *colours, uint32_t number, const Span *part, Span *spans)
 
 
 MAX_N = COLOURS_MAX_N
 UNIT_SCHEME = COLOURS_UNIT_SCHEME
+
+
+cdef fill_spans(Span *spans, part):
+    for family in range(FAMILIES):
+        spans[family] = Span(part[family].start, part[family].stop)
+
+
+cdef described(const Unit *unit, const Span *spans, int family):
+    cdef const Family *lines = &unit.board.family[family]
+    cdef Span span = spans[family], band = spans[EVEN_ROWS]
+    cdef int size = span.end - span.first, place, rank, member
+    sets, shares = bytearray(2 * size), bytearray((band.end - band.first) * size)
+    cdef uint16_t *set_at = <uint16_t *><char *>sets
+    cdef uint8_t *share_at = shares
+    for place in range(size):
+        rank = unit.member[span.first + place] if family == EVEN_ROWS else span.first + place
+        set_at[place] = unit.ranking[family].set[rank]
+        for member in range(band.end - band.first if family != EVEN_ROWS else 0):
+            share_at[member * size + place] = share_of(
+                unit, unit.member[band.first + member], family, rank
+            )
+    return [lines.line[place] for place in range(lines.count)], sets, shares
 
 
 cdef class Counter:
@@ -66,11 +105,17 @@ cdef class Counter:
     def count_part(self, uint32_t number, part):
         cdef Span spans[4]
         cdef uint64_t found
-        for family in range(4):
-            spans[family] = Span(part[family].start, part[family].stop)
+        fill_spans(spans, part)
         with nogil:
             found = colours_count_part(self.colours, number, spans)
         return self.finished(found)
+
+    def describe_part(self, uint32_t number, part):
+        cdef Span wanted[4]
+        cdef Span spans[4]
+        fill_spans(wanted, part)
+        cdef const Unit *unit = colours_take_part(self.colours, number, wanted, spans)
+        return [described(unit, spans, family) for family in range(FAMILIES)] if unit else []
 
     def work(self, uint32_t number):
         return colours_unit_work(self.colours, number)

@@ -34,24 +34,6 @@ cdef extern from "../cpu.h":
     const char *isa_name(int isa)
 
 
-cdef extern from "units.h" nogil:
-    ctypedef struct Words:
-        int first, last
-    ctypedef struct Half:
-        uint32_t columns
-        Words below
-        int tie_count
-        int ties[2]
-    ctypedef struct Unit:
-        Half top, bottom
-        bint centre_queen
-        int weight
-    ctypedef struct Units:
-        pass
-    Units units_of(int n, const JoinPuzzle *puzzle)
-    Unit unit_numbered(const Units *units, uint32_t number)
-
-
 MAX_N = JOIN_MAX_N
 UNIT_SCHEME = JOIN_UNIT_SCHEME
 COMPILER = " ".join(COMPILER_NAME.decode().split()[:2])
@@ -85,25 +67,6 @@ def unit_columns(int n, uint32_t number):
     cdef uint32_t top, bottom
     join_unit_columns(n, number, &top, &bottom)
     return top, bottom
-
-
-def described_halves(int n, uint32_t first, uint32_t end):
-    cdef Units units = units_of(n, NULL)
-    cdef Unit unit
-    cdef Half half
-    table = array("i", bytes(4 * 14 * (end - first)))
-    cdef int[::1] cells = table
-    cdef size_t at = 0
-    for number in range(first, end):
-        unit = unit_numbered(&units, number)
-        for side in range(2):
-            half = unit.bottom if side else unit.top
-            cells[at], cells[at + 1], cells[at + 2] = unit.weight, unit.centre_queen, half.columns
-            cells[at + 3], cells[at + 4] = half.below.first, half.below.last
-            for tie in range(2):
-                cells[at + 5 + tie] = half.ties[tie] if tie < half.tie_count else -1
-            at += 7
-    return table
 
 
 cdef class Counter:

@@ -2,10 +2,11 @@
 // fake_cupy.py sends it orders as 64-bit words, and each order gets one word in reply.
 #include <sanitizer/asan_interface.h>
 
-#include <tuple>
-
 #include "cuda.h"
 #include "kernels.cu"
+
+// A launch says how much of this its blocks may use.
+Slice block_memory[256 * 1024 / sizeof(Slice)];
 
 enum Order { ALLOCATE, RELEASE, ALLOW, FORBID, WRITE, READ, LAUNCH };
 
@@ -15,13 +16,15 @@ static u64 next_word() {
     return word;
 }
 
-template <class... Arguments> static void launch(void (*function)(Arguments...)) {
-    static_assert(((sizeof(Arguments) == 8) && ...), "every argument must have 64 bits");
-    u64 columns = next_word(), rows = next_word(), threads = next_word();
-    if (next_word() != sizeof...(Arguments)) emulator::fail("wrong number of arguments", 0);
-    std::tuple<Arguments...> arguments{(Arguments)next_word()...};
-    emulator::kernel = [&] { std::apply(function, arguments); };
-    emulator::run_grid(columns, rows, threads);
+template <class Struct> static void launch(void (*function)(Struct)) {
+    u64 blocks = next_word(), threads = next_word(), shared_bytes = next_word();
+    if (8 * next_word() != sizeof(Struct)) emulator::fail("the struct has another size", 0);
+    Struct argument;
+    if (fread(&argument, sizeof argument, 1, stdin) != 1) _Exit(0);
+    ASAN_POISON_MEMORY_REGION(block_memory, sizeof block_memory);
+    ASAN_UNPOISON_MEMORY_REGION(block_memory, shared_bytes);
+    emulator::kernel = [&] { function(argument); };
+    emulator::run_grid(blocks, threads, [&] { memset(block_memory, 0xa5, shared_bytes); });
 }
 
 template <class... Functions> static void launch_numbered(u64 number, Functions... functions) {

@@ -21,38 +21,38 @@
 #define __shared__ static __attribute__((section("shared_memory")))
 #define UNCHECKED __attribute__((no_sanitize("address", "undefined"), noinline))
 #define __popc __builtin_popcount
-#define __popcll __builtin_popcountll
+#define __ldg(at) (*(at))
+#define __ldcg(at) (*(at))
+#define __stcg(at, x) (*(at) = (x))
 #define __ffs __builtin_ffs
 
 using std::max;
 using std::min;
-struct alignas(16) uint4 { unsigned x, y, z, w; };
-static struct { unsigned x, y; } threadIdx, blockIdx;
+static struct { unsigned x; } threadIdx, blockIdx, blockDim;
 extern unsigned long long __start_shared_memory[], __stop_shared_memory[];
 
 namespace emulator {
 
-const unsigned MOST_THREADS = 256;
+const unsigned MOST_THREADS = 1024;
 
 struct Barrier { unsigned waiting, round, line; };
 
 // What the lanes of a warp offered at a vote. A fast lane may reach the next vote before a slow
 // one has read this, so two of them take turns.
-struct Vote { unsigned offers[32], ballot, sum, any_bits, largest; };
+struct Vote { unsigned long long offers[32]; unsigned ballot, sum, largest; };
 
 struct Thread {
     void *resume[5];
     Barrier *barrier;
     unsigned round;
     bool is_done;
-    alignas(16) char stack[1 << 16];
+    alignas(16) char stack[1 << 15];
 };
 
 static Thread threads[MOST_THREADS];
 static Barrier block_barrier, warp_barriers[MOST_THREADS / 32];
 static Vote votes[MOST_THREADS / 32][2];
 static void *scheduler[5];
-static unsigned block_size;
 static std::function<void()> kernel;
 static std::minstd_rand chance;
 
@@ -75,14 +75,14 @@ UNCHECKED static void meet(Barrier &barrier, unsigned size, unsigned line) {
     switch_to(thread.resume, scheduler);
 }
 
-UNCHECKED static const Vote &vote(unsigned lanes, unsigned offer, unsigned line) {
+UNCHECKED static const Vote &vote(unsigned lanes, unsigned long long offer, unsigned line) {
     if (lanes != 0xffffffff) fail("only whole warps can vote here", line);
     Barrier &barrier = warp_barriers[threadIdx.x / 32];
     Vote &vote = votes[threadIdx.x / 32][barrier.round % 2];
-    if (!barrier.waiting) vote.ballot = vote.sum = vote.any_bits = vote.largest = 0;
+    if (!barrier.waiting) vote.ballot = vote.sum = vote.largest = 0;
     vote.offers[threadIdx.x % 32] = offer;
     vote.ballot |= (offer != 0) << threadIdx.x % 32;
-    vote.sum += offer, vote.any_bits |= offer;
+    vote.sum += offer;
     if (offer > vote.largest) vote.largest = offer;
     meet(barrier, 32, line);
     return vote;
@@ -126,25 +126,26 @@ UNCHECKED static void run_block() {
     unsigned long long rubbish = chance() * 0x9e3779b97f4a7c15;
     for (volatile auto *word = __start_shared_memory; word < __stop_shared_memory; word++)
         *word = rubbish;
-    for (unsigned i = 0; i < block_size; i++) threads[i].is_done = false, threads[i].barrier = 0;
+    for (unsigned i = 0; i < blockDim.x; i++) threads[i].is_done = false, threads[i].barrier = 0;
     for (unsigned steps = 1; steps;) {
-        unsigned warps = block_size / 32, shuffle = chance() % warps;
+        unsigned warps = blockDim.x / 32, shuffle = chance() % warps;
         steps = 0;
-        for (unsigned warp = 0; warp < warps; warp++) steps += run_warp(warp ^ shuffle);
+        for (unsigned warp = 0; warp < warps; warp++) steps += run_warp((warp + shuffle) % warps);
     }
-    for (unsigned i = 0; i < block_size; i++)
+    for (unsigned i = 0; i < blockDim.x; i++)
         if (!threads[i].is_done) fail("a thread waits for ever", threads[i].barrier->line);
 }
 
-static void run_grid(unsigned columns, unsigned rows, unsigned size) {
-    if (!columns || !rows || rows > 65535) fail("a card would refuse this grid", 0);
-    if (size != 128 && size != 256) fail("a block must have 128 or 256 threads here", 0);
-    std::vector<unsigned> order(columns * rows);
+static void run_grid(unsigned blocks, unsigned size, std::function<void()> before_block) {
+    if (!blocks) fail("a card would refuse this grid", 0);
+    if (!size || size % 32 || size > MOST_THREADS) fail("a block must have whole warps here", 0);
+    std::vector<unsigned> order(blocks);
     std::iota(order.begin(), order.end(), 0);
     std::shuffle(order.begin(), order.end(), chance);
-    block_size = size;
+    blockDim.x = size;
     for (unsigned block : order) {
-        blockIdx = {block % columns, block / columns};
+        blockIdx.x = block;
+        before_block();
         run_block();
     }
 }
@@ -152,26 +153,32 @@ static void run_grid(unsigned columns, unsigned rows, unsigned size) {
 }  // namespace emulator
 
 #define VOTE(lanes, offer) emulator::vote(lanes, offer, __LINE__)
-#define __syncthreads() emulator::meet(emulator::block_barrier, emulator::block_size, __LINE__)
+#define __syncthreads() emulator::meet(emulator::block_barrier, blockDim.x, __LINE__)
 #define __syncwarp() VOTE(0xffffffff, 0)
 #define __ballot_sync(lanes, p) (+VOTE(lanes, p).ballot)
-#define __any_sync(lanes, p) (VOTE(lanes, p).ballot != 0)
-#define __shfl_sync(lanes, x, from) (+VOTE(lanes, x).offers[from])
-#define __shfl_xor_sync(lanes, own, bits) __shfl_sync(lanes, own, threadIdx.x % 32 ^ (bits))
+#define __shfl_sync(lanes, x, ...) VOTE(lanes, x).offers[source_thread(__VA_ARGS__)]
+#define __shfl_xor_sync(lanes, own, bits) __shfl_sync(lanes, own, threadIdx.x ^ (bits))
 #define __reduce_add_sync(lanes, x) (+VOTE(lanes, x).sum)
-#define __reduce_or_sync(lanes, x) (+VOTE(lanes, x).any_bits)
 #define __reduce_max_sync(lanes, x) (+VOTE(lanes, x).largest)
 
+// A shuffle stays within each `width` threads.
+static unsigned source_thread(unsigned from, unsigned width = 32) {
+    return threadIdx.x % 32 / width * width + from % width;
+}
+
 template <class T> static T atomicAdd(T *at, T x) { return (*at += x) - x; }
-static void atomicOr(unsigned *at, unsigned x) { *at |= x; }
-static void atomicMax(unsigned *at, unsigned x) { *at = max(*at, x); }
+
+// Each look at this clock takes a tick.
+static unsigned long long clock64() {
+    static unsigned long long ticks;
+    return ticks++;
+}
+
+static unsigned __dp4a(unsigned a, unsigned b, unsigned sum) {
+    for (int shift = 0; shift < 32; shift += 8) sum += (a >> shift & 255) * (b >> shift & 255);
+    return sum;
+}
 
 static unsigned __funnelshift_r(unsigned low, unsigned high, unsigned by) {
     return ((unsigned long long)high << 32 | low) >> by % 32;
-}
-
-static unsigned __float_as_uint(float number) {
-    unsigned bits;
-    memcpy(&bits, &number, sizeof bits);
-    return bits;
 }

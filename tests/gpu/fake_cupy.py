@@ -1,7 +1,6 @@
 """The few calls of CuPy that the engine makes, served by card.cpp in place of a card."""
 
 import ctypes
-import re
 import struct
 import subprocess
 import threading
@@ -12,21 +11,21 @@ from importlib.machinery import ModuleSpec
 from pathlib import Path
 from types import SimpleNamespace
 
-import numpy as np
-
 from recurlab.queens.engine.gpu import device
 
 ALLOCATE, RELEASE, ALLOW, FORBID, WRITE, READ, LAUNCH = range(7)
 TO_CARD, FROM_CARD = 1, 2
-KERNELS = re.findall(r"^KERNEL .*\n(\w+)\(", device.source(), re.MULTILINE)
+WIDE, NARROW = 232_448, 101_376  # the shared memory of an H100, and of an RTX card
 
 
 class Emulator:
-    def __init__(self, folder, source):
+    def __init__(self, folder, source, slices):
+        self.options = device.options(slices)
+        source = source.replace("extern __shared__", "extern")  # card.cpp has that one
         (folder / "kernels.cu").write_text(source, "utf-8")
         checks = "-fsanitize=address,undefined", "-fno-sanitize-recover=all"
         options = *checks, "-fsanitize-sections=shared_memory", "-fno-strict-aliasing", "-O1", "-g1"
-        given = *device.OPTIONS, f"-DKERNELS={','.join(KERNELS)}", f"-I{folder}"
+        given = *self.options, f"-DKERNELS={','.join(device.KERNELS)}", f"-I{folder}"
         program = Path(__file__).with_name("card.cpp")
         subprocess.run(["g++", *options, *given, program, "-o", folder / "card"], check=True)
         settings = {"ASAN_OPTIONS": "detect_stack_use_after_return=0:quarantine_size_mb=16"}
@@ -55,6 +54,7 @@ class FakeCard:
     name: str = "Emulated"
     capability: tuple = (9, 0)
     free: int = 2**28
+    shared: int = WIDE
     launches: int = 0
     is_busy: bool = False
 
@@ -82,6 +82,7 @@ class FakeCupy:
             getDeviceProperties=self._properties,
             memGetInfo=lambda: (self._own.card.free, 2**40),
             memcpyAsync=self._copy,
+            memsetAsync=self._fill,
             memcpyHostToDevice=TO_CARD,
             memcpyDeviceToHost=FROM_CARD,
         )
@@ -94,9 +95,9 @@ class FakeCupy:
         )
 
     def RawModule(self, code, options):
-        assert (code, options) == (device.source(), device.OPTIONS)
+        assert (code, options) == (device.source(), self.emulator.options)
         assert self._own.card.capability >= (8, 0)
-        return SimpleNamespace(compile=lambda: None, get_function=self._kernel)
+        return SimpleNamespace(get_function=lambda name: _Kernel(self, name))
 
     def _use(self, number):
         if self.cards[number].is_busy:
@@ -109,6 +110,8 @@ class FakeCupy:
             "name": card.name.encode(),
             "major": card.capability[0],
             "minor": card.capability[1],
+            "multiProcessorCount": 2,
+            "sharedMemPerBlockOptin": card.shared,
         }
 
     def _copy(self, target, origin, size, direction, stream):
@@ -118,16 +121,29 @@ class FakeCupy:
         else:  # it arrives only once the host waits for it
             stream.arriving.append((target, self.emulator.ask(READ, origin, size, wanted=size)[0]))
 
-    def _kernel(self, name):
-        def launch(blocks, threads, arguments):
-            assert self._own.stream.card is self._own.card
-            assert all(type(argument) is np.uint64 for argument in arguments)
-            self.launched[name] += 1
-            self._own.card.launches += 1
-            grid = *(*blocks, 1)[:2], *threads
-            self.emulator.ask(LAUNCH, KERNELS.index(name), *grid, len(arguments), *arguments)
+    def _fill(self, target, byte, size, stream):
+        assert stream.card is self._own.card
+        self.emulator.ask(WRITE, target, size, sent=bytes([byte]) * size)
 
-        return launch
+    def launch(self, name, *shape, argument):
+        assert self._own.stream.card is self._own.card
+        self.launched[name] += 1
+        self._own.card.launches += 1
+        words = argument["words"].ravel().tolist()
+        self.emulator.ask(LAUNCH, device.KERNELS.index(name), *shape, len(words), *words)
+
+
+@dataclass
+class _Kernel:
+    cupy: FakeCupy
+    name: str
+    shared_size_bytes: int = 1024
+    max_dynamic_shared_size_bytes: int = 48 * 1024
+
+    def __call__(self, blocks, threads, arguments, shared_mem):
+        assert shared_mem <= self.max_dynamic_shared_size_bytes
+        [argument] = arguments
+        self.cupy.launch(self.name, *blocks, *threads, shared_mem, argument=argument)
 
 
 class _Memory:

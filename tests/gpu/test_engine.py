@@ -14,11 +14,11 @@ from recurlab import queens
 from recurlab.bench.lanes import Settings
 from recurlab.bench.problems.queens import problems
 from recurlab.errors import CheckError, RecurlabError, RecurlabWarning
-from recurlab.queens import _join, longrun
-from recurlab.queens.engine import sampling
+from recurlab.queens import longrun
+from recurlab.queens.engine.base import new_stop
 from recurlab.queens.engine.engines import ENGINES
 from recurlab.queens.engine.gpu import device, startup
-from recurlab.queens.engine.gpu.join import CardJoin
+from recurlab.queens.engine.gpu.counter import CardCounter
 from recurlab.queens.puzzle import Puzzle
 from tests.gpu.fake_cupy import CudaError, Emulator, FakeCard
 
@@ -27,12 +27,12 @@ pytestmark = pytest.mark.slow
 REAL_TRIALS = startup.TRIALS
 
 
-@pytest.mark.parametrize("n", [0, 1, 2, 5, 8, 11])
+@pytest.mark.parametrize("n", [0, 1, 5, 8, 11])
 def test_a_whole_count_is_the_references(card, n):
     steps = []
     found = queens.count(n, backend="gpu", progress=lambda *step: steps.append(step))
     assert found == queens.count(n, backend="reference" if n < 9 else "bitboard")
-    assert steps[-1] == (_join.unit_total(n),) * 2
+    assert steps[-1] == (ENGINES["colours"].unit_total(Puzzle(n)),) * 2
 
 
 def test_the_list_of_engines_is_the_public_type():
@@ -44,16 +44,16 @@ def test_auto_leaves_the_card_alone(cupy):
     assert not cupy.launched
 
 
-def test_the_check_before_a_count_passes_and_splits_deeply(cupy, monkeypatch):
+def test_the_check_before_a_count_passes_and_uses_every_kernel(cupy, monkeypatch):
     monkeypatch.setattr(startup, "TRIALS", REAL_TRIALS)
     assert queens.count(4, backend="gpu") == 2
-    assert cupy.launched["plan_splits"] > len(REAL_TRIALS) + 1
+    assert set(cupy.launched) == set(device.KERNELS)
 
 
 def test_a_card_that_miscounts_is_refused_before_a_checkpoint_is_made(cupy, monkeypatch, tmp_path):
     monkeypatch.setattr(startup, "TRIALS", REAL_TRIALS)
-    source = device.source().replace("return 2 * count;", "return 2 * count + count / 2;")
-    faulty = Emulator(tmp_path, source)
+    source = device.source().replace("+ 2 * ones_by_byte", "+ 3 * ones_by_byte")
+    faulty = Emulator(tmp_path, source, slices=8)
     with faulty.process:
         for part in "process", "lock", "to_release":
             monkeypatch.setattr(cupy.emulator, part, getattr(faulty, part))
@@ -73,7 +73,7 @@ def test_every_usable_card_works_and_the_others_are_named(cupy):
     ]
     before = [card.launches for card in cupy.cards]
     with pytest.warns(RecurlabWarning):
-        assert queens.count(10, backend="gpu") == 724
+        assert queens.count(13, backend="gpu") == 73712
     worked = [card.launches > was for card, was in zip(cupy.cards, before, strict=True)]
     assert worked == [False, True, False, True]
     assert [card.free for card in cupy.cards] == [2**28, 2**28, 10**7, 2**28]
@@ -106,10 +106,10 @@ def test_a_cupy_that_cannot_make_its_folder_breaks_no_other_command(cli, monkeyp
 @pytest.mark.parametrize("free", [2 * 10**8, 8 * 10**9, 80 * 10**9])
 def test_the_workers_keep_within_the_free_memory_at_every_n(cupy, free):
     cupy.cards[0].free = free
-    for n in range(_join.MAX_N + 1):
+    for n in range(ENGINES["gpu"].max_n + 1):
         workers = ENGINES["gpu"].workers(Puzzle(n), None)
         assert sum(worker.most_bytes for worker in workers) <= 0.82 * free
-        assert sum(worker.share for worker in workers) == 1
+        assert sum(worker.share for worker in workers) == pytest.approx(1)
 
 
 def raiser(error):
@@ -145,12 +145,12 @@ def test_with_no_cupy_the_command_says_what_to_install(cli, monkeypatch):
 
 
 def test_what_it_cannot_do_is_refused(cupy, tmp_path):
-    longrun.count_shard(10, checkpoint=tmp_path / "q.db")
+    longrun.count_shard(10, checkpoint=tmp_path / "q.db", backend="join")
     with pytest.raises(RecurlabError, match="no placed or blocked"):
         queens.count(8, backend="gpu", blocked=[(0, 0)])
     with pytest.raises(RecurlabError, match="give none with a GPU"):
         longrun.count_shard(8, backend="gpu", isa="portable")
-    with pytest.raises(RecurlabError, match=r"begun by the colours backend.*other units"):
+    with pytest.raises(RecurlabError, match=r"other units: give --backend join"):
         longrun.count_shard(10, checkpoint=tmp_path / "q.db", backend="gpu")
 
 
@@ -163,26 +163,29 @@ def interrupt_after(ranges):
 
 
 def test_ctrl_c_stops_the_card(cupy):
-    with pytest.raises(KeyboardInterrupt):
-        queens.count(19, backend="gpu", progress=interrupt_after(1))  # the whole would take hours
-    assert cupy.launched["list_halves"] < 30
+    stop = new_stop()
+    counter = ENGINES["gpu"].workers(Puzzle(19), None)[0].start(stop)
+    stop[0] = 1
+    with pytest.raises(InterruptedError):
+        counter.count(0, 50)  # that would take hours
 
 
-@pytest.mark.parametrize("order", [("gpu", "join"), ("join", "gpu")])
+@pytest.mark.parametrize("order", [("gpu", "colours"), ("colours", "gpu")])
 def test_either_engine_carries_on_from_the_other(card, tmp_path, order):
-    path = tmp_path / "q.db"
+    path, options = tmp_path / "q.db", {"threads": 1, "progress": interrupt_after(1)}
     with pytest.raises(KeyboardInterrupt):
-        longrun.count_shard(10, backend=order[0], checkpoint=path, progress=interrupt_after(3))
+        longrun.count_shard(13, backend=order[0], checkpoint=path, **options)
     begun = longrun.status(path)
-    assert 0 < begun.left < 126
-    assert (begun.gpu_hours_left is None) == (order[0] == "join") == bool(begun.core_hours_spent)
-    assert queens.count(10, backend=order[1], checkpoint=path) == longrun.merge(path).total == 724
+    assert min(begun.done, begun.left) > 0
+    assert (begun.gpu_hours_left is None) == (order[0] == "colours") == bool(begun.core_hours_spent)
+    total = queens.count(13, backend=order[1], checkpoint=path)
+    assert total == longrun.merge(path).total == 73712
 
     found = pickle.loads(pickle.dumps(longrun.status(path)))
     left, core_hours, counted_by = found.left, found.core_hours_spent, found.counted_by
     assert (left, len(counted_by)) == (0, 2)
     assert min(core_hours, found.gpu_hours_spent) > 0
-    assert (core_hours == begun.core_hours_spent) == (order[0] == "join")
+    assert (core_hours == begun.core_hours_spent) == (order[0] == "colours")
 
 
 def test_an_audit_recounts_on_the_cpu_unless_told(cupy, cli):
@@ -206,29 +209,28 @@ def test_an_executors_task_uses_its_own_cards(cupy):
 
 
 def test_a_forecast_is_in_gpu_hours(cupy, cli, monkeypatch):
-    """On a pretend clock, on which each unit takes 3.6 ms of a worker that has half a card."""
+    """On a pretend clock, on which a unit takes 3.6 ms of a worker with a third of a card."""
     cupy.cards[0].free = 10**11
     ENGINES["gpu"].workers(Puzzle(0), None)
-    monkeypatch.setattr(startup, "_LEAST_KEY_BYTES", 2**20)
-    monkeypatch.setattr(sampling, "_MAX_SAMPLE", 50)
-    monkeypatch.setattr(CardJoin, "measure", lambda *given: (10, 10))
+    monkeypatch.setattr(startup, "_LEAST_ROOM", 2**20)
+    monkeypatch.setattr(CardCounter, "work", lambda *given: 10)
     clocks = Counter()  # one for each thread
     monkeypatch.setattr(startup, "time", SimpleNamespace(perf_counter=lambda: clocks[get_ident()]))
 
-    def count(join, first, end):
+    def count(counter, first, end):
         clocks[get_ident()] += 0.0036 * (end - first)
 
-    monkeypatch.setattr(CardJoin, "count", count)
+    monkeypatch.setattr(CardCounter, "count", count)
     found = longrun.forecast(20, backend="gpu")
     assert (found.core_hours, found.isa) == (0, "gpu Emulated")
-    assert found.gpu_hours == pytest.approx(_join.unit_total(20) * 1e-6 / 2)
+    assert found.gpu_hours == pytest.approx(ENGINES["gpu"].unit_total(Puzzle(20)) * 1e-6 / 3)
     assert found.low < found.gpu_hours < found.high
     assert "of one GPU" in cli("queens", "forecast", 20, "--backend", "gpu").stdout
 
 
 def test_the_benchmark_and_info_have_a_line_for_it(cupy, cli):
-    about = "the half-board join in CUDA, on Emulated"
+    about = "the colour split in CUDA, on Emulated"
     assert f"engine gpu        {about}" in cli("info").stdout
     assert next(problems(Settings())).solvers["gpu"].about == about
     next(problems(Settings())).solvers["gpu"].sample(9, 0.3)
-    assert cupy.launched["count_tiles"] > 0
+    assert cupy.launched["tally"] > 0

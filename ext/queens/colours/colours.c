@@ -57,12 +57,17 @@ double colours_unit_work(Colours *colours, uint32_t number) {
 
 uint64_t colours_count_part(Colours *colours, uint32_t number, const Span part[FAMILIES]) {
     Span spans[FAMILIES];
+    return colours_take_part(colours, number, part, spans) ? colours->kernel(colours, spans) : 0;
+}
+
+const Unit *colours_take_part(Colours *colours, uint32_t number, const Span part[FAMILIES],
+                              Span spans[FAMILIES]) {
     take_unit(colours, number, spans);
     for (int family = 0; family < FAMILIES; family++) {
         Span *span = &spans[family];
         if (span->first < part[family].first) span->first = part[family].first;
         if (span->end > part[family].end) span->end = part[family].end;
-        if (span->first >= span->end) return 0;
+        if (span->first >= span->end) return NULL;
     }
-    return colours->kernel(colours, spans);
+    return &colours->unit;
 }

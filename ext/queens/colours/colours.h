@@ -59,6 +59,11 @@ double colours_unit_work(Colours *colours, uint32_t number);
 
 /* A part of a unit: some members of its band, and some ranks of its odd rows, even columns and odd
  * columns. units.h explains those. What lies outside the unit is left out. */
-uint64_t colours_count_part(Colours *colours, uint32_t number, const Span spans[4]);
+uint64_t colours_count_part(Colours *colours, uint32_t number, const Span part[4]);
+
+/* For the GPU, which does its own counting: the unit, and the `spans` that a part has of it.
+ * NULL if it has nothing. */
+const struct Unit *colours_take_part(Colours *colours, uint32_t number, const Span part[4],
+                                     Span spans[4]);
 
 #endif

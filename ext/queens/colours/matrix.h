@@ -26,24 +26,21 @@ APART void turn(Matrix from, Matrix to, int member) {
             }
 }
 
-/* The matrix lies as the white one does. Along a row, the weight changes only at the first tie,
- * and the weight before it says what the weight after it is. */
+/* The matrix lies as the white one does. Most rows have the weights of the row before. */
 APART void weigh(const Piece *piece, Matrix matrix, int member, int odd_rows) {
-    int rank = rank_of(piece, member), first = piece->spans[ODD_COLUMNS].first;
-    int tie = first_tie(piece->unit, rank, ODD_COLUMNS) - first;
-    int end = sets_allowed(piece->unit, rank, ODD_COLUMNS) - first;
+    const Unit *unit = piece->unit;
+    int rank = rank_of(piece, member);
+    Span down = piece->spans[EVEN_COLUMNS], across = piece->spans[ODD_COLUMNS];
     Tile tiles[MAX_SETS / TILE + 1];
-    uint16_t *weights = (uint16_t *)tiles;
-    for (int y = 0, known = -1; y < length(piece->spans[EVEN_COLUMNS]); y++) {
-        int ranks[FAMILIES] = {rank, odd_rows, piece->spans[EVEN_COLUMNS].first + y, 0};
-        int before = weight_in(piece, ranks);
-        if (before != known) {
-            ranks[ODD_COLUMNS] = first + tie;
-            int after = weight_in(piece, ranks);
-            for (int x = 0; x < matrix.stride; x++)
-                weights[x] = (uint16_t)(x < tie ? before : x < end ? after : 0);
-            known = before;
-        }
+    uint16_t *weights = (uint16_t *)tiles, shares[MAX_SETS + TILE];
+    for (int x = 0; x < matrix.stride; x++)
+        shares[x] = x < length(across) ? share_of(unit, rank, ODD_COLUMNS, across.first + x) : 0;
+    int of_rows = share_of(unit, rank, ODD_ROWS, odd_rows);
+    for (int y = 0, known = -1; y < length(down); y++) {
+        int share = share_of(unit, rank, EVEN_COLUMNS, down.first + y);
+        for (int x = 0; share != known && x < matrix.stride; x++)
+            weights[x] = (uint16_t)(of_rows * (share < shares[x] ? share : shares[x]));
+        known = share;
         Tile *counts = (Tile *)row_of(matrix, member, y);
         for (int x = 0; x < matrix.stride / TILE; x++) counts[x] *= tiles[x];
     }
@@ -56,7 +53,7 @@ APART uint64_t sum_of_products(const uint16_t *a, const uint16_t *b, size_t size
 }
 
 KERNEL uint64_t count_state_slowly(const Piece *piece, const int ranks[FAMILIES]) {
-    uint64_t product = (uint64_t)weight_in(piece, ranks);
+    uint64_t product = (uint64_t)weight_of(piece->unit, ranks);
     for (int colour = 0; colour < 2 && product; colour++) {
         Quarter quarters[2];
         Set cells[2];

@@ -40,10 +40,3 @@ INLINE Set set_of(const Piece *piece, int colour, int family, int rank) {
 INLINE Quarter quarter_in(const Piece *piece, int colour, int rows, int rank) {
     return quarter_of(piece->unit->board, colour, rows, set_of(piece, WHITE, rows, rank));
 }
-
-/* A piece is a whole rectangle of states, so some of them are not allowed. */
-KERNEL int weight_in(const Piece *piece, const int ranks[FAMILIES]) {
-    for (int family = ODD_ROWS; family < FAMILIES; family++)
-        if (ranks[family] >= sets_allowed(piece->unit, ranks[EVEN_ROWS], family)) return 0;
-    return weight_of(piece->unit, ranks);
-}

@@ -61,26 +61,30 @@ int sets_allowed(const Unit *unit, int even_rows, int family) {
     return even_rows + 1 + unit->twins;
 }
 
-int first_tie(const Unit *unit, int even_rows, int family) {
-    return is_outranked(unit->board, family) ? even_rows : unit->ranking[family].count;
+static int images_of(const Unit *unit, int family, int rank) {
+    Set set = unit->ranking[family].set[rank];
+    return set == mirrored(&unit->board->family[family], set) ? 1 : 2;
 }
 
 /* For even N a state stands for 8, shared among its images that are allowed too. With one tie
  * those have 4 each, and with three ties 2 each. With two ties they have 4, 2 and 2. */
-int weight_of(const Unit *unit, const int ranks[FAMILIES]) {
+int share_of(const Unit *unit, int even_rows, int family, int rank) {
     const Board *board = unit->board;
-    int top = ranks[EVEN_ROWS];
+    if (rank >= sets_allowed(unit, even_rows, family)) return 0;
     if (!board->empty || !board->n) return 1;
-    if (is_even(board)) {
-        bool columns_tie = ranks[EVEN_COLUMNS] >= top || ranks[ODD_COLUMNS] >= top;
-        return 8 >> (ranks[ODD_ROWS] >= top) >> columns_tie;
-    }
-    int weight = ranks[EVEN_COLUMNS] == top ? 1 : 2;
-    for (int family = EVEN_ROWS; family < FAMILIES; family += 2) {
-        Set set = unit->ranking[family].set[ranks[family]];
-        if (set != mirrored(&board->family[family], set)) weight *= 2;
-    }
-    return weight;
+    int unless_tied = rank < even_rows ? 2 : 1;
+    if (is_even(board)) return family == ODD_ROWS ? 2 * unless_tied : unless_tied;
+    if (family == ODD_ROWS) return images_of(unit, EVEN_ROWS, even_rows);
+    if (family == EVEN_COLUMNS) return unless_tied * images_of(unit, EVEN_COLUMNS, rank);
+    return 4; /* so that the even columns decide */
+}
+
+int weight_of(const Unit *unit, const int ranks[FAMILIES]) {
+    int share[FAMILIES];
+    for (int family = ODD_ROWS; family < FAMILIES; family++)
+        share[family] = share_of(unit, ranks[EVEN_ROWS], family, ranks[family]);
+    int columns = share[EVEN_COLUMNS] < share[ODD_COLUMNS] ? EVEN_COLUMNS : ODD_COLUMNS;
+    return share[ODD_ROWS] * share[columns];
 }
 
 /* Go through the units in order until `place`, and return how many came before it. */

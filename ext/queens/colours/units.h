@@ -23,7 +23,7 @@ enum { MAX_BAND = 16 };
 
 typedef struct { int count; Set set[MAX_SETS]; } Ranking;
 
-typedef struct {
+typedef struct Unit {
     const Board *board;
     Balance balance;
     bool twins;
@@ -39,10 +39,9 @@ void unit_numbered(const Board *board, uint32_t number, uint32_t total, Unit *un
 /* How many of a family's sets may go with the even rows of that rank. */
 int sets_allowed(const Unit *unit, int even_rows, int family);
 
-/* The first of those that ties with the even rows. */
-int first_tie(const Unit *unit, int even_rows, int family);
-
-/* How many states an allowed one stands for: 1, 2, 4 or 8. */
+/* How many states this one stands for: 1, 2, 4 or 8, or 0 if it is not allowed. That is the share
+ * of its odd rows, times the lesser share of its two sets of columns. */
 int weight_of(const Unit *unit, const int ranks[FAMILIES]);
+int share_of(const Unit *unit, int even_rows, int family, int rank);
 
 #endif

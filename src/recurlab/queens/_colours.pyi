@@ -20,5 +20,11 @@ class Counter:
     def count_part(self, number: int, part: Sequence[range]) -> int:
         """Some members of a unit's band, with some ranks of each of the other three families."""
 
+    def describe_part(
+        self, number: int, part: Sequence[range]
+    ) -> list[tuple[list[int], bytearray, bytearray]]:
+        """For each family: its lines, the white queens' sets of them in 16 bits each, and each
+        set's share for each member of the band. It is empty if the part has no state."""
+
     def work(self, number: int) -> float:
         """A number that grows about as the unit's time does."""

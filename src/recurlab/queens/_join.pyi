@@ -13,10 +13,6 @@ def unit_total(n: int, puzzle: Remainder | None = None) -> int: ...
 def unit_columns(n: int, number: int) -> tuple[int, int]:
     """The columns of a unit's top and bottom, as masks."""
 
-def described_halves(n: int, first: int, end: int) -> array[int]:
-    """Seven numbers for each unit's top, then for its bottom, as in units.h: the unit's weight and
-    centre queen, the half's columns, its first and last word, and two ties, where -1 is none."""
-
 class Counter:
     """One thread's tables. Once stop[0] is set, counting raises InterruptedError."""
 

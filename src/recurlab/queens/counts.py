@@ -29,7 +29,7 @@ def count(
     backends use every core unless `threads` says otherwise, and call `progress(done, total)`
     as they go. They can keep their work in a `checkpoint` file, carry on from one, and run
     on a concurrent.futures `executor`; `threads` is then how many workers to keep busy.
-    The backend "gpu" is the join on every NVIDIA card, whatever `threads` says.
+    The backend "gpu" is the colour split on every NVIDIA card, whatever `threads` says.
 
     >>> count(8), count(8, placed=[(0, 0)])
     (92, 4)

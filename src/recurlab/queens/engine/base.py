@@ -97,10 +97,6 @@ class Engine(ABC, Generic[C]):
         """A number that grows about as a unit's time does, if it can tell that quickly."""
         return None
 
-    def units_together(self, n: int) -> int:
-        """How many units it needs at once to reach its full speed."""
-        return 1
-
     # ---- For audits ----
 
     def backtracking_seconds(self, puzzle: Puzzle) -> float | None:

@@ -1,12 +1,14 @@
 """The colour split. Its kernel is in ext/queens/colours/."""
 
+from collections.abc import Sequence
 from functools import partial
 from random import Random
+from typing import Protocol
 
 from recurlab.host.cores import checked_threads
 from recurlab.queens import _colours
 from recurlab.queens.engine import instructions
-from recurlab.queens.engine.base import Engine, Stop, Worker, new_stop
+from recurlab.queens.engine.base import Backend, Engine, Stop, Worker, new_stop
 from recurlab.queens.engine.colour_parts import Unit
 from recurlab.queens.puzzle import Puzzle, remainder
 
@@ -18,8 +20,18 @@ def room(n: int) -> int:
     return int(min(max(_LEAST_ROOM, 80e6 * 1.8 ** (n - 20)), _MAX_ROOM))
 
 
-class Colours(Engine[_colours.Counter]):
-    name, method, scheme = "colours", "the colour split in C", _colours.UNIT_SCHEME
+class ColourCounter(Protocol):
+    """Counts the units of one board, on a CPU or on a card. _colours.pyi describes each call."""
+
+    def count(self, first: int, end: int) -> int: ...
+    def count_part(self, number: int, part: Sequence[range]) -> int: ...
+    def work(self, number: int) -> float: ...
+
+
+class Colours(Engine[ColourCounter]):
+    name: Backend = "colours"
+    method = "the colour split in C"
+    scheme = _colours.UNIT_SCHEME
     max_n = max_puzzle_n = _colours.MAX_N
     threads_pay_from = 15
     growth = "counting each colour apart"
@@ -34,12 +46,12 @@ class Colours(Engine[_colours.Counter]):
 
     def workers(
         self, puzzle: Puzzle, threads: object, isa: str | None = None
-    ) -> list[Worker[_colours.Counter]]:
+    ) -> list[Worker[ColourCounter]]:
         chosen, size = instructions.instruction_set(isa), room(puzzle.like_n)
         start = partial(_counter, puzzle, instructions.AVAILABLE.index(chosen), size)
-        return [Worker(chosen, start, size)] * checked_threads(threads, size)
+        return [Worker[ColourCounter](chosen, start, size)] * checked_threads(threads, size)
 
-    def work(self, counter: _colours.Counter, n: int, number: int) -> float:
+    def work(self, counter: ColourCounter, n: int, number: int) -> float:
         return counter.work(number)
 
     def backtracking_seconds(self, puzzle: Puzzle) -> float:
@@ -50,7 +62,7 @@ class Colours(Engine[_colours.Counter]):
         return unit.backtrack(unit.whole, stop)
 
     def part_agrees(
-        self, counter: _colours.Counter, puzzle: Puzzle, number: int, by: Random, stop: Stop
+        self, counter: ColourCounter, puzzle: Puzzle, number: int, by: Random, stop: Stop
     ) -> bool:
         unit = Unit(puzzle, number)
         part = unit.random_part(by)

@@ -6,12 +6,12 @@ from recurlab.checks.arguments import one_of, size_within
 from recurlab.queens.engine.backtracking import Bitboard, Reference
 from recurlab.queens.engine.base import Engine
 from recurlab.queens.engine.colours import Colours
-from recurlab.queens.engine.gpu.engine import GpuJoin
+from recurlab.queens.engine.gpu.engine import GpuColours
 from recurlab.queens.engine.join import Join
 from recurlab.queens.puzzle import Puzzle
 
 ENGINES: dict[str, Engine[Any]] = {
-    engine.name: engine for engine in (Reference(), Bitboard(), Join(), Colours(), GpuJoin())
+    engine.name: engine for engine in (Reference(), Bitboard(), Join(), Colours(), GpuColours())
 }
 OF_SCHEME = {engine.scheme: engine for engine in reversed(ENGINES.values()) if engine.scheme}
 """The first engine that has each scheme's units."""

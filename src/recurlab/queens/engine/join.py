@@ -2,25 +2,15 @@
 
 from functools import partial
 from random import Random
-from typing import Protocol
 
 from recurlab.host.cores import checked_threads
 from recurlab.queens import _join
 from recurlab.queens.engine import instructions
-from recurlab.queens.engine.base import Backend, Engine, Stop, Worker
+from recurlab.queens.engine.base import Engine, Stop, Worker
 from recurlab.queens.engine.join_parts import Unit
 from recurlab.queens.puzzle import Puzzle, remainder
 
 _MAX_ROOM = 800e6
-
-
-class JoinCounter(Protocol):
-    """On a CPU or on a card. _join.pyi describes each call."""
-
-    def count(self, first: int, end: int) -> int: ...
-    def count_ranges(self, size: int, first: int, end: int) -> list[int]: ...
-    def count_part(self, number: int, top_word: int, bottom_word: int) -> int: ...
-    def measure(self, number: int, stride: int) -> tuple[int, int]: ...
 
 
 def room(n: int) -> int:
@@ -28,9 +18,10 @@ def room(n: int) -> int:
     return int(min(2e6 * 2.3 ** max(0, n - 18), _MAX_ROOM))
 
 
-class Join(Engine[JoinCounter]):
-    name: Backend = "join"
-    method, scheme = "the half-board join in C", _join.UNIT_SCHEME
+class Join(Engine[_join.Counter]):
+    name = "join"
+    method = "the half-board join in C"
+    scheme = _join.UNIT_SCHEME
     max_n = max_puzzle_n = _join.MAX_N
     threads_pay_from = 14
     growth = "joining half boards"
@@ -45,17 +36,17 @@ class Join(Engine[JoinCounter]):
 
     def workers(
         self, puzzle: Puzzle, threads: object, isa: str | None = None
-    ) -> list[Worker[JoinCounter]]:
+    ) -> list[Worker[_join.Counter]]:
         chosen, lists = instructions.instruction_set(isa), room(puzzle.like_n)
         left = None if puzzle.is_plain else remainder(puzzle)
         start = partial(_join.Counter, puzzle.n, chosen, lists, puzzle=left)
-        worker = Worker[JoinCounter](chosen, start, lists * 115 // 100)  # with its strips
+        worker = Worker(chosen, start, lists * 115 // 100)  # with its strips
         return [worker] * checked_threads(threads, worker.most_bytes)
 
-    def count_ranges(self, counter: JoinCounter, size: int, units: range) -> list[int]:
+    def count_ranges(self, counter: _join.Counter, size: int, units: range) -> list[int]:
         return counter.count_ranges(size, units.start, units.stop)
 
-    def work(self, counter: JoinCounter, n: int, number: int) -> float:
+    def work(self, counter: _join.Counter, n: int, number: int) -> float:
         tops, bottoms = counter.measure(number, 5 if n < 22 else 23 if n < 25 else 61)
         return float((tops * bottoms) ** 0.75 + tops + bottoms)  # pairing, and listing
 
@@ -66,7 +57,7 @@ class Join(Engine[JoinCounter]):
         return Unit(puzzle.n, number).count(stop)
 
     def part_agrees(
-        self, counter: JoinCounter, puzzle: Puzzle, number: int, by: Random, stop: Stop
+        self, counter: _join.Counter, puzzle: Puzzle, number: int, by: Random, stop: Stop
     ) -> bool:
         unit = Unit(puzzle.n, number)
         part = unit.random_part(by)

@@ -81,20 +81,18 @@ class _Sampler:
     def _by_work(self, first: int, works: list[float]) -> Estimate | None:
         ranked = sorted((work, place) for place, work in enumerate(works) if work)
         ends, offset = list(accumulate(work for work, _ in ranked)), random.random()
-        together = min(self._engine.units_together(self._n), len(works))
 
         def rate(turn: int) -> float:
             """Steps of the golden ratio spread the few evenly from light units to heavy ones."""
-            _, chosen = ranked[bisect(ends, (offset + turn * _GOLDEN) % 1 * ends[-1])]
-            start = min(chosen, len(works) - together)
-            return self.timed(first + start, together) / sum(works[start : start + together])
+            work, place = ranked[bisect(ends, (offset + turn * _GOLDEN) % 1 * ends[-1])]
+            return self.timed(first + place, 1) / work
 
         rates = self._gathered(rate, len(ranked), 1)
         if len(rates) < FEWEST_TIMED:
             return None
         unmeasured = _error(works) * math.sqrt(1 - len(works) / self.units)
         whole = self.units * statistics.fmean(works) * statistics.fmean(rates)
-        return Estimate(whole, _doubt(unmeasured, _error(rates)), len(rates) * together)
+        return Estimate(whole, _doubt(unmeasured, _error(rates)), len(rates))
 
     def _from_runs(self) -> Estimate | None:
         """With no measure of work, time runs of units from random places."""

@@ -20,6 +20,9 @@ _INSTALL = (
 class Card(NamedTuple):
     number: int
     name: str
+    processors: int
+    shared: int
+    """The most bytes of shared memory that a block of threads can have."""
 
     def __str__(self) -> str:
         return f"card {self.number} ({self.name})"
@@ -66,7 +69,8 @@ def survey() -> Survey:
 
     usable, left_out = [], []
     for number, fact in enumerate(facts):
-        card = Card(number, fact["name"].decode("ascii", "ignore"))
+        name = fact["name"].decode("ascii", "ignore")
+        card = Card(number, name, fact["multiProcessorCount"], fact["sharedMemPerBlockOptin"])
         if (fact["major"], fact["minor"]) >= _OLDEST:
             usable.append(card)
         else:

@@ -15,15 +15,38 @@ from recurlab.queens.engine.gpu.cards import Card, first_line
 
 Array: TypeAlias = np.ndarray[Any, np.dtype[Any]]
 
-OPTIONS = ("--std=c++17", *(f"-D{name}={value}" for name, value in shapes.DEFINITIONS.items()))
-_FILES = "warp.cu", "tasks.cu", "list.cu", "plan.cu", "scatter.cu", "tiles.cu"
+KERNELS = "list_lanes", "list_stream", "tally", "weigh", "price_tallies", "price_each"
+_FILES = (
+    "warp",
+    "placements",
+    "list",
+    "meeting",
+    "thin",
+    "tables",
+    "dense",
+    "sparse",
+    "meet",
+    "weigh",
+)
 _ALIGNMENT = 256
+_WIDE_SHEAVES_FROM = 200_000  # bytes of shared memory
 
 
 def source() -> str:
     """It must be ASCII, as CuPy writes it to a file in the locale's encoding."""
     folder = Path(__file__).with_name("kernels")
-    return "".join(f'#line 1 "{name}"\n{(folder / name).read_text("ascii")}' for name in _FILES)
+    files = (folder / f"{name}.cu" for name in _FILES)
+    return "".join(f'#line 1 "{file.name}"\n{file.read_text("ascii")}' for file in files)
+
+
+def options(slices: int) -> tuple[str, ...]:
+    defined = shapes.definitions(slices).items()
+    return "--std=c++17", *(f"-D{name}={value}" for name, value in defined)
+
+
+def slices_on(card: Card) -> int:
+    """Wide sheaves are quicker, but their tables take twice the shared memory."""
+    return 8 if card.shared >= _WIDE_SHEAVES_FROM else 4
 
 
 @contextmanager
@@ -47,14 +70,16 @@ def on(card: Card) -> Iterator[None]:
 
 
 @cache
-def kernels(card: Card) -> Any:
+def kernels(card: Card) -> dict[str, Any]:
     """CuPy keeps what it compiles on disk, so only the first use on a machine is slow."""
     import cupy
 
     with on(card):
-        module = cupy.RawModule(code=source(), options=OPTIONS)
-        module.compile()
-    return module
+        module = cupy.RawModule(code=source(), options=options(slices_on(card)))
+        found = {name: module.get_function(name) for name in KERNELS}
+        for kernel in found.values():
+            kernel.max_dynamic_shared_size_bytes = card.shared - kernel.shared_size_bytes
+    return found
 
 
 def free_bytes(card: Card) -> int:
@@ -96,39 +121,59 @@ class Room:
 
 
 class Device:
-    """Its work is done in order, in a stream of its own. Use it inside `with on(card)`.
+    """Its work is done in order, in a stream of its own. Use it inside `with on(card)`."""
 
-    Lists of keys go in the room `keys`, and all else in `scratch`.
-    """
-
-    def __init__(self, card: Card, key_bytes: int, scratch_bytes: int, stop: Stop) -> None:
+    def __init__(self, card: Card, room: int, stop: Stop) -> None:
         import cupy
 
-        self._kernels, self._runtime, self._stop = kernels(card), cupy.cuda.runtime, stop
+        self.card = card
+        self.slices = slices_on(card)
+        self.room = Room(room)
+        self._kernels = kernels(card)
+        self._runtime = cupy.cuda.runtime
         self._stream = cupy.cuda.Stream(non_blocking=True)
-        self.keys, self.scratch = Room(key_bytes), Room(scratch_bytes)
+        self._stop = stop
 
-    def put(self, array: Array) -> int:
-        """Copy an array to the scratch room, and return its address there."""
-        array, runtime = np.ascontiguousarray(array), self._runtime
-        address = self.scratch.take(array.nbytes)
-        self._copy(address, array.ctypes.data, array.nbytes, runtime.memcpyHostToDevice)
+    def put(self, array: Array, kind: str) -> int:
+        """Copy an array to the card, as numbers of that kind, and return its address there."""
+        array = np.ascontiguousarray(array, kind)
+        address = self.room.take(array.nbytes)
+        # CUDA has its own copy of the array by the time that this returns.
+        self._copy(address, array.ctypes.data, array.nbytes, self._runtime.memcpyHostToDevice)
         return address
 
-    def get(self, address: int, kind: np.dtype[Any], count: int) -> Array:
+    def get(self, address: int, kind: str, count: int) -> Array:
         """Wait for the kernels so far, and copy an array back."""
         array = np.empty(count, kind)
+        self._stream.synchronize()  # waiting inside the copy would hold up other threads' copies
         self._copy(array.ctypes.data, address, array.nbytes, self._runtime.memcpyDeviceToHost)
+        self._stream.synchronize()
         return array
 
-    def launch(self, name: str, blocks: tuple[int, ...], threads: int, *arguments: int) -> None:
+    def zeros(self, size: int) -> int:
+        """The address of so many bytes that are 0."""
+        address = self.room.take(size)
+        self._runtime.memsetAsync(address, 0, size, self._stream.ptr)
+        return address
+
+    def launch(
+        self,
+        name: str,
+        struct: shapes.Listing | shapes.Meeting | shapes.Weighing,
+        *,
+        blocks: int,
+        threads: int,
+        shared: int = 0,
+    ) -> None:
         if self._stop[0]:
             self._stream.synchronize()  # so that no kernel outlives its memory
             raise InterruptedError("the count was stopped")
-        with self._stream:
-            self._kernels.get_function(name)(blocks, (threads,), tuple(map(np.uint64, arguments)))
+        words = np.array(shapes.words_of(struct), np.uint64)
+        by_value = words.view([("words", np.uint64, len(words))])
+        if blocks:
+            with self._stream:
+                self._kernels[name]((blocks,), (threads,), (by_value,), shared_mem=shared)
 
     def _copy(self, target: int, origin: int, size: int, direction: int) -> None:
         if size:
             self._runtime.memcpyAsync(target, origin, size, direction, self._stream.ptr)
-            self._stream.synchronize()

@@ -1,34 +1,34 @@
-"""The join on NVIDIA cards, as an engine."""
+"""The colour split on NVIDIA cards, as an engine."""
 
-import math
 import threading
 
 from recurlab.errors import RecurlabError
 from recurlab.host.cores import checked_threads
 from recurlab.queens.engine.base import Worker
+from recurlab.queens.engine.colours import ColourCounter, Colours
 from recurlab.queens.engine.gpu import cards
-from recurlab.queens.engine.join import Join, JoinCounter
 from recurlab.queens.puzzle import Puzzle
 
 
-class GpuJoin(Join):
+class GpuColours(Colours):
     name = "gpu"
     threads_pay_from = 0
-    batch_seconds, task_seconds = 0.25, 60.0
+    batch_seconds = 0.25
+    task_seconds = 60.0
     turn = threading.Lock()  # one task takes every card
 
     def obstacle(self) -> str:
         return cards.survey().obstacle
 
     def about(self, threads: int) -> str:
-        return f"the half-board join in CUDA, on {cards.names(cards.survey().usable)}"
+        return f"the colour split in CUDA, on {cards.names(cards.survey().usable)}"
 
     def instruction_sets(self) -> list[str]:
         return []
 
     def workers(
         self, puzzle: Puzzle, threads: object, isa: str | None = None
-    ) -> list[Worker[JoinCounter]]:
+    ) -> list[Worker[ColourCounter]]:
         """The cards set the number of threads."""
         checked_threads(threads)
         if not puzzle.is_plain:
@@ -40,6 +40,3 @@ class GpuJoin(Join):
         from recurlab.queens.engine.gpu.startup import checked_workers  # it loads NumPy
 
         return checked_workers(puzzle.n)
-
-    def units_together(self, n: int) -> int:
-        return math.ceil(4000 / math.pow(6, max(0, n - 22)))

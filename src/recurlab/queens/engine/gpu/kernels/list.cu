@@ -1,240 +1,113 @@
-/* Stage 1: list a half's keys. A half is a near strip with a far strip above it.
+/* List a quarter's placements. A thread takes a HEAD, which is the first few queens, and finds the
+ * others by backtracking. A block lists one GROUP of placements.
  *
- *     . Q . . . . . .    far: up to 8 rows
- *     . . . . . Q . .
- *     - - - - - - - -
- *     Q . . . . . . .    near: up to 6 rows
- *     . . . . . . Q .
- *     ===============    the cut
- *
- * A SHARING says which of the half's columns the near strip gets. One block takes one sharing. It
- * finds each strip's safe placements, and writes a key for each near and far that fit together.
- *
- * A strip sees only its own columns, so it is a grid of at most 8 by 8, and a set of its squares
- * is 64 bits: bit 8 x row + column. An ORDER gives each row its column, in 4 bits.
+ * Each kernel is run twice. With no list, it only measures each group. The host then knows where
+ * each group begins, and the second run writes them.
  */
-struct Half {
-    Key *keys;
-    u64 size;     /* the kernel counts every key here, even those that it has no room for */
-    u32 capacity; /* of `keys` */
-    u32 columns, centre_queen;
-    int first_word, last_word, ties[2];
-    u32 first_sharing, sharing_step; /* a step above 1 lists a slice of the half */
-    u32 unit;                        /* which sum its pairs add to */
-};
 
-static_assert(sizeof(Half) == HALF_BYTES, "see shapes.py");
+enum : u32 { NO_CELL = 0xffff };
 
-enum { NEAR, FAR };
-enum : u32 {
-    LIST_THREADS = 128,
-    NEAR_GROUPS = 23, /* of 32 placements, since six rows have up to 720 */
-    FAR_ROUND = 1024, /* orders that are tried at a time */
-    OUTBOX = 160,     /* keys that a warp gathers before it writes them */
-};
-
-struct Strip {
-    int rows, column[8];
-    u64 attacks[64]; /* for each square, the squares farther from the cut that it attacks */
-    Key key[64];
-    u32 found; /* how many safe orders */
-};
-
-/* A block's shared memory. */
 struct Listing {
-    Strip strip[2];
-    u64 shadow[64]; /* for each near square, the far squares that it attacks */
-    u32 near_order[NEAR_GROUPS * LANES], far_order[FAR_ROUND];
-    Key near_key[NEAR_GROUPS * LANES];
-    unsigned char near_word[NEAR_GROUPS * LANES];
-    u32 blockers[NEAR_GROUPS][64]; /* for each far square, the near placements that attack it */
-    Key outbox[LIST_THREADS / LANES][OUTBOX];
+    Quarter quarter;
+    u64 depth;          /* the queens of a head */
+    const u64 *groups;  /* each has a mark and, for the lanes, a head */
+    const u32 *choices; /* what the threads share out */
+    u64 choice_count;
+    const u16 *cells; /* for the stream, each cell's columns; for the lanes, the other way round */
+    u64 step;         /* each thread's placements are padded to a multiple of this */
+    u32 *sizes;       /* of the groups, or in the second run their starts */
+    void *list;
 };
 
-/* A queen's two diagonals, where they cross the cut. A bottom is listed upside down, so its two
- * kinds change places. */
-DEVICE Key queen_key(int n, int side, int depth, int column) {
-    int left = column - depth - 1, right = column + depth;
-    Key first = left >= 0 ? 1ull << left : 0, second = right < n - 1 ? 1ull << right : 0;
-    return side == TOP ? first | second << 32 : second | first << 32;
-}
+/* A head, and the columns that its tail must take. */
+struct Start { bool is_possible; u64 rows; Placement head; u32 columns; };
 
-DEVICE u32 factorial(int rows) {
-    u32 product = 1;
-    for (; rows > 1; rows--) product *= rows;
-    return product;
-}
-
-DEVICE u32 square_in(u32 order, int row) { return 8 * row + (order >> 4 * row & 7); }
-
-/* A thread looks after each column of the board. */
-DEVICE void share_columns(Listing &block, u32 columns, u32 sharing) {
-    u32 column = threadIdx.x;
-    if (column < 32 && columns >> column & 1) {
-        u32 rank = __popc(columns & low_bits(column));
-        int owner = sharing >> rank & 1 ? NEAR : FAR;
-        u32 same_owner = owner == NEAR ? sharing : ~sharing;
-        block.strip[owner].column[__popc(same_owner & low_bits(rank))] = column;
-    }
-    if (threadIdx.x == 0) {
-        block.strip[NEAR].rows = __popc(sharing);
-        block.strip[FAR].rows = __popc(columns) - __popc(sharing);
-        block.strip[NEAR].found = block.strip[FAR].found = 0;
-    }
-}
-
-/* What a queen in `column` attacks in a strip, if she stands at the strip's `row`. That is
- * negative for a queen who is nearer the cut than the whole strip. */
-DEVICE u64 attacked_in(const Strip &strip, int row, int column) {
-    u64 squares = 0;
-    for (int other = 0; other < strip.rows; other++) {
-        int hit = row + abs(strip.column[other] - column);
-        if (hit > row && hit >= 0 && hit < strip.rows) squares |= 1ull << (8 * hit + other);
-    }
-    return squares;
-}
-
-/* A thread looks after each square of each strip. */
-DEVICE void describe_squares(Listing &block, int n, int side, bool centre_queen) {
-    int which = threadIdx.x / 64, square = threadIdx.x % 64, row = square / 8;
-    int near_rows = block.strip[NEAR].rows;
-    Strip &strip = block.strip[which];
-    if (row >= strip.rows || square % 8 >= strip.rows) return;
-
-    int column = strip.column[square % 8], gap = centre_queen && side == TOP ? 1 : 0;
-    strip.key[square] = queen_key(n, side, gap + row + (which == FAR ? near_rows : 0), column);
-    strip.attacks[square] = attacked_in(strip, row, column);
-    if (centre_queen && strip.key[square] & queen_key(n, TOP, 0, n / 2))
-        strip.attacks[square] |= 1ull << square; /* it attacks itself, so it is never safe */
-    if (which == NEAR)
-        block.shadow[square] = attacked_in(block.strip[FAR], row - near_rows, column);
-}
-
-DEVICE void find_safe_orders(Strip &strip, const u32 *orders, u32 first, u32 end, u32 *safe) {
-    for (u32 i = first + threadIdx.x; i < end; i += LIST_THREADS) {
-        u32 order = orders[i];
-        u64 queens = 0, attacked = 0;
-        for (int row = 0; row < strip.rows; row++) {
-            queens |= 1ull << square_in(order, row);
-            attacked |= strip.attacks[square_in(order, row)];
+template <u32 MOST, class Visit>
+DEVICE void finish(const Quarter &quarter, u64 rows, u32 queen, Placement so_far, u32 columns,
+                   Visit &visit) {
+    if (!columns) return visit(so_far);
+    if constexpr (MOST > 0) {
+        Diagonals row = diagonals_of(quarter, rows, queen);
+        for (u32 open = columns & ~attacked_columns(row, so_far.key); open; open &= open - 1) {
+            u32 column = lowest_index(open);
+            Placement next = {so_far.key | key_of(row, column),
+                              so_far.places | (u64)column << 4 * queen};
+            finish<MOST - 1>(quarter, rows, queen + 1, next, columns ^ 1u << column, visit);
         }
-        if (!(queens & attacked)) safe[atomicAdd(&strip.found, 1u)] = order;
     }
 }
 
-/* A strip's key, and its part of the half's word. */
-struct Placement { Key key; int word; };
-
-DEVICE Placement placement_of(const Strip &strip, u32 order, int n) {
-    Placement placed = {0, 0};
-    for (int row = 0; row < strip.rows; row++) {
-        u32 square = square_in(order, row);
-        placed.key |= strip.key[square];
-        placed.word = 2 * placed.word + (strip.column[square % 8] >= n / 2 ? 1 : 0);
+template <class StartOf, class Write>
+DEVICE void list_group(const Listing &listing, StartOf start_of, Write write) {
+    __shared__ u32 end;
+    if (!threadIdx.x) end = listing.list ? listing.sizes[blockIdx.x] : 0;
+    __syncthreads();
+    for (u32 choice = threadIdx.x; choice < listing.choice_count; choice += blockDim.x) {
+        Start start = start_of(listing.choices[choice]);
+        if (!start.is_possible) continue;
+        auto visit_all = [&](auto visit) {
+            finish<LONGEST_TAIL>(listing.quarter, start.rows, listing.depth, start.head,
+                                 start.columns, visit);
+        };
+        u32 count = 0;
+        visit_all([&](Placement) { count++; });
+        u32 padding = -count & (listing.step - 1);
+        u32 at = atomicAdd(&end, count + padding);
+        if (!listing.list) continue;
+        visit_all([&](Placement placement) { write(at++, placement); });
+        while (padding--) write(at++, Placement{~(Key)0, start.head.places}); /* it attacks all */
     }
-    return placed;
+    __syncthreads();
+    if (!threadIdx.x && !listing.list) listing.sizes[blockIdx.x] = end;
 }
 
-/* Turn the near placements' shadows on their side. A far placement then meets 32 of them with
- * one look-up for each of its queens.
+/* A group is a cell. A choice is a head, which picks its columns by their order in that cell. */
+KERNEL list_stream(const Listing listing) {
+    const Quarter &quarter = listing.quarter;
+    u64 group = listing.groups[blockIdx.x];
+    u64 rows = quarter.row_sets[mark_in(group) / (u32)quarter.cells];
+    u32 cell = listing.cells[mark_in(group) % (u32)quarter.cells];
+    u64 in_order = 0;
+    for (u32 left = cell, place = 0; left; left &= left - 1, place++)
+        in_order |= (u64)lowest_index(left) << 4 * place;
+    auto start_of = [&](u32 choice) {
+        Start start = {true, rows, {0, group}, cell};
+        for (u32 queen = 0; queen < listing.depth; queen++) {
+            u32 column = column_in(in_order, column_in(choice, queen));
+            Key square = key_of(diagonals_of(quarter, rows, queen), column);
+            start.is_possible &= !(start.head.key & square);
+            start.head.key |= square;
+            start.head.places |= (u64)column << 4 * queen;
+            start.columns ^= 1u << column;
+        }
+        return start;
+    };
+    list_group(listing, start_of, [&](u32 at, Placement placement) {
+        ((u64 *)listing.list)[at] = for_stream(quarter, placement.places);
+    });
+}
+
+/* A group is a head. A choice is a set of columns for the tail, numbered as if the head's were
+ * not there. So a 0 is slipped in for each of those:
  *
- *                  far squares                  near placements
- *     near 0       0 1 0 0 1 ..      square 0   0 1 0 ..
- *     near 1       1 0 0 1 0 ..  ->  square 1   1 0 1 ..
- *     near 2       0 1 1 0 0 ..      square 2   0 0 1 ..
+ *     choice   1 0   1 1   0
+ *     taken    0 0 1 0 0 1 0
+ *     columns  1 0 0 1 1 0 0
  */
-DEVICE void table_near_placements(Listing &block, int n) {
-    const Strip &near = block.strip[NEAR];
-    for (u32 i = threadIdx.x; i - lane_number() < near.found; i += LIST_THREADS) {
-        u64 shadow = 0;
-        if (i < near.found) {
-            Placement placed = placement_of(near, block.near_order[i], n);
-            block.near_key[i] = placed.key;
-            block.near_word[i] = placed.word;
-            for (int row = 0; row < near.rows; row++)
-                shadow |= block.shadow[square_in(block.near_order[i], row)];
-        }
-        block.blockers[i / LANES][lane_number()] = transposed((u32)shadow);
-        block.blockers[i / LANES][32 + lane_number()] = transposed((u32)(shadow >> 32));
-    }
-}
-
-/* A warp writes many keys at once, so that the warps seldom queue for `size`. */
-struct Outbox { Key *keys; u32 filled; Half *half; };
-
-DEVICE void send(Outbox &outbox) {
-    __syncwarp();
-    u32 start = 0, capacity = outbox.half->capacity;
-    if (lane_number() == 0)
-        start = (u32)min(atomicAdd(&outbox.half->size, (u64)outbox.filled), (u64)capacity);
-    start = __shfl_sync(ALL, start, 0);
-    for (u32 i = lane_number(); i < outbox.filled && start + i < capacity; i += LANES)
-        outbox.half->keys[start + i] = outbox.keys[i];
-    outbox.filled = 0;
-    __syncwarp();
-}
-
-DEVICE void post(Outbox &outbox, bool has_key, Key key) {
-    u32 writers = __ballot_sync(ALL, has_key);
-    if (has_key) outbox.keys[outbox.filled + place_among(writers)] = key;
-    outbox.filled += __popc(writers);
-    if (outbox.filled > OUTBOX - LANES) send(outbox);
-}
-
-/* The words that a unit counts. */
-struct Words { int first, last, ties[2]; };
-
-/* Stack each lane's far placement, if it has one, on every near one that fits. */
-DEVICE void stack(const Listing &block, int n, Words words, bool has_far, u32 order, Outbox &out) {
-    int far_rows = block.strip[FAR].rows;
-    u32 near_count = block.strip[NEAR].found;
-    Placement far = placement_of(block.strip[FAR], order, n);
-    for (u32 first = 0; first < near_count; first += LANES) {
-        u32 fitting = has_far ? low_bits(near_count - first) : 0;
-#pragma unroll
-        for (int row = 0; row < 8; row++)
-            if (row < far_rows) fitting &= ~block.blockers[first / LANES][square_in(order, row)];
-        for (; __any_sync(ALL, fitting); fitting &= fitting - 1) {
-            u32 near = first + (fitting ? __ffs(fitting) - 1 : 0);
-            int word = block.near_word[near] << far_rows | far.word;
-            bool is_tie = word == words.ties[0] || word == words.ties[1];
-            bool is_wanted = is_tie || (word >= words.first && word <= words.last);
-            Key key = far.key | block.near_key[near];
-            post(out, fitting && is_wanted, is_tie ? key | TIED : key);
-        }
-    }
-}
-
-/* blockIdx.y picks the half: each top is followed by its bottom. blockIdx.x picks the sharing.
- * The first k! of the `orders` move only the first k rows. */
-KERNEL __launch_bounds__(LIST_THREADS)
-list_halves(u64 n, Half *halves, const u32 *sharings, u64 sharing_count, const u32 *orders) {
-    __shared__ Listing block;
-    Half *half = halves + blockIdx.y;
-    u64 number = half->first_sharing + (u64)blockIdx.x * half->sharing_step;
-    /* On an odd board, the last sharings are for the half that has one row more. */
-    if (number >= sharing_count || sharings[number] >> __popc(half->columns)) return;
-
-    share_columns(block, half->columns, sharings[number]);
-    __syncthreads();
-    describe_squares(block, n, blockIdx.y % 2, half->centre_queen);
-    __syncthreads();
-    Strip &near = block.strip[NEAR], &far = block.strip[FAR];
-    find_safe_orders(near, orders, 0, factorial(near.rows), block.near_order);
-    __syncthreads();
-    table_near_placements(block, n);
-
-    Words words = {half->first_word, half->last_word, {half->ties[0], half->ties[1]}};
-    Outbox outbox = {block.outbox[warp_number()], 0, half};
-    for (u32 first = 0, total = factorial(far.rows); first < total; first += FAR_ROUND) {
-        find_safe_orders(far, orders, first, min(total, first + FAR_ROUND), block.far_order);
-        __syncthreads();
-        u32 found = far.found;
-        for (u32 i = threadIdx.x; i - lane_number() < found; i += LIST_THREADS)
-            stack(block, n, words, i < found, block.far_order[min(i, found - 1)], outbox);
-        __syncthreads();
-        if (threadIdx.x == 0) far.found = 0;
-        __syncthreads();
-    }
-    if (outbox.filled) send(outbox);
+KERNEL list_lanes(const Listing listing) {
+    const Quarter &quarter = listing.quarter;
+    u64 group = listing.groups[blockIdx.x];
+    u64 rows = quarter.row_sets[mark_in(group) / (u32)quarter.cells];
+    Key key = key_of_head(quarter, rows, group, listing.depth);
+    u32 taken = 0;
+    for (u32 queen = 0; queen < listing.depth; queen++) taken |= 1u << column_in(group, queen);
+    auto start_of = [&](u32 columns) {
+        for (u32 left = taken; left; left &= left - 1)
+            columns += columns & ~low_bits(lowest_index(left));
+        u64 cell = listing.cells[columns | taken];
+        return Start{cell != NO_CELL, rows, {key, group + (cell << MARK_SHIFT)}, columns};
+    };
+    list_group(listing, start_of, [&](u32 at, Placement placement) {
+        ((Placement *)listing.list)[at] = placement;
+    });
 }
