@@ -17,13 +17,13 @@ def test_count_prints_the_count_and_what_oeis_says(cli):
 
 def test_a_count_that_oeis_contradicts_fails(cli, monkeypatch):
     monkeypatch.setattr("recurlab.queens.engine.workers.count_whole", lambda *given: 91)
-    assert "OEIS gives 92" in cli("queens", "count", 8, status=1).stderr
+    assert "counted as 91, but OEIS has 92" in cli("queens", "count", 8, status=1).stderr
 
 
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ("count 40", "n must be from 0 to 29, got 40"),
+        ("count 40", "n must be from 0 to 30, got 40"),
         ("count -1", "negative"),
         ("count 2.5", "neither a whole number nor a file"),
         ("count 8 --placed i1", "i1 is off the board, which runs from a1 to h8"),

@@ -1,5 +1,6 @@
 """The C kernels alone: under the sanitizers, out of memory, and on CPUs that this one is not."""
 
+import math
 import platform
 import shutil
 import subprocess
@@ -10,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from recurlab.queens import _colours, _join
-from recurlab.queens.engine import instructions, join
+from recurlab.queens.engine import colour_parts, instructions, join
 from recurlab.queens.engine.base import new_stop
 from recurlab.queens.puzzle import Puzzle, remainder
 
@@ -64,7 +65,8 @@ def runs_of_join():
 
 def runs_of_colours():
     runs = [(n, 2, 10**7, None) for n in (0, 1, 5, 8, 13, 14, 16, 19)]
-    runs += [(20, 2, 2_800_000, None), (26, 3, 10**8, None), (13, 9, 10**7, remainder(PUZZLE))]
+    runs += [(20, 2, 4_200_000, None), (26, 3, 10**8, None), (30, 1, 10**8, None)]
+    runs += [(13, 9, 10**7, remainder(PUZZLE))]
     for n, units, room, left in runs:
         counter = _colours.Counter(n, 0, 10**8, new_stop(), left)
         side = 9999 if n < 17 else 30 if n < 20 else 60 if n < 24 else 4
@@ -79,7 +81,7 @@ def runs_of(kernel):
     return list({"join": runs_of_join, "colours": runs_of_colours}[kernel]())
 
 
-def checked_sets(kernel, *command, largest=29):
+def checked_sets(kernel, *command, largest=30):
     """Hold the driver's counts against the module's, and return the instruction sets it ran."""
     for words, expected in (run for run in runs_of(kernel) if run[0][0] <= largest):
         output = subprocess.check_output([*command, *map(str, words)], text=True)
@@ -104,6 +106,25 @@ def test_the_sanitizers_find_nothing(kernel, tmp_path):
 def test_full_counters_are_counted_again(tmp_path):
     driver = build("colours", tmp_path, "-DFULL_BYTE=3", "-DFULL_COUNT=40")
     assert checked_sets("colours", driver, largest=19) == instructions.AVAILABLE
+
+
+def states_of(n):
+    """Every choice of the white queens' lines, but for the balances that can have no solution."""
+    even, odd = (n + 1) // 2, n // 2
+    quarters = [(corner, corner - n % 2) for corner in range(n % 2, even + 1)]
+    return sum(
+        (math.comb(even, corner) * math.comb(odd, opposite)) ** 2
+        for corner, opposite in quarters
+        if colour_parts.is_possible(n, corner + opposite)
+    )
+
+
+def test_the_weights_of_the_units_add_up_to_the_number_of_states(tmp_path):
+    source = HERE.parents[1] / "ext" / "queens" / "colours"
+    files = HERE / "weights_driver.c", source / "board.c"
+    subprocess.run(["cc", "-O2", f"-I{source}", *files, "-o", tmp_path / "weights"], check=True)
+    for n in range(_colours.MAX_N + 1):
+        assert int(subprocess.check_output([tmp_path / "weights", str(n)])) == states_of(n), n
 
 
 @needs("clang")

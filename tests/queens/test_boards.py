@@ -82,8 +82,8 @@ def test_solutions_are_lazy_but_their_arguments_are_checked_at_once():
         queens.solutions(8, unique=True, blocked=[(0, 0)])
     with pytest.raises(RecurlabError, match="with placed or blocked squares, n must be"):
         queens.solve(100_001, placed=[(0, 0)])
-    with pytest.raises(RecurlabError, match="from 0 to 29, got 30"):
-        queens.count(30, placed=iter([]))
+    with pytest.raises(RecurlabError, match="from 0 to 30, got 31"):
+        queens.count(31, placed=iter([]))
 
 
 def test_arrays_come_in_full_batches():

@@ -43,7 +43,7 @@ def test_units_agree_with_the_plain_python_version(n):
         assert found == {in_plain_python(n, number)}
 
 
-@pytest.mark.parametrize("n", range(15, 30))
+@pytest.mark.parametrize("n", range(15, 31))
 def test_random_states_agree_with_plain_recursion(n):
     chance, every, seen = random.Random(n), counters(Puzzle(n)), 0
     while seen < (10 if n < 24 else 2):
@@ -58,7 +58,7 @@ def test_random_states_agree_with_plain_recursion(n):
 @pytest.mark.parametrize("seed", range(12))
 def test_a_puzzles_units_agree_with_plain_recursion(seed):
     chance = random.Random(seed)
-    n = chance.randrange(8, 30)
+    n = chance.randrange(8, 31)
     given = list(enumerate(queens.solve(n, seed=seed)))
     placed = frozenset(chance.sample(given, n - chance.randrange(5, 9)))
     puzzle = Puzzle(n, placed, frozenset({(chance.randrange(n), chance.randrange(n))} - {*given}))
@@ -78,7 +78,7 @@ def test_a_unit_counted_in_pieces_has_the_same_count(n, room):
         part[1] = part[1][:2]
         expected = whole.count_part(number, part)
         for isa in range(len(instructions.AVAILABLE)):
-            size = room + 2 * 10**6 * (isa > 1)  # wider vectors have larger tables
+            size = room + 10**6 * min(isa, 2)  # wider vectors have larger tables
             assert _colours.Counter(n, isa, size, STOP).count_part(number, part) == expected
         total += expected
     assert total > 0
@@ -90,9 +90,10 @@ def test_too_little_room_is_a_memory_error():
 
 
 def test_the_numbers_of_units_are_those_that_checkpoints_hold():
-    totals = [ENGINE.unit_total(Puzzle(n)) for n in (12, 17, 20, 24, 26, 28, 29)]
-    assert totals == [2, 23, 112, 5413, 82042, 1256816, 4866850]
+    totals = [ENGINE.unit_total(Puzzle(n)) for n in (12, 17, 20, 24, 26, 28, 29, 30)]
+    assert totals == [2, 23, 112, 5413, 82042, 1256816, 4866850, 9682600]
     assert colours.room(29) < 0.9e9
+    assert colours.room(30) < 1.9e9
 
 
 @pytest.mark.slow
@@ -104,7 +105,7 @@ def test_a_unit_of_the_largest_board_stops_at_once():
             team.mine()[1].count(1, 2)
         return time.thread_time()
 
-    with team_of(ENGINE.workers(Puzzle(29), 1)) as team:
+    with team_of(ENGINE.workers(Puzzle(30), 1)) as team:
         counting = team.pool.submit(spent)
         time.sleep(0.5)
     assert counting.result() < 1.5

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from recurlab import queens
-from recurlab.errors import RecurlabError
+from recurlab.errors import CheckError, RecurlabError
 from recurlab.queens import _join, _symmetric
 
 
@@ -84,9 +84,9 @@ def test_ctrl_c_stops_a_long_search(call, spawn, ctrl_c, until_busy):
     assert "KeyboardInterrupt" in process.communicate(timeout=60)[1]
 
 
-@pytest.mark.parametrize("n", [-1, 30, 10**5000, 2.5, 8.0, True, np.True_, "8", None], ids=type)
+@pytest.mark.parametrize("n", [-1, 31, 10**5000, 2.5, 8.0, True, np.True_, "8", None], ids=type)
 def test_a_bad_n_is_named(n):
-    with pytest.raises(RecurlabError, match=r"^n must be (from 0 to 29|a whole number), got"):
+    with pytest.raises(RecurlabError, match=r"^n must be (from 0 to 30|a whole number), got"):
         queens.count(n)
 
 
@@ -126,6 +126,23 @@ def test_symmetric_counts_agree_with_a_filter(n):
     )
 
 
-def test_known_count_ends_where_oeis_does():
-    assert queens.known_count(27) == 234907967154122528
-    assert queens.known_count(28) is None
+def test_known_count_ends_where_the_published_counts_do():
+    assert queens.known_count(27) == 234_907_967_154_122_528
+    assert queens.known_count(28) == 2_564_269_152_506_723_832
+    assert queens.known_count(29) == 28_898_919_943_828_158_328
+    assert queens.known_count(30) is None
+
+
+def test_a_count_that_disagrees_with_the_published_one_is_an_error(monkeypatch):
+    monkeypatch.setattr("recurlab.queens.counts.count_whole", lambda *given: 91)
+    with pytest.raises(CheckError, match="counted as 91, but OEIS has 92"):
+        queens.count(8)
+    with pytest.raises(CheckError, match=r"as 91, but pnqueens's count has 28,898,.* either may"):
+        queens.count(29)
+
+
+@pytest.mark.parametrize("line", [[(k, 3) for k in range(28)], [(3, k) for k in range(28)]])
+def test_a_line_that_no_queen_can_take_leaves_nothing_to_count(line):
+    assert queens.count(28, blocked=line) == 0
+    row, column = line[0]
+    assert queens.count(28, blocked=line[1:], placed=[(row + 1, column + 1)]) == 0

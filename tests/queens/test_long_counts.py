@@ -17,7 +17,7 @@ from recurlab.queens import _join, longrun
 from recurlab.queens.engine import sampling
 from recurlab.queens.engine.base import Worker
 from recurlab.queens.engine.engines import ENGINES
-from recurlab.queens.longrun import checkpoint, keeping
+from recurlab.queens.longrun import checkpoint
 from recurlab.queens.longrun.plan import Plan, Shard
 from recurlab.queens.puzzle import Puzzle
 
@@ -256,30 +256,6 @@ def test_a_puzzles_stored_checkpoint_finishes(tmp_path, samples):
     assert 0 < len(checkpoint.read(path).rows) < len(checkpoint.read(path).plan.ranges())
     board = {"placed": [(3, 4)], "blocked": [(0, 0), (9, 2)]}
     assert queens.count(15, checkpoint=path, **board) == queens.count(15, backend="join", **board)
-
-
-def test_a_long_count_keeps_a_checkpoint_unasked(cli, tmp_path, monkeypatch):
-    def interrupted(*arguments, **options):
-        yield next(filter(None, in_batches(*arguments, **options)))
-        raise KeyboardInterrupt
-
-    in_batches, words = longrun.shard.in_batches, ("queens", "count", 18)
-    monkeypatch.setattr("platformdirs.user_data_path", lambda *name, **_: tmp_path / "data")
-    assert not cli(*words).stderr
-    assert not (tmp_path / "data").exists()
-    monkeypatch.setattr(longrun.shard, "LONG_SECONDS", 0)
-    monkeypatch.setattr(longrun.shard, "_SAVE_SECONDS", 0)
-    with monkeypatch.context() as patch:
-        patch.setattr(longrun.shard, "in_batches", interrupted)
-        said = cli(*words, status=130).stderr
-    [path] = tmp_path.glob("data/*/*.db")
-    assert f"keeps a checkpoint: {path}" in said
-    assert longrun.status(path).done
-    assert keeping.unfinished(Puzzle(18), ENGINES["join"]) is None
-    assert f"Carrying on from the checkpoint {path}" in cli(*words).stderr
-    miscount(path, 0)
-    assert "OEIS agrees" in cli(*words).stdout
-    assert not longrun.audit(path, seconds=30).ok
 
 
 def test_an_executor_never_has_more_than_two_tasks_a_worker():

@@ -19,7 +19,7 @@ def puzzle(chance, n, *, queens_given, share_blocked):
     return {"placed": placed, "blocked": blocked or squares[-1:]}
 
 
-@pytest.mark.parametrize("n", [*range(1, 15), 17, 20, 23, 27, 28, 29])
+@pytest.mark.parametrize("n", [*range(1, 15), 17, 20, 23, 27, 28, 29, 30])
 @pytest.mark.slow
 def test_they_agree_with_the_bitboard(n, monkeypatch):
     chance, total = random.Random(n), 0

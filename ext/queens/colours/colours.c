@@ -1,7 +1,25 @@
+#define _DEFAULT_SOURCE /* for madvise */
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+
 #include "../cpu.h"
 #include "workspace.h"
 
 static Kernel *const KERNELS[] = EVERY_KERNEL(colours);
+
+/* The kernel reads all over its room, which is quicker in a few large pages than in many small
+ * ones. A small board is counted in less time than it takes to clear one. */
+static void ask_for_large_pages(Room room) {
+#ifdef MADV_HUGEPAGE
+    enum { LARGE_PAGE = 2 << 20 };
+    if (bytes_in(room) < 50 * LARGE_PAGE) return;
+    char *first = room.at + -(uintptr_t)room.at % LARGE_PAGE;
+    madvise(first, (size_t)(room.end - first), MADV_HUGEPAGE);
+#else
+    (void)room;
+#endif
+}
 
 /* Pages of the room that are never used cost nothing. */
 Colours *colours_new(int n, const ColoursPuzzle *puzzle, int isa, size_t room, const int *stop) {
@@ -17,6 +35,7 @@ Colours *colours_new(int n, const ColoursPuzzle *puzzle, int isa, size_t room, c
     }
     colours->room.at = colours->memory + -(uintptr_t)colours->memory % WIDEST_VECTOR;
     colours->room.end = colours->room.at + room;
+    ask_for_large_pages(colours->room);
     return colours;
 }
 

@@ -2,8 +2,10 @@
  *
  *   board.c    the four quarters, and how many queens each can hold
  *   units.c    which sets of lines a unit counts, and how many symmetric images each stands for
- *   lists.c    every way to fill some rows and columns of a quarter
+ *   quarter.c  the squares of a quarter, and the slow count that any state can fall back on
  *   piece.h    as much of a unit as fits in memory
+ *   lists.h    every way to fill some rows and columns of a quarter
+ *   tuning.h   which of the ways below is quickest, and how deep a trie should be
  *   lanes.h    the even rows' list, as a trie with blocks of bits at its leaves
  *   walk.h     take the odd rows' list down that trie, and thin it on the way
  *     tables.h   at a leaf, which lanes an odd-row placement leaves safe
@@ -21,7 +23,7 @@
 #include <stdint.h>
 
 enum {
-    COLOURS_MAX_N = 29,
+    COLOURS_MAX_N = 30,
     /* Stored counts name this. Take a new one whenever a unit's number or count changes its
      * meaning. The join has scheme 1. */
     COLOURS_UNIT_SCHEME = 2,
@@ -50,7 +52,7 @@ void colours_free(Colours *colours);
 ColoursStatus colours_status(const Colours *colours);
 
 /* The counts of units 0 to colours_unit_total() - 1 add up to the number of solutions. Each count
- * fits in 64 bits, but at N = 29 their sum does not. */
+ * fits in 64 bits, but from N = 29 their sum does not. */
 uint32_t colours_unit_total(const Colours *colours);
 uint64_t colours_count_unit(Colours *colours, uint32_t number);
 

@@ -1,81 +1,98 @@
 /* Count the safe pairs of each cell of the lanes with each cell of the odd rows.
  *
- * The lanes of a byte are all of one cell, so counting ones by the byte keeps the cells apart.
+ * The lanes of a nibble are all of one cell, so counting ones by the nibble keeps the cells apart.
  * Counting ones is slow. So the safe lanes of four placements are first added up bit by bit, and
  * only the carries, which are worth four each, are counted at once.
  */
 
-enum { GROUP = 4, NO_LANES = TABLE_SIZE - 1 }; /* an entry of the first table that no queens have */
+enum { GROUP = 4 };
 
-/* The odd rows' list, with each cell filled up to whole groups. */
-typedef struct { uint64_t *places; uint32_t *start; int first_cell, cells; } Groups;
+/* A stream's fields, with each cell filled up to whole groups. */
+typedef struct { uint32_t *fields[MAX_LOOK_UPS / 2], *start; int first_cell, cells; } Groups;
 
-INLINE size_t bytes_for_groups(size_t count, size_t cells) {
-    return 8 * count + (4 + 8 * GROUP) * (cells + 2 * TILE) + WIDEST_VECTOR;
-}
-
-APART Groups group_by_cell(Survivors left, int look_ups, Room room) {
-    Groups groups = {.first_cell = cell_in(left.places[left.index[0]]) / TILE * TILE};
-    int last_cell = cell_in(left.places[left.index[left.count - 1]]);
+/* `start` is NULL if there is no room. */
+APART Groups group_by_cell(const Stream *stream, Room room) {
+    Groups groups = {.first_cell = mark_in(stream->high[0]) / TILE * TILE};
+    int last_cell = mark_in(stream->high[stream->count - 1]);
     groups.cells = (last_cell / TILE + 1) * TILE - groups.first_cell;
-    groups.start = take(&room, (size_t)(groups.cells + 1) * sizeof *groups.start);
-    groups.places = (uint64_t *)room.at;
-    uint64_t filler = NO_LANES * (look_ups == 4 ? 1 : BYTES / 8);
-    uint32_t end = groups.start[0] = 0, i = 0;
-    for (int cell = 0; cell < groups.cells; cell++) {
-        while (i < left.count && cell_in(left.places[left.index[i]]) == groups.first_cell + cell)
-            groups.places[end++] = left.places[left.index[i++]];
-        for (uint32_t k = 0; k < GROUP - 1; k++) groups.places[end + k] = filler;
-        groups.start[cell + 1] = end = (uint32_t)rounded_up(end, GROUP);
+    List padded = list_in(&room, stream->count + GROUP * (size_t)groups.cells, LOW | HIGH);
+    List ends = list_in(&room, (size_t)groups.cells, LOW);
+    if (!padded.capacity || !ends.capacity) return groups;
+    if (!(groups.start = take(&room, (size_t)(groups.cells + 1) * sizeof *groups.start)))
+        return groups;
+    groups.fields[0] = padded.low;
+    groups.fields[1] = padded.high;
+
+    uint32_t *last = ends.low;
+    for (size_t i = 0; i + 1 < stream->count; i += WORDS) {
+        Vector changes = (load(stream->high + i) ^ load(stream->high + i + 1)) >> (MARK_SHIFT - 32);
+        WordSet is_last = other_words(changes) & first_words(stream->count - 1 - i);
+        last = add_members(last, is_last, broadcast((uint32_t)i + 1));
     }
+    *last++ = (uint32_t)stream->count;
+
+    uint32_t from = 0, to = 0;
+    int cell = 0;
+    for (const uint32_t *end = ends.low; end < last; from = *end++) {
+        while (cell <= mark_in(stream->high[from]) - groups.first_cell) groups.start[cell++] = to;
+        for (uint32_t i = 0; from + i < *end; i += WORDS)
+            for (int half = 0; half < 2; half++)
+                store(groups.fields[half] + to + i, load(stream->fields[half] + from + i));
+        to += *end - from;
+        add_fillers(groups.fields, to);
+        to = (uint32_t)rounded_up(to, GROUP);
+    }
+    while (cell <= groups.cells) groups.start[cell++] = to;
     return groups;
 }
 
-/* Here the CPU has more loads to spare than shifts, so each field is loaded by itself. */
-INLINE Vector safe_at(const Table *tables, const uint64_t *places, int look_ups) {
-    typedef uint16_t Field __attribute__((may_alias));
-    if (look_ups == 4) return safe_lanes(tables, *places, 4);
-    Vector safe = ~(Vector){0};
-    for (int t = 0; t < look_ups; t++) safe &= entry_at(tables[t], ((const Field *)places)[t]);
-    return safe;
+INLINE Vector add_next_two(Vector *sum, const Table *tables, uint32_t *const fields[], size_t at,
+                           int look_ups) {
+    Vector first = safe_lanes(tables, fields, at, look_ups);
+    return add_two(sum, first, safe_lanes(tables, fields, at + 1, look_ups));
 }
 
-INLINE Vector add_next_two(Vector *sum, const Table *tables, const uint64_t *at, int look_ups) {
-    return add_two(sum, safe_at(tables, at, look_ups), safe_at(tables, at + 1, look_ups));
+INLINE Nibbles add_nibbles(Nibbles a, Nibbles b) {
+    return (Nibbles){add_bytes(a.low, b.low), add_bytes(a.high, b.high)};
 }
 
-INLINE Bytes count_cell(const Table *tables, const uint64_t *at, const uint64_t *end,
-                        int look_ups) {
-    if (at == end) return (Bytes){0};
+INLINE Nibbles count_cell(const Table *tables, uint32_t *const fields[], size_t at, size_t end,
+                          int look_ups) {
+    if (at == end) return (Nibbles){0};
     /* The first group has nothing to add to, which spares some steps. */
-    Vector a = safe_at(tables, at, look_ups), b = safe_at(tables, at + 1, look_ups);
-    Vector ones = a ^ b, one = a & b, other = add_next_two(&ones, tables, at + 2, look_ups);
+    Vector a = safe_lanes(tables, fields, at, look_ups);
+    Vector b = safe_lanes(tables, fields, at + 1, look_ups);
+    Vector ones = a ^ b, one = a & b, other = add_next_two(&ones, tables, fields, at + 2, look_ups);
     Vector twos = one ^ other;
-    Bytes sum = count_bits(one & other);
+    Nibbles sum = count_bits(one & other);
     while ((at += GROUP) < end) {
-        one = add_next_two(&ones, tables, at, look_ups);
-        other = add_next_two(&ones, tables, at + 2, look_ups);
-        sum = add_bytes(sum, count_bits(add_two(&twos, one, other)));
+        one = add_next_two(&ones, tables, fields, at, look_ups);
+        other = add_next_two(&ones, tables, fields, at + 2, look_ups);
+        sum = add_nibbles(sum, count_bits(add_two(&twos, one, other)));
     }
-    sum = add_bytes(add_bytes(sum, sum), count_bits(twos));
-    return add_bytes(add_bytes(sum, sum), count_bits(ones));
+    sum = add_nibbles(add_nibbles(sum, sum), count_bits(twos));
+    return add_nibbles(add_nibbles(sum, sum), count_bits(ones));
 }
 
-/* Count each full byte again, a placement at a time, and add it straight to the matrix. */
-APART void empty_full_bytes(const Meeting *meeting, const Block *block, const Groups *groups,
-                            int cell, Bytes *sums) {
-    if (!other_words((Vector)(*sums >= FULL_BYTE))) return;
-    for (int byte = 0; byte < BYTES; byte++) {
-        if ((*sums)[byte] < FULL_BYTE) continue;
-        uint16_t *count = meeting->matrix.at + block->row[8 * byte] + groups->first_cell + cell;
-        uint64_t sum = *count;
-        for (uint32_t at = groups->start[cell]; at < groups->start[cell + 1]; at++) {
-            Vector safe = safe_lanes(meeting->piece->tables, groups->places[at], meeting->look_ups);
-            sum += count_bits(safe)[byte];
+/* The counts of one block with TILE cells: for each cell, the low nibbles' and the high ones'. */
+typedef struct { Bytes of[2][TILE]; } Sums;
+
+/* Count each full sum again, a placement at a time, and add it straight to the matrix. */
+APART void empty_full_sums(const Meeting *meeting, const uint32_t *rows, const Groups *groups,
+                           int first, int look_ups, Sums *sums) {
+    for (int cell = first; cell < first + TILE; cell++)
+        for (int nibble = 0; nibble < LANES / NIBBLE; nibble++) {
+            uint8_t *full = (uint8_t *)&sums->of[nibble % 2][cell - first] + nibble / 2;
+            if (*full < FULL_BYTE) continue;
+            uint16_t *count = meeting->matrix.at + rows[nibble] + groups->first_cell + cell;
+            uint64_t sum = *count;
+            for (uint32_t at = groups->start[cell]; at < groups->start[cell + 1]; at++) {
+                Vector safe = safe_lanes(meeting->piece->tables, groups->fields, at, look_ups);
+                sum += (uint64_t)bit_count(safe[nibble / 8] >> nibble % 8 * NIBBLE & 15);
+            }
+            *count = (uint16_t)(sum < FULL_COUNT ? sum : FULL_COUNT);
+            *full = 0;
         }
-        *count = (uint16_t)(sum < FULL_COUNT ? sum : FULL_COUNT);
-        (*sums)[byte] = 0;
-    }
 }
 
 /* Each 16 bytes of 16 vectors are a square. Zipping them four times flips it about its diagonal. */
@@ -95,41 +112,52 @@ INLINE void flip_bytes(Bytes rows[TILE]) {
     }
 }
 
-/* Sixteen cells at a time. Flipped, their sums for one byte lie as they do in the matrix. */
-INLINE void count_block(const Meeting *meeting, const Block *block, int bytes,
+/* Flipped, the sums for one nibble lie as they do in the matrix. */
+APART void add_sums(uint16_t *counts, const uint32_t *rows, int nibbles, Sums *sums) {
+    flip_bytes(sums->of[0]);
+    flip_bytes(sums->of[1]);
+    for (int first = 0; first < BYTES && 2 * first < nibbles; first += TILE)
+#pragma GCC unroll 16
+        for (int byte = 0; byte < TILE; byte++)
+            for (int half = 0; half < 2; half++) {
+                uint16_t *row = counts + rows[2 * (first + byte) + half];
+                add_to_counts(row, (uint8_t *)&sums->of[half][byte] + first);
+            }
+}
+
+INLINE void count_block(const Meeting *meeting, const uint32_t *rows, int nibbles,
                         const Groups *groups, int look_ups) {
     const Table *tables = meeting->piece->tables;
-    const uint64_t *places = groups->places;
+    uint32_t *fields[] = {groups->fields[0], groups->fields[1]};
     for (int first = 0; first < groups->cells; first += TILE) {
         const uint32_t *start = groups->start + first;
-        Bytes sums[TILE], full = {0};
+        Sums sums;
+        Bytes most = {0};
         for (int i = 0; i < TILE; i++) {
-            Bytes sum = count_cell(tables, places + start[i], places + start[i + 1], look_ups);
-            full |= (Bytes)(sum >= FULL_BYTE);
-            sums[i] = sum;
+            Nibbles sum = count_cell(tables, fields, start[i], start[i + 1], look_ups);
+            most |= sum.low | sum.high;
+            sums.of[0][i] = sum.low;
+            sums.of[1][i] = sum.high;
         }
-        if (other_words((Vector)full))
-            for (int i = 0; i < TILE; i++)
-                empty_full_bytes(meeting, block, groups, first + i, &sums[i]);
-        flip_bytes(sums);
-        uint16_t *counts = meeting->matrix.at + groups->first_cell + first;
-#pragma GCC unroll 64
-        for (int byte = 0; byte < BYTES; byte++) {
-            const uint8_t *cells = (uint8_t *)&sums[byte % TILE] + byte / TILE * TILE;
-            if (byte < bytes) add_to_counts(counts + block->row[8 * byte], cells);
-        }
+        if (other_words((Vector)(most >= FULL_BYTE)))
+            empty_full_sums(meeting, rows, groups, first, look_ups, &sums);
+        add_sums(meeting->matrix.at + groups->first_cell + first, rows, nibbles, &sums);
     }
 }
 
-APART void dense_leaf(Meeting *meeting, const Node *leaf, const Open *open, Survivors left,
-                      Room room) {
-    Groups groups = group_by_cell(left, meeting->look_ups, room);
-    ((Table *)meeting->piece->tables)[0][NO_LANES] = (Vector){0};
+/* False if there is no room. */
+APART bool dense_leaf(Meeting *meeting, const Node *leaf, const Stream *stream, Room room) {
+    Groups groups = group_by_cell(stream, room);
+    if (!groups.start) return false;
     for (size_t lane = 0; lane < leaf->lanes && going(meeting->piece->colours); lane += LANES) {
         const Block *block = &leaf->block[lane / LANES];
-        int bytes = leaf->lanes - lane < LANES ? (int)(leaf->lanes - lane + 7) / 8 : BYTES;
-        fill_tables(meeting, open, block);
-#define COUNT(look_ups) count_block(meeting, block, bytes, &groups, look_ups)
-        FOR_LOOK_UPS(meeting->look_ups, COUNT)
+        int nibbles = (int)(leaf->lanes - lane < LANES ? leaf->lanes - lane : LANES) / NIBBLE;
+        uint32_t rows[LANES / NIBBLE]; /* where each nibble's row begins in the matrix */
+        for (int i = 0; i < LANES / NIBBLE; i++)
+            rows[i] = (uint32_t)block->row[NIBBLE * i] * (uint32_t)meeting->matrix.stride;
+        fill_tables(meeting, stream, block);
+#define COUNT(look_ups) count_block(meeting, rows, nibbles, &groups, look_ups)
+        FOR_LOOK_UPS(stream->look_ups, COUNT)
     }
+    return true;
 }

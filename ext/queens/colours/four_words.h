@@ -14,10 +14,3 @@ INLINE Vector positions(WordSet set) {
 INLINE Vector load_sets(const WordSet *sets) {
     return (Vector){sets[0], sets[1], sets[2], sets[3]};
 }
-
-/* Every word that is zero gets its own bit of the four sets. */
-INLINE Vector zero_bits_of_four(const Vector words[4]) {
-    Vector bits = {0};
-    for (int i = 0; i < 4; i++) bits |= (Vector)(words[i] == 0) & (Vector){1, 2, 4, 8} << 8 * i;
-    return bits;
-}

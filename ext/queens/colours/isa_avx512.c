@@ -7,11 +7,11 @@
 #include "avx512.h"
 
 /* Look up each nibble's count. */
-INLINE Bytes count_bits(Vector bits) {
+INLINE Nibbles count_bits(Vector bits) {
     __m512i ones_in = _mm512_broadcast_i32x4(
         _mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4));
-    return (Bytes)_mm512_shuffle_epi8(ones_in, (__m512i)(bits & 0x0f0f0f0f)) +
-           (Bytes)_mm512_shuffle_epi8(ones_in, (__m512i)(bits >> 4 & 0x0f0f0f0f));
+    return (Nibbles){(Bytes)_mm512_shuffle_epi8(ones_in, (__m512i)(bits & 0x0f0f0f0f)),
+                     (Bytes)_mm512_shuffle_epi8(ones_in, (__m512i)(bits >> 4 & 0x0f0f0f0f))};
 }
 
 #include "kernel.h"

@@ -6,7 +6,10 @@
 #define KERNEL_NAME colours_avx512vbmi
 #include "avx512.h"
 
-INLINE Bytes count_bits(Vector bits) { return (Bytes)_mm512_popcnt_epi8((__m512i)bits); }
+INLINE Nibbles count_bits(Vector bits) {
+    return (Nibbles){(Bytes)_mm512_popcnt_epi8((__m512i)(bits & 0x0f0f0f0f)),
+                     (Bytes)_mm512_popcnt_epi8((__m512i)(bits & 0xf0f0f0f0))};
+}
 
 #include "kernel.h"
 #endif

@@ -10,8 +10,11 @@ INLINE WordSet zero_words(Vector words) {
     return (WordSet)vaddvq_u32(vceqzq_u32((uint32x4_t)words) & (uint32x4_t){1, 2, 4, 8});
 }
 
+/* Every word that is zero gets its own bit of the four sets. */
 INLINE uint64_t zero_words_of_four(const Vector words[4]) {
-    return vaddvq_u32((uint32x4_t)zero_bits_of_four(words));
+    Vector bits = {0};
+    for (int i = 0; i < 4; i++) bits |= (Vector)(words[i] == 0) & (Vector){1, 2, 4, 8} << 8 * i;
+    return vaddvq_u32((uint32x4_t)bits);
 }
 
 /* Word p is the bytes 4p to 4p + 3. */
@@ -26,7 +29,11 @@ INLINE Vector add_two(Vector *sum, Vector a, Vector b) {
     return (Vector)vbslq_u32((uint32x4_t)odd, (uint32x4_t)before, (uint32x4_t)a);
 }
 
-INLINE Bytes count_bits(Vector bits) { return (Bytes)vcntq_u8((uint8x16_t)bits); }
+INLINE Nibbles count_bits(Vector bits) {
+    return (Nibbles){(Bytes)vcntq_u8((uint8x16_t)(bits & 0x0f0f0f0f)),
+                     (Bytes)vcntq_u8((uint8x16_t)(bits & 0xf0f0f0f0))};
+}
+
 INLINE Bytes add_bytes(Bytes a, Bytes b) { return (Bytes)vqaddq_u8((uint8x16_t)a, (uint8x16_t)b); }
 INLINE Bytes zip_low(Bytes a, Bytes b) { return (Bytes)vzip1q_u8((uint8x16_t)a, (uint8x16_t)b); }
 INLINE Bytes zip_high(Bytes a, Bytes b) { return (Bytes)vzip2q_u8((uint8x16_t)a, (uint8x16_t)b); }

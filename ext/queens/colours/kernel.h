@@ -1,6 +1,8 @@
 /* For each colour, count the pairs of placements that share no diagonal, cell by cell. Then add up
  * the products of the two colours' counts. */
 #include "piece.h"
+#include "lists.h"
+#include "tuning.h"
 #include "lanes.h"
 #include "tables.h"
 #include "dense.h"
@@ -9,25 +11,22 @@
 #include "matrix.h"
 
 APART uint64_t count_odd_rows(const Piece *piece, const Node lanes[2], int odd_rows) {
-    int light = piece->light, heavy = piece->heavy;
-    size_t size = member_size(piece->worth);
-    uint64_t total = 0;
+    size_t bytes = (size_t)piece->members * member_size(piece->worth) * sizeof(uint16_t);
     for (int colour = 0; colour < 2; colour++) {
         if (!piece->dense[colour]) continue;
-        memset(piece->counts[colour].at, 0, (size_t)piece->members * size * sizeof(uint16_t));
+        memset(piece->counts[colour].at, 0, bytes);
         meet(piece, colour, &lanes[colour], odd_rows);
     }
-    for (int member = 0; member < piece->members && going(piece->colours); member++) {
-        if (piece->dense[heavy]) total += recount_full(piece, heavy, member, odd_rows, FULL_COUNT);
-        total += recount_full(piece, light, member, odd_rows, FULL_COUNT / 8); /* for its weight */
-        if (light == WHITE) weigh(piece, piece->counts[WHITE], member, odd_rows);
-        turn(piece->counts[light], piece->worth, member);
-        if (light == BLACK) weigh(piece, piece->worth, member, odd_rows);
-        if (!piece->dense[heavy]) continue;
-        const uint16_t *counts = row_of(piece->counts[heavy], member, 0);
-        total += sum_of_products(row_of(piece->worth, member, 0), counts, size);
+    uint64_t total = 0;
+    if (piece->dense[piece->heavy]) {
+        for (int member = 0; member < piece->members && going(piece->colours); member++)
+            total += multiply(piece, member, odd_rows);
+        return total;
     }
-    return piece->dense[heavy] ? total : total + meet(piece, heavy, &lanes[heavy], odd_rows);
+    int least = least_weight(piece, odd_rows);
+    for (int member = 0; member < piece->members && going(piece->colours); member++)
+        total += weigh(piece, member, odd_rows, least);
+    return total + (uint64_t)least * meet(piece, piece->heavy, &lanes[piece->heavy], odd_rows);
 }
 
 KERNEL bool take_matrices(Piece *piece, Room *room) {
@@ -40,28 +39,39 @@ KERNEL bool take_matrices(Piece *piece, Room *room) {
     piece->worth = piece->counts[piece->heavy];
     for (int colour = 0; colour < 2; colour++)
         if (piece->dense[colour] && !(piece->counts[colour].at = take(room, bytes))) return false;
+    if (piece->dense[piece->heavy]) bytes /= members; /* one member is turned at a time */
     return (piece->worth.at = take(room, bytes));
 }
 
+/* A member's shares for a family of columns. They are padded with 0, as the matrices are. */
+KERNEL void find_shares(Piece *piece, int member, int family, uint8_t *shares, int padded) {
+    Span span = piece->spans[family];
+    memset(shares, 0, (size_t)padded);
+    for (int rank = span.first; rank < span.end; rank++) {
+        int share = share_of(piece->unit, rank_of(piece, member), family, rank);
+        if (share && share < piece->least_share[member]) piece->least_share[member] = share;
+        shares[rank - span.first] = (uint8_t)share;
+    }
+}
+
+KERNEL bool take_shares(Piece *piece, Room *room) {
+    for (int member = 0; member < piece->members; member++)
+        piece->least_share[member] = MOST_WEIGHT;
+    for (int family = EVEN_COLUMNS; family < FAMILIES; family++) {
+        int padded = (int)rounded_up((size_t)length(piece->spans[family]), TILE);
+        if (!(piece->shares[family] = take(room, (size_t)(piece->members * padded)))) return false;
+        for (int member = 0; member < piece->members; member++)
+            find_shares(piece, member, family, piece->shares[family] + member * padded, padded);
+    }
+    return true;
+}
+
 KERNEL bool take_buffers(Piece *piece, Room *room) {
-    const Board *board = piece->unit->board;
-    size_t longest = 0;
-    for (int family = EVEN_COLUMNS; family < FAMILIES; family++)
-        for (int colour = 0; colour < 2; colour++) {
-            int queens = bit_count(set_of(piece, colour, family, 0));
-            size_t strip = longest_strip(board->family[family].count, queens);
-            if (strip > longest) longest = strip;
-        }
-    Strips *strips = &piece->colours->strips;
-    strips->near.at = take(room, longest * sizeof(Placement));
-    strips->far.at = take(room, longest * sizeof(Placement));
-    strips->spare = take(room, longest * sizeof(Placement));
     piece->tables = take(room, MAX_LOOK_UPS * sizeof(Table));
     piece->chunk = take(room, sizeof(Chunk));
-    piece->longest = bytes_in(*room) / 6 / (2 * sizeof(Placement));
-    piece->scratch.at = take(room, piece->longest * 2 * sizeof(Placement));
+    piece->scratch.at = take(room, bytes_in(*room) / 4);
     piece->scratch.end = room->at;
-    return strips->spare && piece->tables && piece->chunk;
+    return piece->tables && piece->chunk && take_shares(piece, room);
 }
 
 KERNEL uint64_t count_piece(Colours *colours, const Span spans[FAMILIES]);
@@ -84,8 +94,7 @@ KERNEL uint64_t count_piece(Colours *colours, const Span spans[FAMILIES]) {
     Piece piece = {colours, &colours->unit, spans, .members = length(spans[EVEN_ROWS])};
     piece.light = queens[BLACK] < queens[WHITE] ? BLACK : WHITE;
     piece.heavy = !piece.light;
-    piece.dense[piece.light] = true;
-    piece.dense[piece.heavy] = queens[piece.heavy] - queens[piece.light] < SPARSE_FROM_GAP;
+    for (int colour = 0; colour < 2; colour++) piece.dense[colour] = is_dense(&piece, colour);
 
     Room room = colours->room;
     if (!take_buffers(&piece, &room)) {

@@ -1,5 +1,5 @@
-/* The even rows' list is kept as a trie of its first queens. Each placement is a lane of a block at
- * a leaf, and a block has a plane of bits for each diagonal.
+/* The even rows' list is kept as a trie of its central queens. Each placement is a lane of a block
+ * at a leaf, and a block has a plane of bits for each diagonal.
  *
  *                     lane 0 1 2 3 4 5 6 7
  *     plane[diagonal 0]    1 0 0 1 0 0 0 0      lanes 0 and 3 have a queen on diagonal 0
@@ -7,19 +7,14 @@
  *     plane[IN_USE]        1 1 1 1 1 1 0 0
  *
  * One trie holds the lists of a whole band. A longer list makes a deeper trie, and so less work.
- * Here a placement's cell has the number of its row in the matrix.
+ * Here a placement's mark is the number of its row in the matrix.
  */
 
-enum {
-    IN_USE = 31,
-    SQUARES = 16 * MAX_LINES,
-    LARGEST_SPARSE_LEAF = 5 * LANES,
-    SMALLEST_DENSE_NODE = 8 * LANES,
-};
+enum { IN_USE = 31, NIBBLE = 4 };
 
 typedef struct {
     Vector plane[64];
-    uint32_t row[LANES]; /* where each lane's row begins in the matrix */
+    uint16_t row[LANES];
 } Block;
 
 /* A leaf has lanes, and any other node has children. */
@@ -33,13 +28,28 @@ typedef struct Node {
 typedef struct {
     const Piece *piece;
     int colour;
-    Room *store;
-    Quarter quarter[MAX_BAND];
+    Room *store, scratch;
+    Quarter odd; /* like those that will walk the trie */
+    Strips strips[MAX_BAND];
+    double in_cell[MAX_QUEENS + 1]; /* the lanes expected, with so many queens left to place */
 } Grower;
+
+/* A node that is growing. Its members are those of the band that have its rows, and its cells are
+ * the ranks of those that have its columns. */
+typedef struct {
+    Placement head;
+    Set columns;
+    int queens_left;
+    uint32_t members;
+    const uint16_t *cells;
+    int cell_count;
+    Outlook outlook;
+} Shoot;
 
 /* Each word of 32 vectors is a square of bits. Flip each square about its diagonal. */
 KERNEL void flip_bits(Vector rows[32]) {
     uint32_t mask = 0xffff;
+#pragma GCC unroll 5
     for (int half = 16; half; half /= 2, mask ^= mask << half)
         for (int row = 0; row < 32; row = (row + half + 1) & ~half) {
             Vector swapped = (rows[row] >> half ^ rows[row + half]) & mask;
@@ -48,140 +58,154 @@ KERNEL void flip_bits(Vector rows[32]) {
         }
 }
 
-INLINE bool ends_cell(const Placement *at) { return cell_in(at[0].places ^ at[1].places); }
-
-/* The dense kernel counts a byte at a time, so there a new cell begins a new byte. */
-INLINE size_t lane_after(size_t lane, const Placement *placement, bool dense) {
-    return (dense && ends_cell(placement) ? lane | 7 : lane) + 1;
-}
-
-KERNEL bool fill_leaf(const Grower *grower, Node *leaf, const Placement *list, size_t count) {
-    bool dense = grower->piece->dense[grower->colour];
-    int stride = grower->piece->counts[grower->colour].stride;
-    size_t last = 0, i = 0, lane = 0;
-    for (size_t k = 0; k + 1 < count; k++) last = lane_after(last, list + k, dense);
-    leaf->lanes = last + 1;
-    if (!(leaf->block = take(grower->store, (last / LANES + 1) * sizeof(Block)))) return false;
-    for (Block *block = leaf->block; i < count; block++, lane -= LANES) {
-        memset(block->plane, 0, sizeof block->plane);
-        for (; i < count && lane < LANES; i++) {
-            block->plane[lane % 32][lane / 32] = (uint32_t)list[i].key | 1u << IN_USE;
-            block->plane[32 + lane % 32][lane / 32] = (uint32_t)(list[i].key >> 32);
-            block->row[lane] = (uint32_t)(cell_in(list[i].places) * stride);
-            if (i + 1 < count) lane = lane_after(lane, list + i, dense);
-        }
+/* The list must have room to be filled up to whole blocks. */
+KERNEL void fill_blocks(Block *block, List list) {
+    for (size_t i = list.count; i % LANES; i++) {
+        list.sums[i] = list.differences[i] = 0;
+        list.high[i] = list.high[i - 1];
+    }
+    for (size_t first = 0; first < list.count; first += LANES, block++) {
+        for (size_t word = 0, at = first; word < WORDS; word++)
+            for (int bit = 0; bit < 32; bit++, at++) {
+                ((uint32_t *)&block->plane[bit])[word] = list.sums[at];
+                ((uint32_t *)&block->plane[32 + bit])[word] = list.differences[at];
+            }
+        for (size_t lane = 0; lane < LANES; lane++)
+            block->row[lane] = (uint16_t)mark_in(list.high[first + lane]);
         flip_bits(block->plane);
         flip_bits(block->plane + 32);
     }
-    return true;
 }
 
-/* The sparse kernel wants leaves of a block or two. The dense one wants its bytes well filled,
- * and a split shares each cell out among `rest` children. It thins the odd rows' cells too, which
- * gains little if they are small already. */
-KERNEL bool is_leaf(const Grower *grower, const Placement *list, size_t count, int depth) {
-    int even_queens = grower->quarter[0].queens;
-    size_t rest = (size_t)(even_queens - depth), cells = 1;
-    if (!grower->piece->dense[grower->colour]) return !rest || count <= LARGEST_SPARSE_LEAF;
-    if (!rest || count < SMALLEST_DENSE_NODE) return true;
-    for (size_t i = 0; i + 1 < count; i++) cells += ends_cell(list + i);
-    int odd_queens = grower->piece->unit->balance.queens[grower->colour] - even_queens;
-    return count < (odd_queens >= 5 ? 4 : 7) * rest * cells;
-}
-
-/* A counting sort by the square of the next queen. It keeps the order of the cells. */
-KERNEL void sort_by_queen(const Grower *grower, const Placement *list, size_t count, int depth,
-                          Placement *sorted, size_t end[SQUARES + 1], Key queen[SQUARES]) {
-    int rows = grower->piece->counts[grower->colour].rows;
-    memset(end, 0, (SQUARES + 1) * sizeof *end);
-    for (int pass = 0; pass < 2; pass++) {
-        for (size_t i = 0; i < count;) {
-            int member = cell_in(list[i].places) / rows;
-            const Quarter *quarter = &grower->quarter[member];
-            int row = quarter->row[depth] / 2 * 16;
-            memcpy(queen + row, quarter->square[depth], sizeof quarter->square[depth]);
-            for (; i < count && cell_in(list[i].places) < (member + 1) * rows; i++) {
-                int square = row + (list[i].places >> 4 * depth & 15);
-                if (pass == 0) end[square + 1]++;
-                else sorted[end[square]++] = list[i];
-            }
-        }
-        for (int square = 0; pass == 0 && square < SQUARES; square++)
-            end[square + 1] += end[square];
-    }
-}
-
-KERNEL Node *new_child(const Grower *grower, Node *parent, Key queen) {
-    Node *child = take(grower->store, sizeof(Node));
-    if (child) *child = (Node){.queen = queen, .sibling = parent->child};
-    return child ? parent->child = child : NULL;
-}
-
-/* False if the store is full. `spare` is as long as the list, and both are used up. */
-KERNEL bool grow(const Grower *grower, Node *node, Placement *list, Placement *spare, size_t count,
-                 int depth) {
-    if (!count || !going(grower->piece->colours)) return true;
-    if (is_leaf(grower, list, count, depth)) return fill_leaf(grower, node, list, count);
-    size_t end[SQUARES + 1];
-    Key queen[SQUARES];
-    sort_by_queen(grower, list, count, depth, spare, end, queen);
-    for (size_t square = 0, first = 0; square < SQUARES; first = end[square++]) {
-        if (end[square] == first) continue;
-        Node *child = new_child(grower, node, queen[square]);
-        if (!child) return false;
-        if (!grow(grower, child, spare + first, list + first, end[square] - first, depth + 1))
-            return false;
-    }
-    return true;
-}
-
-/* List the band's placements, or only those whose first queen is the node's, and grow them. */
-KERNEL bool list_and_grow(const Grower *grower, Node *node) {
+/* False if the list is full. */
+KERNEL bool list_member(const Grower *grower, Shoot shoot, int member, int height, List *list) {
     const Piece *piece = grower->piece;
-    Strips *strips = &piece->colours->strips;
-    List list = {(Placement *)piece->scratch.at, 0, piece->longest};
     int colour = grower->colour, family = columns_for(colour, EVEN_ROWS);
-    for (int member = 0; member < piece->members; member++) {
-        Quarter quarter = grower->quarter[member];
-        int kept = !node->queen;
-        for (int x = 0; node->queen && x < quarter.width; x++)
-            if (quarter.square[0][x] == node->queen) kept++;
-            else quarter.square[0][x] = 0;
-        if (!kept) continue;
-        make_strips(&quarter, strips);
-        Span cells = piece->spans[family];
-        int allowed = sets_allowed(piece->unit, rank_of(piece, member), family);
-        int row = member * piece->counts[colour].rows;
-        for (int cell = cells.first; cell < cells.end && cell < allowed; cell++) {
-            if (!going(piece->colours)) return true;
-            if (!list_cell(strips, set_of(piece, colour, family, cell), row++, &list)) return false;
+    int allowed = sets_allowed(piece->unit, rank_of(piece, member), family);
+    int first_row = member * piece->counts[colour].rows - piece->spans[family].first;
+    for (int i = 0; i < shoot.cell_count && shoot.cells[i] < allowed; i++) {
+        Set columns = set_of(piece, colour, family, shoot.cells[i]) ^ shoot.columns;
+        uint64_t mark = (uint64_t)(first_row + shoot.cells[i]) << MARK_SHIFT;
+        Placement head = {shoot.head.key, mark};
+        if (!add_endings(&grower->strips[member], height, shoot.queens_left, columns, head, list))
+            return false;
+        if (!piece->dense[colour]) continue;
+        /* The dense kernel counts a nibble at a time, so there a new cell begins a new nibble. */
+        store(list->sums + list->count, (Vector){0});
+        list->count = rounded_up(list->count, NIBBLE);
+    }
+    return true;
+}
+
+/* False if there is no room. */
+KERNEL bool grow_leaf(Grower *grower, Node *leaf, Shoot shoot) {
+    int height = shoot.queens_left < TALLEST_STRIP ? shoot.queens_left : TALLEST_STRIP;
+    for (uint32_t left = shoot.members; left; left &= left - 1)
+        if (!raise_strips(&grower->strips[lowest_index(left)], height, &grower->scratch))
+            return false;
+    Room room = grower->scratch;
+    List list = list_in(&room, bytes_in(room) / 16 / LANES * LANES, KEYS | HIGH);
+    if (!list.capacity) return false;
+    shoot.head.key |= 1u << IN_USE;
+    for (uint32_t left = shoot.members; left; left &= left - 1)
+        if (!list_member(grower, shoot, lowest_index(left), height, &list)) return false;
+    leaf->lanes = list.count;
+    leaf->block = take(grower->store, rounded_up(list.count, LANES) / LANES * sizeof(Block));
+    if (leaf->block) fill_blocks(leaf->block, list);
+    return leaf->block;
+}
+
+/* The members whose next queen goes in the same row as that of the first one. */
+KERNEL uint32_t first_clan(const Grower *grower, uint32_t members, int queen) {
+    int row = grower->strips[lowest_index(members)].quarter.row[queen];
+    uint32_t clan = 0;
+    for (; members; members &= members - 1)
+        if (grower->strips[lowest_index(members)].quarter.row[queen] == row)
+            clan |= (uint32_t)lowest_bit(members);
+    return clan;
+}
+
+KERNEL Set next_columns(const Grower *grower, Shoot shoot, uint32_t clan) {
+    const Quarter *quarter = &grower->strips[lowest_index(clan)].quarter;
+    return open_columns(quarter, shoot.queens_left - 1, shoot.head.key) & ~shoot.columns;
+}
+
+KERNEL bool is_leaf(const Grower *grower, Shoot shoot) {
+    if (!shoot.queens_left || shoot.outlook.cells * shoot.outlook.in_cell < LANES / 4) return true;
+    int children = 0;
+    for (uint32_t left = shoot.members, clan; left; left ^= clan) {
+        clan = first_clan(grower, left, shoot.queens_left - 1);
+        children += bit_count(next_columns(grower, shoot, clan));
+    }
+    if (!children) return false;
+    const Piece *piece = grower->piece;
+    Outlook node = shoot.outlook;
+    Outlook child = below(node, &grower->odd, children, grower->in_cell[shoot.queens_left - 1]);
+    double each = cost_to_thin(&grower->odd, node);
+    each += cost_as_leaf(piece, grower->colour, &grower->odd, child);
+    return cost_as_leaf(piece, grower->colour, &grower->odd, node) < children * each;
+}
+
+/* The shoot with one more queen. It keeps its cells in `cells`. */
+KERNEL Shoot sprouted(const Grower *grower, Shoot shoot, uint32_t clan, int x, uint16_t *cells) {
+    int family = columns_for(grower->colour, EVEN_ROWS);
+    Shoot next = {.queens_left = shoot.queens_left - 1, .members = clan, .cells = cells};
+    next.head = with_queen(shoot.head, &grower->strips[lowest_index(clan)].quarter,
+                           next.queens_left, x);
+    next.columns = (Set)(shoot.columns | 1 << x);
+    for (int i = 0; i < shoot.cell_count; i++) {
+        cells[next.cell_count] = shoot.cells[i];
+        next.cell_count += set_of(grower->piece, grower->colour, family, shoot.cells[i]) >> x & 1;
+    }
+    next.outlook = below(shoot.outlook, &grower->odd, 1, grower->in_cell[next.queens_left]);
+    next.outlook.cells = next.cell_count * bit_count(clan);
+    return next;
+}
+
+/* False if there is no room. A child with no lanes below it is left out. */
+KERNEL bool grow(Grower *grower, Node *node, Shoot shoot) {
+    if (!shoot.cell_count || !going(grower->piece->colours)) return true;
+    if (is_leaf(grower, shoot)) return grow_leaf(grower, node, shoot);
+    uint16_t cells[MAX_SETS];
+    for (uint32_t left = shoot.members, clan; left; left ^= clan) {
+        clan = first_clan(grower, left, shoot.queens_left - 1);
+        for (unsigned xs = next_columns(grower, shoot, clan); xs; xs &= xs - 1) {
+            Shoot next = sprouted(grower, shoot, clan, lowest_index(xs), cells);
+            Node child = {.queen = next.head.key ^ shoot.head.key, .sibling = node->child};
+            if (!grow(grower, &child, next)) return false;
+            if (!child.lanes && !child.child) continue;
+            if (!(node->child = take(grower->store, sizeof child))) return false;
+            *node->child = child;
         }
     }
-    return grow(grower, node, list.at, list.at + list.count, list.count, node->queen != 0);
-}
-
-KERNEL bool has_child(const Node *node, Key queen) {
-    for (const Node *child = node->child; child; child = child->sibling)
-        if (child->queen == queen) return true;
-    return false;
-}
-
-/* A list takes far more memory than its lanes, so a long one is made a branch at a time.
- * False if even so it does not fit. */
-APART bool make_lanes(const Piece *piece, int colour, Node *root, Room *store) {
-    Grower grower = {.piece = piece, .colour = colour, .store = store};
-    for (int member = 0; member < piece->members; member++)
-        grower.quarter[member] = quarter_in(piece, colour, EVEN_ROWS, rank_of(piece, member));
-    char *before = store->at;
-    *root = (Node){0};
-    if (list_and_grow(&grower, root)) return true;
-    if (store->at != before || root->lanes || !grower.quarter[0].queens) return false;
-    for (int member = 0; member < piece->members; member++)
-        for (int x = 0; x < grower.quarter[member].width; x++) {
-            Key queen = grower.quarter[member].square[0][x];
-            if (!queen || has_child(root, queen)) continue;
-            Node *child = new_child(&grower, root, queen);
-            if (!child || !list_and_grow(&grower, child)) return false;
-        }
     return true;
+}
+
+/* False if there is no room. */
+APART bool make_lanes(const Piece *piece, int colour, Node *root, Room *store) {
+    Grower grower = {.piece = piece, .colour = colour, .store = store, .scratch = piece->scratch};
+    grower.odd = quarter_in(piece, colour, ODD_ROWS, piece->spans[ODD_ROWS].first);
+    for (int member = 0; member < piece->members; member++) {
+        Quarter quarter = quarter_in(piece, colour, EVEN_ROWS, rank_of(piece, member));
+        if (!begin_strips(&grower.strips[member], quarter, &grower.scratch)) return false;
+    }
+    const Quarter *even = &grower.strips[0].quarter;
+    for (int left = 0; left <= even->queens; left++)
+        grower.in_cell[left] = ways_in_cell(even, left, even->queens - left);
+
+    Span span = piece->spans[columns_for(colour, EVEN_ROWS)];
+    uint16_t cells[MAX_SETS];
+    for (int i = 0; i < length(span); i++) cells[i] = (uint16_t)(span.first + i);
+    int odd_cells = length(piece->spans[columns_for(colour, ODD_ROWS)]);
+    if (odd_cells > slab_cells(piece, colour)) odd_cells = slab_cells(piece, colour);
+    Shoot shoot = {.queens_left = even->queens, .cells = cells, .cell_count = length(span)};
+    shoot.members = (uint32_t)low_bits(piece->members);
+    shoot.outlook = (Outlook){
+        .cells = length(span) * piece->members,
+        .in_cell = grower.in_cell[even->queens],
+        .placements = odd_cells * ways_in_cell(&grower.odd, grower.odd.queens, 0),
+        .open_in_row = grower.odd.width,
+    };
+    *root = (Node){0};
+    return grow(&grower, root, shoot);
 }

@@ -1,9 +1,6 @@
 /* A piece is as much of a unit as fits in memory: some members of its band, and some ranks of each
  * of the other three families. */
 
-/* A colour that has this many queens more than the other takes the sparse kernel. */
-enum { SPARSE_FROM_GAP = 2 };
-
 /* A colour's counts. Each member of the band has a row for each cell of its even rows, with a
  * column for each cell of the odd rows. */
 typedef struct { uint16_t *at; int rows, stride; } Matrix;
@@ -12,12 +9,14 @@ typedef struct {
     Colours *colours;
     const Unit *unit;
     const Span *spans;
-    int members, light, heavy; /* the colours with fewer queens, and with more */
+    int members;
+    int light, heavy; /* the colours with fewer queens, and with more */
     bool dense[2];
     Matrix counts[2];
-    Matrix worth;  /* the light colour's counts, weighted, and turned to lie as the heavy one's */
-    Room scratch;  /* for lists */
-    size_t longest; /* how many placements fill half of that */
+    Matrix worth; /* the light colour's counts, weighted, and turned to lie as the heavy one's */
+    uint8_t *shares[FAMILIES]; /* of the columns, for each member: see units.h */
+    int least_share[MAX_BAND]; /* of those, but for 0 */
+    Room scratch; /* for lists */
     void *tables, *chunk;
 } Piece;
 

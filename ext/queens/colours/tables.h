@@ -1,35 +1,39 @@
 /* Which lanes of a block share no diagonal with an odd-row placement.
  *
- * For each two or three odd rows, a table has the lanes that queens there leave safe. A placement
- * looks its queens up, and its partners are the lanes that every table gives.
+ * For each two or three odd rows, a table has the lanes that queens there leave safe. Their
+ * columns lie side by side in a placement's places, and so make the number of the entry. Its
+ * partners are the lanes that every table gives.
  *
- *     safe = table[0][queens 0, 3] & table[1][queens 1, 4] & table[2][queens 2, 5]
+ *     safe = table[0][queens 0, 1, 2] & table[1][queens 3, 4] & table[2][queens 5, 6]
  */
 
 enum {
-    MAX_LOOK_UPS = MAX_QUEENS / 3,
-    /* The 2 keeps the tables' busiest entries in different sets of the cache. */
-    TABLE_SIZE = MAX_LINES * MAX_LINES * MAX_LINES + 2,
+    NO_LANES = 15, /* an entry of the first table, for a column that is not there */
+    /* The 5 keeps the tables' busiest entries in different sets of the cache. */
+    TABLE_SIZE = 16 * 16 * MAX_LINES + 5,
 };
 
 typedef Vector Table[TABLE_SIZE];
 
-/* For each odd row, the columns that no queen above a node attacks. */
-typedef struct { Set row[16]; } Open;
-
 /* One colour's two lists, as they meet. */
 typedef struct {
     const Piece *piece;
-    Quarter quarter; /* of the odd rows */
+    const Quarter *quarter; /* of the odd rows */
     bool dense;
     Matrix matrix; /* The dense kernel writes it. The sparse one reads the other colour's there. */
-    int look_ups;
-    Open attacked[64]; /* along each diagonal */
+    uint64_t crossings[64]; /* of each diagonal with the odd rows, as places; 15 where it misses */
     uint64_t total;
 } Meeting;
 
-/* The odd rows' placements that reach a node: those at some indexes of a longer list. */
-typedef struct { const uint64_t *places; const uint32_t *index; size_t count; } Survivors;
+/* The odd rows' placements that reach a leaf. Each has a FIELD of 16 bits for each table, which
+ * says where to look. It counts in steps of 8 bytes, which spares a multiplication. */
+typedef struct {
+    uint32_t *fields[MAX_LOOK_UPS / 2];
+    const uint32_t *high; /* with their marks */
+    size_t count;
+    int look_ups;
+    Set open[MAX_QUEENS]; /* the columns of each row that no queen above the leaf attacks */
+} Stream;
 
 /* Call something with the number of look-ups as a constant, so that its loop is unrolled. */
 #define FOR_LOOK_UPS(look_ups, CALL) \
@@ -40,77 +44,101 @@ typedef struct { const uint64_t *places; const uint32_t *index; size_t count; } 
     default: CALL(4);                \
     }
 
-/* A table of three rows saves look-ups, but takes longer to fill. That pays sooner in the dense
- * kernel, whose lists are longer. */
-INLINE int look_ups_for(int queens, bool dense) {
-    return queens <= 2 ? 1 : queens <= 4 + dense ? 2 : queens <= 9 ? 3 : 4;
+/* The bits of the places that the queens from `first` on have, as a field. */
+INLINE Vector field_of(Vector low, Vector high, int first, int queens) {
+    int shift = 4 * first;
+    Vector bits;
+    if (shift < 32) bits = low >> shift | high << 1 << (31 - shift);
+    else bits = high >> (shift - 32);
+    return (bits & (uint32_t)low_bits(4 * queens)) * (BYTES / 8);
 }
 
-/* The queens take turns to join a table. Each table has a field in a placement's places, which
- * says where to look: columns x, y and z give the entry x + width × (y + width × z). Three fields
- * have 16 bits each, and count in steps of 8 bytes, which spares a multiplication. Four have 12. */
-KERNEL void set_steps(Quarter *quarter, int look_ups) {
-    for (int queen = 0; queen < quarter->queens; queen++)
-        if (queen >= look_ups)
-            quarter->step[queen] = quarter->step[queen - look_ups] * (uint64_t)quarter->width;
-        else
-            quarter->step[queen] = look_ups == 4 ? 1ull << 12 * queen : BYTES / 8ull << 16 * queen;
+/* `fields` must have as much room as the list. */
+APART Stream stream_of(const Quarter *quarter, Key taken, List list, List fields) {
+    Stream stream = {{fields.low, fields.high}, list.high, list.count, .look_ups = 1};
+    double open = 0;
+    for (int queen = 0; queen < quarter->queens; queen++) {
+        stream.open[queen] = open_columns(quarter, queen, taken);
+        open += (double)bit_count(stream.open[queen]) / quarter->queens;
+    }
+    stream.look_ups = look_ups_for(quarter->queens, open, (double)list.count);
+    for (int table = 0, first = 0; table < stream.look_ups; table += 2) {
+        int rows = rows_in_table(quarter->queens, stream.look_ups, table);
+        int next_rows = rows_in_table(quarter->queens, stream.look_ups, table + 1);
+        for (size_t i = 0; i < list.count; i += WORDS) {
+            Vector low = load(list.low + i), high = load(list.high + i);
+            Vector next = field_of(low, high, first + rows, next_rows);
+            store(stream.fields[table / 2] + i, field_of(low, high, first, rows) | next << 16);
+        }
+        first += rows + next_rows;
+    }
+    return stream;
 }
 
-INLINE Vector entry_at(const Table table, uint16_t field) {
+INLINE Vector entry_at(const Table table, uint32_t field) {
     return *(const Vector *)((const uint64_t *)table + field);
 }
 
-INLINE Vector safe_lanes(const Table *tables, uint64_t places, int look_ups) {
+INLINE Vector safe_lanes(const Table *tables, uint32_t *const fields[], size_t i, int look_ups) {
     Vector safe = ~(Vector){0};
     for (int t = 0; t < look_ups; t++)
-        if (look_ups == 4) safe &= tables[t][places >> 12 * t & 4095];
-        else safe &= entry_at(tables[t], (uint16_t)(places >> 16 * t));
+        safe &= entry_at(tables[t], t % 2 ? fields[t / 2][i] >> 16 : fields[t / 2][i] & 0xffff);
     return safe;
 }
 
-/* For a blocked square it gives every lane, by way of the plane IN_USE. */
 INLINE Vector attacked_by(const Block *block, Key square) {
-    square |= 1ull << 63 | 1u << IN_USE;
     return block->plane[lowest_index(square)] | block->plane[32 + lowest_index(square >> 32)];
 }
 
-/* The entries for each column of a table's first queen, where its others attack `unsafe`. */
-INLINE void fill_entries(Vector *entries, const Vector *safe, int width, Vector unsafe) {
+/* The lanes that a table's first queen leaves safe, in each of her open columns. */
+typedef struct { int count, column[MAX_LINES]; Vector safe[MAX_LINES]; } FirstRow;
+
+/* The entries for those columns, where the table's other queens attack `unsafe`. */
+INLINE void fill_entries(Vector *entries, const FirstRow *first, Vector unsafe) {
 #pragma GCC unroll 15
-    for (int x = 0; x < MAX_LINES; x++) {
-        if (x == width) break;
-        entries[x] = safe[x] & ~unsafe;
+    for (int i = 0; i < MAX_LINES; i++) {
+        if (i == first->count) break;
+        entries[first->column[i]] = first->safe[i] & ~unsafe;
     }
 }
 
-/* Only open columns are ever looked up. But a table's first queen gets them all, since a loop
- * whose length never changes is quicker. */
-APART void fill_table(const Meeting *meeting, int first, const Open *open, const Block *block) {
-    const Quarter *quarter = &meeting->quarter;
-    int width = quarter->width, second = first + meeting->look_ups;
-    int third = second + meeting->look_ups;
-    Vector *table = ((Table *)meeting->piece->tables)[first], safe[MAX_LINES];
-    table[0] = block->plane[IN_USE];
-    if (!quarter->queens) return;
-    Vector *alone = second < quarter->queens ? safe : table;
-    for (int x = 0; x < width; x++)
-        alone[x] = block->plane[IN_USE] & ~attacked_by(block, quarter->square[first][x]);
-    for (unsigned ys = open->row[second]; ys; ys &= ys - 1) {
+/* Only open columns are ever looked up. */
+APART void fill_table(Vector *table, const Key squares[][MAX_LINES], const Set *open, int rows,
+                      const Block *block) {
+    FirstRow first;
+    first.count = 0;
+    for (unsigned xs = rows ? open[0] : 0; xs; xs &= xs - 1) {
+        int x = first.column[first.count] = lowest_index(xs);
+        first.safe[first.count++] = block->plane[IN_USE] & ~attacked_by(block, squares[0][x]);
+    }
+    if (rows == 0) table[0] = block->plane[IN_USE];
+    if (rows == 1) fill_entries(table, &first, (Vector){0});
+    for (unsigned ys = rows > 1 ? open[1] : 0; ys; ys &= ys - 1) {
         int y = lowest_index(ys);
-        Key square = quarter->square[second][y];
-        Vector unsafe = attacked_by(block, square);
-        if (third >= quarter->queens) fill_entries(table + width * y, safe, width, unsafe);
-        for (unsigned zs = open->row[third] & ~(1u << y); zs; zs &= zs - 1) {
+        Vector unsafe = attacked_by(block, squares[1][y]);
+        if (rows == 2) fill_entries(table + 16 * y, &first, unsafe);
+        for (unsigned zs = rows > 2 ? open[2] & ~(1u << y) : 0; zs; zs &= zs - 1) {
             int z = lowest_index(zs);
-            Key other = quarter->square[third][z];
-            Vector *entries = table + width * (y + width * z);
-            if (square & other) continue;
-            fill_entries(entries, safe, width, unsafe | attacked_by(block, other));
+            if (squares[1][y] & squares[2][z]) continue;
+            Vector *entries = table + 16 * y + 256 * z;
+            fill_entries(entries, &first, unsafe | attacked_by(block, squares[2][z]));
         }
     }
 }
 
-INLINE void fill_tables(const Meeting *meeting, const Open *open, const Block *block) {
-    for (int table = 0; table < meeting->look_ups; table++) fill_table(meeting, table, open, block);
+INLINE void fill_tables(const Meeting *meeting, const Stream *stream, const Block *block) {
+    Table *tables = meeting->piece->tables;
+    for (int table = 0, first = 0; table < stream->look_ups; table++) {
+        int rows = rows_in_table(meeting->quarter->queens, stream->look_ups, table);
+        const Key(*squares)[MAX_LINES] = meeting->quarter->square + first;
+        fill_table(tables[table], squares, stream->open + first, rows, block);
+        first += rows;
+    }
+    tables[0][NO_LANES] = (Vector){0};
+}
+
+/* Placements from `at` on, as many as a vector has, get fields that give no lanes. */
+INLINE void add_fillers(uint32_t *const fields[], size_t at) {
+    store(fields[0] + at, broadcast(NO_LANES * (BYTES / 8)));
+    store(fields[1] + at, (Vector){0});
 }

@@ -9,7 +9,8 @@ static Shape shape_of(const Board *board) {
     if (rows <= 19) return (Shape){16, 64};
     if (rows <= 22) return (Shape){16, 32};
     if (rows <= 24) return (Shape){8, 16};
-    return rows <= 26 ? (Shape){8, 4} : (Shape){4, 2};
+    if (rows <= 26) return (Shape){8, 4};
+    return rows <= 29 ? (Shape){4, 2} : (Shape){4, 1};
 }
 
 static bool is_even(const Board *board) { return board->empty && board->n % 2 == 0; }

@@ -78,8 +78,9 @@ INLINE Vector load_sets(const WordSet *sets);
 /* Add two bits to *sum in each lane, and return the carries. */
 INLINE Vector add_two(Vector *sum, Vector a, Vector b);
 
-/* The number of ones in each byte. */
-INLINE Bytes count_bits(Vector bits);
+/* The number of ones in each byte's low nibble, and in its high one. */
+typedef struct { Bytes low, high; } Nibbles;
+INLINE Nibbles count_bits(Vector bits);
 
 /* A sum that would pass 255 stays there. */
 INLINE Bytes add_bytes(Bytes a, Bytes b);

@@ -1,92 +1,90 @@
 /* Take the odd rows' list down the trie. At each step, leave behind the placements that the next
  * queen attacks. That is about two in three of them. */
 
-/* The odd rows' list, with each half of the keys in an array of its own. */
-typedef struct { uint32_t *sums, *differences; uint64_t *places; size_t count; } Run;
-
-/* Each array has four spare vectors at its end. `sums` is NULL if there is no room. */
-KERNEL Run run_in(Room *room, size_t count) {
-    size_t words = rounded_up(count + 4 * WORDS, WIDEST_VECTOR);
-    uint32_t *at = take(room, 4 * words * sizeof *at);
-    return at ? (Run){at, at + words, (uint64_t *)(at + 2 * words), count} : (Run){0};
+/* A queen on a crossing makes a nibble of the difference 0. Only such a nibble can gain its top
+ * bit when 1 is taken from it. `ones` has a 1 in each nibble that holds a queen. */
+INLINE Vector on_crossings(Vector places, uint32_t one_way, uint32_t other_way, uint32_t ones) {
+    Vector one = places ^ one_way, other = places ^ other_way;
+    return (((one - ones) & ~one) | ((other - ones) & ~other)) & 8 * ones;
 }
 
-APART Run run_of(List list, Room *room) {
-    Run run = run_in(room, list.count);
-    for (size_t i = 0; i < run.count; i++) {
-        run.sums[i] = (uint32_t)list.at[i].key;
-        run.differences[i] = (uint32_t)(list.at[i].key >> 32);
-        run.places[i] = list.at[i].places;
+INLINE void thin_words(List from, uint64_t one_way, uint64_t other_way, bool both_words, List *to) {
+    List list = *to;
+    for (size_t i = 0; i < from.count; i += WORDS) {
+        Vector low = load(from.low + i), high = load(from.high + i);
+        Vector attacked = on_crossings(low, (uint32_t)one_way, (uint32_t)other_way, 0x11111111);
+        if (both_words)
+            attacked |= on_crossings(high, one_way >> 32, other_way >> 32, 0x1111);
+        WordSet safe = zero_words(attacked);
+        if (from.count - i < WORDS) safe &= first_words(from.count - i);
+        Vector where = positions(safe);
+        store(list.low + list.count, pick(low, where));
+        store(list.high + list.count, pick(high, where));
+        list.count += size_of(safe);
     }
-    return run;
+    to->count = list.count;
 }
 
-APART Survivors thin(Run run, Key taken, uint32_t *index) {
-    Vector sums = broadcast((uint32_t)taken), differences = broadcast((uint32_t)(taken >> 32));
-    Vector first = {0};
-    uint32_t *end = index;
-    for (size_t i = 0; i < run.count; i += 4 * WORDS) {
-        Vector shared[4];
-        for (size_t k = 0, at = i; k < 4; k++, at += WORDS)
-            shared[k] = (load(run.sums + at) & sums) | (load(run.differences + at) & differences);
-        uint64_t safe = zero_words_of_four(shared);
-        size_t left = run.count - i;
-        if (left < 4 * WORDS) safe &= low_bits((int)(left / WORDS * SET_BITS + left % WORDS));
-#pragma GCC unroll 4
-        for (int k = 0; k < 4; k++, safe >>= SET_BITS, first += WORDS)
-            end = add_members(end, (WordSet)safe, first);
+/* `to` must have room for them all. */
+APART void thin(const Meeting *meeting, List from, Key queen, List *to) {
+    uint64_t one_way = meeting->crossings[lowest_index(queen)];
+    uint64_t other_way = meeting->crossings[32 + lowest_index(queen >> 32)];
+    if (meeting->quarter->queens > 8) thin_words(from, one_way, other_way, true, to);
+    else thin_words(from, one_way, other_way, false, to);
+}
+
+KERNEL void walk(Meeting *meeting, const Node *node, Key taken, List list, Room room);
+
+/* False if there is no room, and then nothing has been counted. */
+KERNEL bool visit(Meeting *meeting, const Node *node, Key taken, List list, Room room) {
+    if (node->queen) {
+        List from = list;
+        list = list_in(&room, from.count, LOW | HIGH);
+        if (!list.capacity) return false;
+        thin(meeting, from, node->queen, &list);
+        if (!list.count) return true;
     }
-    store(end, (Vector){0}); /* the sparse kernel reads a little past the end */
-    return (Survivors){run.places, index, (size_t)(end - index)};
+    for (const Node *child = node->child; child; child = child->sibling)
+        walk(meeting, child, taken | child->queen, list, room);
+    if (!node->lanes) return true;
+    List fields = list_in(&room, list.count, LOW | HIGH);
+    if (!fields.capacity) return false;
+    Stream stream = stream_of(meeting->quarter, taken, list, fields);
+    if (meeting->dense) return dense_leaf(meeting, node, &stream, room);
+    sparse_leaf(meeting, node, &stream);
+    return true;
 }
 
-/* A short list is quicker to thin again. With no room for it, the long one does as well. */
-APART Run shortened(Run run, Survivors left, Room *room) {
-    Run copy = left.count < run.count ? run_in(room, left.count) : (Run){0};
-    for (size_t i = 0; i < copy.count; i++) {
-        size_t at = left.index[i];
-        copy.sums[i] = run.sums[at];
-        copy.differences[i] = run.differences[at];
-        copy.places[i] = run.places[at];
-    }
-    return copy.sums ? copy : run;
+/* A list that leaves too little room is taken in two halves. */
+KERNEL void walk(Meeting *meeting, const Node *node, Key taken, List list, Room room) {
+    Colours *colours = meeting->piece->colours;
+    if (!list.count || !going(colours) || visit(meeting, node, taken, list, room)) return;
+    if (list.count == 1) colours->status = COLOURS_NO_MEMORY;
+    size_t half = list.count / 2;
+    List later = {.low = list.low + half, .high = list.high + half, .count = list.count - half};
+    list.count = half;
+    walk(meeting, node, taken, list, room);
+    walk(meeting, node, taken, later, room);
 }
 
-/* What the walk has found above a node, and the memory that it has left. */
-typedef struct { Key taken; Open open; Run run; uint32_t *index; Room for_groups, room; } Path;
-
-KERNEL void walk(Meeting *meeting, const Node *node, Path path) {
-    path.taken |= node->queen;
-    Survivors left = thin(path.run, path.taken, path.index);
-    if (!left.count || !going(meeting->piece->colours)) return;
-    for (Key key = node->queen; key; key &= key - 1)
-        for (int row = 0; row < 16; row++)
-            path.open.row[row] &= (Set)~meeting->attacked[lowest_index(key)].row[row];
-    if (!node->lanes) path.run = shortened(path.run, left, &path.room);
-    else if (meeting->dense) dense_leaf(meeting, node, &path.open, left, path.for_groups);
-    else sparse_leaf(meeting, node, &path.open, left);
-    for (const Node *child = node->child; child; child = child->sibling) walk(meeting, child, path);
+KERNEL void find_crossings(Meeting *meeting) {
+    memset(meeting->crossings, 0xff, sizeof meeting->crossings);
+    for (int queen = 0; queen < meeting->quarter->queens; queen++)
+        for (int x = 0; x < meeting->quarter->width; x++)
+            for (Key key = meeting->quarter->square[queen][x]; key; key &= key - 1)
+                meeting->crossings[lowest_index(key)] ^= (uint64_t)(15 - x) << 4 * queen;
 }
 
-/* Fill in what each diagonal attacks, and return the squares that are not blocked. */
-KERNEL Open survey(Meeting *meeting) {
-    Open open = {0};
-    for (int queen = 0; queen < meeting->quarter.queens; queen++)
-        for (int x = 0; x < meeting->quarter.width; x++)
-            for (Key key = meeting->quarter.square[queen][x]; key; key &= key - 1) {
-                open.row[queen] |= (Set)(1 << x);
-                meeting->attacked[lowest_index(key)].row[queen] |= (Set)(1 << x);
-            }
-    return open;
-}
-
-/* List as many cells as fit, from `cell` on, and return the first that does not. */
-KERNEL int list_cells(const Piece *piece, int colour, int cell, List *list) {
-    int family = columns_for(colour, ODD_ROWS);
-    for (Span cells = piece->spans[family]; cell < cells.end; cell++) {
+/* List a slab of cells from `cell` on, or as many as fit, and return the first that is left. */
+KERNEL int list_slab(const Piece *piece, int colour, const Strips *strips, int cell, List *list) {
+    int family = columns_for(colour, ODD_ROWS), end = cell + slab_cells(piece, colour);
+    Span cells = piece->spans[family];
+    for (; cell < end && cell < cells.end && going(piece->colours); cell++) {
         size_t before = list->count;
+        Placement head = {0, (uint64_t)(cell - cells.first) << MARK_SHIFT};
         Set columns = set_of(piece, colour, family, cell);
-        if (list_cell(&piece->colours->strips, columns, cell - cells.first, list)) continue;
+        if (add_endings(strips, strips->height, strips->quarter.queens, columns, head, list))
+            continue;
         list->count = before;
         break;
     }
@@ -95,25 +93,25 @@ KERNEL int list_cells(const Piece *piece, int colour, int cell, List *list) {
 
 /* The dense kernel adds to the matrix. The sparse one returns what its pairs are worth. */
 APART uint64_t meet(const Piece *piece, int colour, const Node *lanes, int odd_rows) {
-    Meeting meeting = {piece, quarter_in(piece, colour, ODD_ROWS, odd_rows), .total = 0};
-    meeting.dense = piece->dense[colour];
+    Colours *colours = piece->colours;
+    Room room = piece->scratch;
+    Strips strips;
+    Quarter quarter = quarter_in(piece, colour, ODD_ROWS, odd_rows);
+    if (!begin_strips(&strips, quarter, &room) ||
+        !raise_strips(&strips, strip_height(quarter.queens), &room))
+        colours->status = COLOURS_NO_MEMORY;
+    Meeting meeting = {.piece = piece, .quarter = &quarter, .dense = piece->dense[colour]};
     meeting.matrix = meeting.dense ? piece->counts[colour] : piece->worth;
-    meeting.look_ups = look_ups_for(meeting.quarter.queens, meeting.dense);
-    set_steps(&meeting.quarter, meeting.look_ups);
-    make_strips(&meeting.quarter, &piece->colours->strips);
+    find_crossings(&meeting);
+
+    /* Each step down the trie needs as much room again as the list above it. */
+    List list = list_in(&room, bytes_in(room) / 3 / sizeof(uint64_t), LOW | HIGH);
     Span cells = piece->spans[columns_for(colour, ODD_ROWS)];
-    Open open = survey(&meeting);
-    for (int cell = cells.first, next; cell < cells.end && going(piece->colours); cell = next) {
-        /* Once the list has become a run, its memory serves for the indexes and the groups. */
-        Path path = {.open = open, .room = piece->scratch};
-        List list = {(Placement *)path.room.at, 0, piece->longest / 2};
-        next = list_cells(piece, colour, cell, &list);
-        path.index = take(&path.room, (list.count + WORDS) * sizeof *path.index);
-        path.for_groups = path.room;
-        size_t rest = bytes_for_groups(list.count, (size_t)(next - cell)) + 4 * list.count;
-        if (take(&path.room, rest)) path.run = run_of(list, &path.room);
-        if (next == cell || !path.run.sums) piece->colours->status = COLOURS_NO_MEMORY;
-        else walk(&meeting, lanes, path);
+    for (int cell = cells.first, next; cell < cells.end && going(colours); cell = next) {
+        list.count = 0;
+        next = list_slab(piece, colour, &strips, cell, &list);
+        if (next == cell && going(colours)) colours->status = COLOURS_NO_MEMORY;
+        walk(&meeting, lanes, 0, list, room);
     }
     return meeting.total;
 }

@@ -2,7 +2,7 @@
 #ifndef WORKSPACE_H
 #define WORKSPACE_H
 
-#include "lists.h"
+#include "quarter.h"
 #include "units.h"
 
 enum { WIDEST_VECTOR = 64 }; /* bytes */
@@ -30,7 +30,6 @@ struct Colours {
     Board board;
     uint32_t units;
     Unit unit;
-    Strips strips;
     char *memory;
     Room room;
 };

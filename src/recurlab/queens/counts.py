@@ -9,6 +9,7 @@ from recurlab.queens.engine.base import Backend
 from recurlab.queens.engine.choice import engine_for
 from recurlab.queens.engine.engines import MAX_N, named
 from recurlab.queens.engine.workers import Progress, checked_progress, count_whole
+from recurlab.queens.oeis import check_total
 from recurlab.queens.puzzle import checked_puzzle
 
 
@@ -25,11 +26,12 @@ def count(
 ) -> int:
     """Count the ways to put n queens on an n×n board so that none attacks another.
 
-    n is from 0 to 29, or to 64 with queens already `placed` or squares `blocked`. The native
+    n is from 0 to 30, or to 64 with queens already `placed` or squares `blocked`. The native
     backends use every core unless `threads` says otherwise, and call `progress(done, total)`
     as they go. They can keep their work in a `checkpoint` file, carry on from one, and run
     on a concurrent.futures `executor`; `threads` is then how many workers to keep busy.
     The backend "gpu" is the colour split on every NVIDIA card, whatever `threads` says.
+    A total that differs from a published count raises CheckError.
 
     >>> count(8), count(8, placed=[(0, 0)])
     (92, 4)
@@ -38,7 +40,10 @@ def count(
     engine, report = named(backend), checked_progress(progress)
     checked_threads(threads)
     if checkpoint is None and executor is None:
-        return count_whole(engine_for(puzzle, engine), puzzle, threads, report)
+        total = count_whole(engine_for(puzzle, engine), puzzle, threads, report)
+        if puzzle.is_plain:
+            check_total(puzzle.n, total)
+        return total
     from recurlab.queens.longrun import count_shard  # SQLite is slow to import
 
     return count_shard(

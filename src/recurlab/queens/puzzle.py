@@ -1,7 +1,8 @@
 """A board with queens already placed and squares blocked, and the masks that kernels take."""
 
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import lru_cache, reduce
+from operator import or_
 from typing import NamedTuple, TypeAlias
 
 from recurlab.checks.arguments import Square, pairs, size_within, squares_on, whole_number
@@ -32,6 +33,14 @@ class Puzzle(NamedTuple):
     def like_n(self) -> int:
         """About how large an empty board is as much work. A puzzle has no symmetry to use."""
         return self.n if self.is_plain else len(open_rows(self.allowed())) + 2
+
+    def has_a_dead_line(self) -> bool:
+        """Whether some row or column has no square left, once every forced queen is placed."""
+        if self.is_plain:
+            return False
+        if (left := remainder(self)) is None:
+            return True
+        return reduce(or_, left.open_squares, 0) != left.columns
 
     def closed_squares(self) -> frozenset[Square]:
         """To place a queen is to block the rest of its row."""

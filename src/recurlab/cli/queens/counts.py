@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 import time
-import warnings
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,7 +13,6 @@ import click
 from recurlab.cli.options import FILE, json_flag, threads_option
 from recurlab.cli.output import print_result, progress_bar
 from recurlab.cli.queens.puzzles import board_arguments, typed_puzzle
-from recurlab.errors import CheckError, RecurlabWarning
 from recurlab.text.durations import duration_text
 from recurlab.text.phrases import plural
 
@@ -59,7 +57,7 @@ def count(
     scheduler: str | None,
     as_json: bool,
 ) -> None:
-    """Count the solutions, and check the count against OEIS.
+    """Count the solutions, and check the count against the published one.
 
     FILE holds rows of Q (a queen), x (blocked) and dots. Give - to read standard input.
 
@@ -88,10 +86,9 @@ def count(
             from recurlab.queens.longrun.shard import LongCount
 
             named = plan.long_engine(backend)
-            if not checkpoint and (checkpoint := keeping.unfinished(puzzle, named)):
-                click.echo(f"Carrying on from the checkpoint {checkpoint}", err=True)
             long = LongCount(puzzle, shard or plan.Shard(), named, threads, scheduler=scheduler)
-            total, engine = long.run(checkpoint, progress, lambda: _new_checkpoint(puzzle))
+            keeper = None if checkpoint else keeping.Keeper(puzzle, named, _say)
+            total, engine = long.run(checkpoint, progress, keeper)
         else:
             engine = choice.engine_for(puzzle, named)
             total = workers.count_whole(engine, puzzle, threads, progress)
@@ -109,18 +106,8 @@ def count(
         print_checked(as_json, puzzle, total, data, text, unique=unique)
 
 
-def _new_checkpoint(puzzle: Puzzle) -> Path | None:
-    from recurlab.queens.longrun import keeping
-
-    try:
-        path = keeping.new_path(puzzle)
-    except OSError as error:
-        said = f"no checkpoint is kept ({error.filename}: {error.strerror}): give --checkpoint"
-        warnings.warn(said, RecurlabWarning, stacklevel=1)
-        return None
-    click.echo(f"This will take long, so it keeps a checkpoint: {path}", err=True)
-    click.echo("If it is stopped, the same command carries on from there.", err=True)
-    return path
+def _say(words: str) -> None:
+    click.echo(words, err=True)
 
 
 def print_checked(
@@ -132,7 +119,7 @@ def print_checked(
     *,
     unique: bool = False,
 ) -> None:
-    from recurlab.queens import known_count
+    from recurlab.queens.oeis import check_total, known_count, source_of
 
     n = puzzle.n
     if not puzzle.is_plain:
@@ -140,8 +127,12 @@ def print_checked(
         return
     known = known_count(n, unique=unique)
     agrees = None if known is None else known == total
-    verdict = {None: "OEIS has no value yet.", True: "OEIS agrees.", False: "OEIS DISAGREES."}
+    source = source_of(n)
+    verdict = {
+        None: "No count has been published yet.",
+        True: f"{source} agrees.",
+        False: f"{source} DIFFERS.",
+    }
     data = {"n": n, "count": total, "oeis": known, "agrees": agrees, **data}
     print_result(as_json, data, f"N = {n}: {text} {verdict[agrees]}")
-    if agrees is False:
-        raise CheckError(f"OEIS gives {known:,} for N = {n}")
+    check_total(n, total, unique=unique)

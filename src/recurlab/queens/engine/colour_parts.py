@@ -16,7 +16,7 @@ from recurlab.queens.engine.base import Stop
 from recurlab.queens.puzzle import Puzzle, Remainder, remainder
 
 Lines: TypeAlias = tuple[int, ...]
-_SHAPES = {19: (16, 64), 22: (16, 32), 24: (8, 16), 26: (8, 4), 29: (4, 2)}
+_SHAPES = {19: (16, 64), 22: (16, 32), 24: (8, 16), 26: (8, 4), 29: (4, 2), 30: (4, 1)}
 """Up to so many rows: the members of a band, and the longest stretch."""
 
 
@@ -116,7 +116,7 @@ def _balances(puzzle: Puzzle) -> Iterator[Balance]:
     for corner in range(n + 1):
         opposite = len(families[1]) - len(families[2]) + corner
         white = corner + opposite + placed_white
-        if opposite < 0 or not _is_possible(n, white) or (1 in outranked and 2 * white > n):
+        if opposite < 0 or not is_possible(n, white) or (1 in outranked and 2 * white > n):
             continue
         twins = 1 in outranked and 2 * white == n
         rankings = []
@@ -137,7 +137,7 @@ def _is_before_its_image(n: int, chosen: Lines, lines: list[int]) -> bool:
     return sum(1 << lines.index(x) for x in chosen) <= sum(1 << lines.index(x) for x in image)
 
 
-def _is_possible(n: int, white: int) -> bool:
+def is_possible(n: int, white: int) -> bool:
     """Whether the diagonals nearest the centre are near enough. board.c has the reason."""
     least = 0
     for queens, parities in (white, (0, (n + 1) % 2)), (n - white, (1, n % 2)):

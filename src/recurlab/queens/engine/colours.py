@@ -12,12 +12,16 @@ from recurlab.queens.engine.base import Backend, Engine, Stop, Worker, new_stop
 from recurlab.queens.engine.colour_parts import Unit
 from recurlab.queens.puzzle import Puzzle, remainder
 
-_LEAST_ROOM, _MAX_ROOM = 4e6, 850e6
+_LEAST_ROOM = 14e6
+_USUAL_MOST_ROOM = 850_000_000
+_ROOM_FOR_30 = 1850e6
 
 
 def room(n: int) -> int:
     """The bytes for one thread. Up to N = 26 nearly every unit fits them whole."""
-    return int(min(max(_LEAST_ROOM, 80e6 * 1.8 ** (n - 20)), _MAX_ROOM))
+    if n >= 30:
+        return int(_ROOM_FOR_30)
+    return int(min(max(_LEAST_ROOM, 90e6 * 1.8 ** (n - 20)), _USUAL_MOST_ROOM))
 
 
 class ColourCounter(Protocol):
@@ -47,7 +51,8 @@ class Colours(Engine[ColourCounter]):
     def workers(
         self, puzzle: Puzzle, threads: object, isa: str | None = None
     ) -> list[Worker[ColourCounter]]:
-        chosen, size = instructions.instruction_set(isa), room(puzzle.like_n)
+        chosen = instructions.instruction_set(isa)
+        size = room(puzzle.like_n) if puzzle.n >= 30 else min(room(puzzle.like_n), _USUAL_MOST_ROOM)
         start = partial(_counter, puzzle, instructions.AVAILABLE.index(chosen), size)
         return [Worker[ColourCounter](chosen, start, size)] * checked_threads(threads, size)
 

@@ -108,7 +108,11 @@ def in_batches(
 
 
 def count_whole(engine: Engine[Any], puzzle: Puzzle, threads: object, progress: Progress) -> int:
-    workers, units = engine.workers(puzzle, threads), engine.unit_total(puzzle)
+    workers = engine.workers(puzzle, threads)
+    if puzzle.has_a_dead_line():
+        progress(1, 1)
+        return 0
+    units = engine.unit_total(puzzle)
     if puzzle.n < engine.threads_pay_from or not units:
         total: int = workers[0].start(new_stop()).count(0, units)
         progress(1, 1)

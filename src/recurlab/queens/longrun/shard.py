@@ -4,7 +4,7 @@ import math
 import time
 from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import Executor
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -35,8 +35,10 @@ from recurlab.queens.engine.workers import (
 )
 from recurlab.queens.longrun.checkpoint import Checkpoint, resumed
 from recurlab.queens.longrun.cluster import dask_workers
+from recurlab.queens.longrun.keeping import Keeper
 from recurlab.queens.longrun.layout import Row
 from recurlab.queens.longrun.plan import MAX_SHARDS, Plan, Shard, long_engine
+from recurlab.queens.oeis import check_total
 from recurlab.queens.puzzle import Puzzle, checked_puzzle
 
 LONG_SECONDS = 600
@@ -74,7 +76,10 @@ def count_shard(
     if scheduler is not None and (executor is not None or threads is not None):
         raise RecurlabError("a scheduler's workers set the threads: give no threads or executor")
     count = LongCount(puzzle, part, long_engine(backend), threads, executor, scheduler, isa)
-    return count.run(path, checked_progress(progress))[0]
+    total, _ = count.run(path, checked_progress(progress))
+    if puzzle.is_plain and shards == 1:
+        check_total(puzzle.n, total)
+    return total
 
 
 @dataclass
@@ -88,33 +93,41 @@ class LongCount:
     isa: str | None = None
 
     def run(
-        self,
-        path: Path | None,
-        progress: Progress,
-        when_long: Callable[[], Path | None] = lambda: None,
+        self, path: Path | None, progress: Progress, keeper: Keeper | None = None
     ) -> tuple[int, Engine[Any]]:
-        """With no `path`, ask `when_long` for one once the count proves to be long."""
+        """The total, and the engine that counted it. A `keeper` takes the place of a `path`."""
         engine = engine_for(self.puzzle, self.named, repeatably=self.shard.of > 1)
+        if path is None and self.puzzle.has_a_dead_line():
+            return 0, engine
         plan = Plan(self.puzzle, engine.scheme, self.shard)
         with threads_explained(), ExitStack() as stack:
+            ledger = _Ledger(keeper)
 
-            def opened(path: Path) -> Checkpoint:
-                return stack.enter_context(resumed(path, plan, self.named))
+            def open_file(path: Path) -> None:
+                ledger.file = stack.enter_context(resumed(path, plan, self.named))
 
             # An old file chooses the engine. A new one is made only once the engine has started.
-            file = opened(path) if path and path.exists() else None
-            if file:
-                plan, engine = file.plan, file.engine
+            path = keeper.unfinished() if keeper else path
+            is_old = path is not None and path.exists()
+            if path and is_old:
+                with ledger.sparing_the_count():
+                    open_file(path)
+            if ledger.file:
+                plan, engine = ledger.file.plan, ledger.file.engine
             pool, task, workers, batch_seconds = self._started(plan, engine, stack)
-            ledger = _Ledger(file or (opened(path) if path else None))
+            if path and not is_old:
+                open_file(path)
+            stored = ledger.take_stored()
             batches = in_batches(
                 pool,
                 task,
-                _missing(plan.ranges(), ledger.stored),
+                _missing(plan.ranges(), stored),
                 in_flight=lambda: 2 * workers(),
                 batch_seconds=batch_seconds,
             )
-            ranges, started, has_asked = len(plan.ranges()), time.monotonic(), path is not None
+            ranges = len(plan.ranges())
+            started = time.monotonic()
+            may_keep = path is None
             progress(ledger.done, ranges)
             try:
                 for finished in stack.enter_context(closing(batches)):
@@ -122,9 +135,11 @@ class LongCount:
                     spent = time.monotonic() - started
                     # The ranges under way count as done, so this is on the low side.
                     whole = spent * ranges / (ledger.done + 2 * workers())
-                    if not has_asked and whole > LONG_SECONDS and spent > _SAVE_SECONDS:
-                        has_asked, path = True, when_long()
-                        ledger.file = opened(path) if path else None
+                    if keeper and may_keep and whole > LONG_SECONDS and spent > _SAVE_SECONDS:
+                        may_keep = False
+                        with ledger.sparing_the_count():
+                            open_file(path := keeper.new())
+                            keeper.announce(path)
                     progress(ledger.done, ranges)
             finally:
                 ledger.save()
@@ -151,11 +166,31 @@ class LongCount:
 class _Ledger:
     """The finished ranges. They wait here until there is a file, and then for a second at most."""
 
-    def __init__(self, file: Checkpoint | None) -> None:
-        self.file, self.stored = file, file.rows if file else {}
-        self.done, self.total = len(self.stored), sum(row.solutions for row in self.stored.values())
+    def __init__(self, keeper: Keeper | None) -> None:
+        self.file: Checkpoint | None = None
+        self.done = 0
+        self.total = 0
+        self._keeper = keeper
         self._unsaved: dict[int, Row] = {}
         self._saved_at = time.monotonic()
+
+    def take_stored(self) -> Collection[int]:
+        """Add in the ranges that the file has already, and return their numbers."""
+        stored = self.file.rows if self.file else {}
+        self.done += len(stored)
+        self.total += sum(row.solutions for row in stored.values())
+        return stored
+
+    @contextmanager
+    def sparing_the_count(self) -> Iterator[None]:
+        """Trouble with a file that nobody asked for only ends the saving."""
+        try:
+            yield
+        except (RecurlabError, OSError) as error:
+            if not self._keeper:
+                raise
+            self.file = None
+            self._keeper.give_up(error)
 
     def add(self, finished: list[tuple[range, list[Row]]]) -> None:
         for batch, rows in finished:
@@ -167,8 +202,10 @@ class _Ledger:
 
     def save(self) -> None:
         if self.file and self._unsaved:
-            rows, self._unsaved, self._saved_at = self._unsaved, {}, time.monotonic()
-            self.file.save(rows)
+            rows, self._unsaved = self._unsaved, {}
+            self._saved_at = time.monotonic()
+            with self.sparing_the_count():
+                self.file.save(rows)
 
 
 def _missing(ranges: range, stored: Collection[int]) -> Iterator[range]:
@@ -182,7 +219,10 @@ def _missing(ranges: range, stored: Collection[int]) -> Iterator[range]:
 def _count_here(plan: Plan, engine: Engine[Any], team: Team[Any], numbers: range) -> list[Row]:
     worker, counter = team.mine()
     started = worker.clock()
-    counts = engine.count_ranges(counter, plan.range_size, plan.units(numbers))
+    if plan.puzzle.has_a_dead_line():
+        counts = [0] * len(numbers)
+    else:
+        counts = engine.count_ranges(counter, plan.range_size, plan.units(numbers))
     each = round((worker.clock() - started) * worker.share * 1e6 / len(counts)) or 1
     return [Row(found, __version__, worker.isa, each) for found in counts]
 

@@ -12,6 +12,7 @@ from recurlab.errors import CheckError, RecurlabError
 from recurlab.queens.longrun import checkpoint
 from recurlab.queens.longrun.layout import Contents, Row
 from recurlab.queens.longrun.plan import Plan, Shard
+from recurlab.queens.oeis import check_total
 from recurlab.queens.puzzle import Puzzle
 
 MAX_NAMED = 20
@@ -66,7 +67,8 @@ class Status:
 
 
 def merge(checkpoints: Iterable[FileName]) -> Merged:
-    """Add up a count's shards. Raises CheckError unless all are there, finished and agreed.
+    """Add up a count's shards. Raises CheckError unless all are there, finished and agreed,
+    and their total is the published count, where there is one.
 
     >>> from recurlab.queens import longrun
     >>> for k in 1, 2:
@@ -75,6 +77,8 @@ def merge(checkpoints: Iterable[FileName]) -> Merged:
     Merged(n=8, total=92)
     """
     puzzle, total = merged(checkpoints)
+    if puzzle.is_plain:
+        check_total(puzzle.n, total)
     return Merged(puzzle.n, total)
 
 
