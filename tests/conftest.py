@@ -45,9 +45,10 @@ def examples():
 
 @pytest.fixture
 def in_a_hurry(monkeypatch):
-    """The harness takes one round, and `reasonable` times for a moment only."""
-    monkeypatch.setattr("recurlab.bench.referee.MAX_ROUNDS", 1)
-    monkeypatch.setattr("recurlab.bench.outlook.SAMPLING_SECONDS", 0.3)
+    """The harness takes one round and no larger sizes. `reasonable` times for a moment only."""
+    monkeypatch.setattr("recurlab.bench.decide.timing.MOST_ROUNDS", 1)
+    monkeypatch.setattr("recurlab.bench.decide.further.MOST_SIZES", 0)
+    monkeypatch.setattr("recurlab.bench.sampling.SAMPLING_SECONDS", 0.3)
     for whose in LONGEST_RUN:
         monkeypatch.setitem(LONGEST_RUN, whose, 0.2)
 

@@ -3,8 +3,10 @@
 import enum
 import math
 import random
+from array import array
 from collections import Counter, OrderedDict, defaultdict, deque, namedtuple
 from dataclasses import dataclass
+from datetime import timedelta
 from decimal import Decimal
 from fractions import Fraction
 
@@ -46,6 +48,17 @@ class Word:
 
     def __eq__(self, other):
         return self.text.lower() == other.text.lower()
+
+
+class Polynomial:
+    def __init__(self, terms, modulus):
+        self.terms, self.modulus = terms, modulus
+
+    def tolist(self):
+        return self.terms
+
+    def __eq__(self, other):
+        return (self.terms, self.modulus) == (other.terms, other.modulus)
 
 
 Colour = enum.Enum("Colour", "RED BLUE", module=__name__)
@@ -90,6 +103,12 @@ ALIKE = [
     (FRAME, FRAME.assign(a=[0.1 + 0.2, 1, 2])),
     (sparse.eye(10**5) * 0.3, sparse.coo_array(sparse.eye(10**5)) * (0.1 + 0.2)),
     (np.eye(3), sparse.eye(3)),
+    (Polynomial([1, 2], 5), Polynomial([1, 2], 5)),
+    (array("d", [0.3]), array("d", [0.1 + 0.2])),
+    (np.array(["2020-01-01", "NaT"], "M8[ns]"), np.array(["2020-01-01", "NaT"], "M8[s]")),
+    (np.array([60], "m8[s]"), [np.timedelta64(1, "m")]),
+    (np.timedelta64(5, "s"), timedelta(seconds=5)),
+    (np.array([2**60]), np.array([2.0**60])),
 ]
 UNLIKE = [
     (10**5000, 10**5000 + 1),
@@ -110,6 +129,10 @@ UNLIKE = [
     (FRAME, FRAME.assign(a=[9, 1, 2])),
     (sparse.eye(9), sparse.eye(9, k=1)),
     ([nx.Graph(), 1], [nx.Graph(), 2]),
+    (Polynomial([1, 2], 5), Polynomial([1, 2], 7)),
+    (np.array([5], "M8[ns]"), np.array([5], "M8[ps]")),
+    (np.timedelta64(5, "s"), np.timedelta64(5, "ms")),
+    (np.array([2**60 + 1]), np.array([2.0**60])),
 ]
 
 

@@ -4,6 +4,8 @@
 class RecurlabError(ValueError):
     """An argument, a move or a file is wrong. The other errors are kinds of this one."""
 
+    exit_status = 2
+
 
 class WrongTypeError(RecurlabError, TypeError):
     """An argument is of the wrong type."""
@@ -15,6 +17,8 @@ class LimitError(RecurlabError):
 
 class CheckError(RecurlabError):
     """Results that should be complete and agree are not, or do not."""
+
+    exit_status = 1
 
 
 class ImpossibleError(RecurlabError):

@@ -5,8 +5,9 @@ It adds no option unless --benchmark is given. Even then it adds only names that
 """
 
 import os
-from collections.abc import Generator
+from collections.abc import Generator, Iterable
 from itertools import pairwise
+from pathlib import Path
 from typing import Any
 
 import pytest
@@ -25,6 +26,10 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "max-memory": {"default": "4GB", "help": "The most that a solver may take."},
     "baseline": {"help": "Show speeds as multiples of this solver's."},
     "timing": {**_MANY, "help": "[NAME=]warm, fresh or cold, in place of the experiment."},
+    "flags": {**_MANY, "help": 'For the compiler, as in "NAME=-O3 -march=native".'},
+    "against": {"help": "A commit to race the working tree against, or a range, as in v1.0..HEAD."},
+    "fail-if-slower": {"help": "With --against: fail a case that is this much slower, as in 5%%."},
+    "fail-if-larger": {"help": "With --against: fail a case that takes this much more memory."},
     "out": {"help": "Where to write. By default, a new folder in results/local."},
 }
 
@@ -33,8 +38,9 @@ _OPTIONS: dict[str, dict[str, Any]] = {
 def pytest_load_initial_conftests(
     early_config: "pytest.Config", parser: "pytest.Parser", args: list[str]
 ) -> Generator[None, Any, None]:
-    is_named = "--benchmark" in args or "--recurlab-benchmark" in args
+    is_named = not {"--benchmark", "--recurlab-benchmark"}.isdisjoint(expanded(args))
     if is_named:
+        args[:] = expanded(args)
         # pytest looks for the project's options beside the tests, and mine.py is no test.
         paths = early_config.known_args_namespace.file_or_dir
         for flag, value in pairwise(args):
@@ -59,7 +65,7 @@ def pytest_load_initial_conftests(
 def pytest_cmdline_main(config: "pytest.Config") -> int | None:
     """Before this file was loaded, pytest took the ../x in `--out ../x` for a test, and chose its
     settings by that. So start again, with `--out=../x`."""
-    words = list(map(str, config.invocation_params.args))
+    words = expanded(config.invocation_params.args)
     places = [at for at, pair in enumerate(pairwise(words)) if _is_given_a_path(*pair)]
     if not places or not getattr(config.option, "recurlab_benchmark", False):
         return None
@@ -74,6 +80,17 @@ def pytest_configure(config: "pytest.Config") -> None:
         from recurlab.bench.plugin import set_up
 
         set_up(config)
+
+
+def expanded(words: Iterable[object]) -> list[str]:
+    """pytest takes @FILE for the lines of that file. It says so itself if there is no such file."""
+    found = []
+    for word in map(str, words):
+        if word.startswith("@") and os.path.isfile(word[1:]):  # noqa: PTH113  # it takes any text
+            found += expanded(Path(word[1:]).read_text(errors="replace").splitlines())
+        else:
+            found.append(word)
+    return found
 
 
 def _is_ours(flag: str) -> bool:

@@ -1,11 +1,12 @@
 import json
 import math
 import random
+import re
 
 import pytest
 
 from recurlab import queens
-from recurlab.bench.forecast import Curve
+from recurlab.bench.decide.forecast import Curve
 from recurlab.bench.problems.queens import COSTS
 from recurlab.bench.record import Case, Climb, Race, Record
 from recurlab.bench.run import Run
@@ -130,7 +131,32 @@ def test_the_reasonable_size_is_measured_or_forecast_to_two_figures():
 
 def test_no_size_is_called_reasonable_on_a_guess():
     with pytest.raises(RecurlabError, match="too few times"):
-        run_of(climb(lambda n: 1e-3, [1, 2]), [1, 2]).reasonable("mine")
+        run_of(climb(lambda n: 0.1, [1, 2]), [1, 2]).reasonable("mine")
+    sizes = [100, 1000, 10_000]
+    run = run_of(climb(lambda n: 1e-8 * n, sizes), sizes)
+    with pytest.raises(RecurlabError, match="too quick to tell"):
+        run.reasonable("mine")
+    assert re.search(r"\? +\? +\? +It is too quick to tell", repr(run))
+
+
+def test_a_bend_from_the_caches_is_not_taken_for_a_square():
+    times = {11_000: 8.8e-4, 26_000: 0.0023, 62_000: 0.006, 150_000: 0.016, 310_000: 0.044}
+    times[440_000] = 0.063
+    assert extrapolated(climb(times.get, times), 10**7, {}, 1).growth.startswith("n log n")
+
+
+def test_a_curve_that_fails_to_foretell_the_last_size_is_not_followed():
+    times = {100: 1e-3, 200: 2e-3, 400: 4e-3, 800: 8e-3, 1600: 0.09}
+    curve = Curve(climb(times.get, times), {}, 1)
+    assert (curve.growth, curve.at(300).seconds) == ("", pytest.approx(3e-3, rel=0.2))
+    with pytest.raises(RecurlabError, match="no steady growth"):
+        curve.at(10_000)
+
+
+def test_the_last_of_sizes_that_are_no_numbers_is_shown_as_a_limit():
+    run = run_of(climb(lambda name: 0.01 * len(name), ["a", "bb"]), ["a", "bb"])
+    assert run.reasonable("mine") == "bb"
+    assert "bb (the last listed)" in repr(run)
 
 
 def test_a_larger_size_is_never_forecast_to_be_quicker_than_the_last():

@@ -26,7 +26,10 @@ def test_theirs():
 # Other tests draw charts, which takes longer than all else here.
 WITHOUT_CHARTS = """
 import sys, types, pytest
-sys.modules["recurlab.bench.report.charts"] = types.SimpleNamespace(charts=lambda record: {})
+sys.modules["recurlab.bench.report.charts"] = types.SimpleNamespace(charts=lambda report: {})
+if len(sys.argv) > 3:
+    from recurlab.bench.decide import further
+    further.MOST_SIZES = 0
 sys.exit(pytest.main())
 """
 THEIR_OPTION = """
@@ -134,3 +137,28 @@ def test_a_project_with_no_problem_is_told_how_to_race_ours(run):
     Path("test_mine.py").write_text("def test_it(): pass")
     assert "--problem queens" in run("--benchmark", status=2)
     assert not Path("results").exists()
+
+
+def test_tests_with_the_benchmark_fixture_run_too(run):
+    Path("test_theirs.py").write_text("def test_quick(benchmark): benchmark(abs, 1)")
+    options = "--benchmark", "--benchmark-max-time=0.01"
+    assert "1 passed" in run(*options)
+    assert not Path("results").exists()
+    Path("test_mine.py").write_text(THEIR_TESTS)
+    printed = run(*options)
+    assert ("5 passed" in printed, "test_quick" in printed, "What fits" in printed) == (True,) * 3
+
+
+def test_what_k_leaves_out_is_not_run_but_the_reference_still_checks(run):
+    Path("test_mine.py").write_text(THEIR_TESTS)
+    Path("words").write_text("--benchmark\n--out\nout\n-k\nadded and 2\n")
+    assert "1 passed" in run("@words")
+    [race] = races("out")
+    assert [(list(c.timed), c.left_out) for c in race.climbs] == [(["2"], ["1"])] * 2
+
+
+def test_other_ways_to_run_tests_are_refused_with_the_reason(run):
+    Path("test_mine.py").write_text(THEIR_TESTS)
+    assert "no --tx" in run("-pxdist", "--benchmark", "--tx", "popen", "--dist", "load", status=4)
+    Path("conftest.py").write_text(THEIR_OPTION.format('"--codspeed", action="store_true"', "tx"))
+    assert "other processes" in run("--benchmark", "--codspeed", status=4)

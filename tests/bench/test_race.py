@@ -5,26 +5,17 @@ import os
 import random
 import sys
 import time
-from contextlib import closing
 from functools import cached_property
-from itertools import pairwise
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from recurlab import bench, queens
-from recurlab.bench import referee
-from recurlab.bench.entrant import Entrant
-from recurlab.bench.lanes import Settings
+from recurlab.bench.options import Options
 from recurlab.bench.problems import inarow as inarow_problem
-from recurlab.bench.problems import queens as queens_problem
-from recurlab.bench.problems.counters import CounterRunner
-from recurlab.bench.runners import Input
 from recurlab.errors import RecurlabError
-from recurlab.isolate.outcome import StoppedError
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("in_a_hurry")]
 
 # With no underscore, `pytest --benchmark` would race it in place of our problems.
 _SQUARES = bench.Problem("squares", [2, 3], reference=lambda n: n * n)
@@ -39,29 +30,15 @@ def helper(n): return fibonacci(n)
 def pooled(n):
     with Pool(1) as pool: return pool.map(helper, [n])[0]
 
-problem = bench.Problem("fibonacci", [90], fibonacci, solvers={"pooled": pooled})
+solvers = {"pooled": bench.Solver(pooled, max_size=90)}
+problem = bench.Problem("fibonacci", [90], fibonacci, solvers=solvers)
 if __name__ == "__main__":
     print([row["answer"] for row in bench.race(problem, budget=20).rows()])
 """
 
 
-@pytest.fixture(autouse=True)
-def _one_round(monkeypatch):
-    monkeypatch.setattr(referee, "MAX_ROUNDS", 1)
-
-
 def endings(run):
     return {row["solver"]: row["status"] for row in run.rows()}
-
-
-def test_nothing_is_forecast_past_a_solvers_largest_size():
-    def total(n):
-        return sum(range(n))
-
-    sizes, small = [10**3, 10**4, 10**5, 10**6], bench.Solver(total, max_size=10**5)
-    run = bench.race(bench.Problem("sums", sizes, total), {"small": small})
-    assert run.reasonable("reference", budget=1) > 10**6
-    assert run.reasonable("small") == 10**5
 
 
 def test_closures_are_raced_checked_and_saved(tmp_path):
@@ -100,18 +77,6 @@ def test_a_counter_that_returns_boards_may_use_a_pool(monkeypatch):
     listed.__qualname__, listed.__module__ = "listed", "__main__"  # as in a script
     monkeypatch.setattr("recurlab.queens.engine.engines.MAX_N", 2)
     assert endings(bench.race("queens", {"boards": boards}, ours=False)) == {"boards": "ok"}
-
-
-def test_a_program_races_on_any_problem(cli, tmp_path):
-    (tmp_path / "p.py").write_text(
-        "from recurlab.bench import *\np = Problem('p', [5], lambda n: n)"
-    )
-    echo = "cmd /c echo" if sys.platform == "win32" else "echo"
-    cli("bench", "--problem", "p.py:p", "--command", f"{echo} {{n}}")
-    assert (
-        "It gave 55"
-        in cli("bench", "--problem", "p.py:p", "--command", f"{echo} 5{{n}}", status=1).stdout
-    )
 
 
 def test_all_get_the_same_arguments_and_their_own_copies():
@@ -165,6 +130,8 @@ def test_ours_can_be_left_out():
         (lambda: bench.Problem("p", [3, 2]), "small to large"),
         (lambda: bench.Problem("p", range(10**12)), "at most 1,000"),
         (lambda: bench.Problem("p", [1], 5), "must be a function"),
+        (lambda: bench.Problem("p", [1], arguments={}), "at least one family"),
+        (lambda: bench.race(_SQUARES, baseline="nobody"), "must be one of reference"),
         (lambda: bench.Solver(len, max_size=""), "max_size must be"),
         (lambda: bench.race("chess"), "one of queens"),
         (lambda: bench.race(_SQUARES, [len]), "solvers must be"),
@@ -196,12 +163,12 @@ def test_a_fault_in_the_problem_itself_is_named():
 
 def test_a_saved_run_opens_with_its_forecasts_and_the_references_name(tmp_path):
     problem = bench.Problem(
-        "sums", [10**3, 10**4, 10**5], lambda n: sum(range(n)), reference_name="loop"
+        "sums", [10**4, 10**5, 10**6, 5 * 10**6], lambda n: sum(range(n)), reference_name="loop"
     )
     run = bench.race(problem, out=tmp_path)
     opened = bench.load(tmp_path)
     assert opened.rows() == run.rows()
-    assert opened.forecast("loop", 10**6) == run.forecast("loop", 10**6)
+    assert opened.forecast("loop", 2 * 10**6) == run.forecast("loop", 2 * 10**6)
 
 
 def test_a_raised_recursion_limit_reaches_the_worker():
@@ -232,7 +199,8 @@ def test_objects_are_judged_by_their_own_equality_or_else_left_unchecked(in_a_hu
     run = bench.race(bench.Problem("p", [1], lambda n: Tree(Tree())), solvers)
     assert endings(run) == {"reference": "ok", "same": "ok", "other": "wrong", "odd": "wrong"}
     run = bench.race(bench.Problem("p", [1], lambda n: object()), {"mine": lambda n: object()})
-    assert endings(run)["mine"] == "unchecked"
+    assert (run.ok, endings(run)["mine"]) == (False, "unchecked")
+    assert "Give the problem an `answer` or an `agree`" in repr(run)
     assert "UNCHECKED: mine at p. It cannot be checked, as the class object has no ==" in repr(run)
 
 
@@ -254,20 +222,8 @@ def test_an_endless_generator_is_stopped_at_the_cap_on_memory():
 
 
 def test_a_board_of_k_in_a_row_that_nobody_has_published_is_not_known():
-    [problem] = inarow_problem.problems(Settings())
+    [problem] = inarow_problem.problems(Options())
     assert (problem.known((3, 3, 3)), problem.known((3, 9, 3))) == ("draw", None)
-
-
-def test_only_a_crash_can_be_a_counters_refusal(monkeypatch):
-    def stopped(*_):
-        raise StoppedError("unreadable", "It printed: ValueError: N must be at most 10")
-
-    monkeypatch.setattr(CounterRunner, "_function", SimpleNamespace(run=stopped))
-    [problem] = queens_problem.problems(Settings())
-    runner = CounterRunner(problem, Entrant("mine"), Settings())
-    with closing(runner), pytest.raises(StoppedError) as stop:
-        runner.run(Input([11], b"", {}), 1)
-    assert stop.value.status == "unreadable"
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
@@ -279,15 +235,6 @@ def test_a_solver_may_fork(capfd):
 
     assert endings(bench.race(_SQUARES, {"forks": forks}))["forks"] == "ok"
     assert "Traceback" not in capfd.readouterr().err
-
-
-def test_the_memory_of_a_call_is_apart_from_its_process():
-    solvers = {"list": lambda n: len([0] * n), "array": lambda n: np.ones(n).size}
-    run = bench.race(bench.Problem("p", [10**4, 4 * 10**6], lambda n: n), solvers)
-    for row in run.rows():
-        expected = 0 if row["solver"] == "reference" else 8 * row["size"]
-        assert row["call_bytes"] == pytest.approx(expected, rel=0.1, abs=500)
-    assert "32 MB" in repr(run)
 
 
 def test_a_changed_answer_shows_in_the_record_unless_answers_may_vary():
@@ -317,19 +264,3 @@ def test_a_solver_agrees_with_itself_on_the_order_of_a_set_and_may_use_a_cached_
 
     run = bench.race(bench.Problem("p", [1], words), {"same": words})
     assert [row["status"] for row in run.rows()] == ["ok", "ok"]
-
-
-def test_none_may_be_the_answer_of_a_function_that_changes_its_argument():
-    def duplicate(items):
-        items.sort()
-        for before, after in pairwise(items):
-            if before == after:
-                return before
-        return None
-
-    def sort(items):
-        items.sort()
-
-    for reference, status in (duplicate, "unchecked"), (sort, "wrong"):
-        problem = bench.Problem("p", [5], reference, arguments=lambda n: ([*range(n, 0, -1)],))
-        assert bench.race(problem, {"idle": lambda items: None}).rows()[-1]["status"] == status

@@ -7,8 +7,15 @@ import pytest
 from matplotlib.figure import Figure
 
 from recurlab import bench
-from recurlab.bench import checking, record
+from recurlab.answers.plain import summary
+from recurlab.bench import record
+from recurlab.bench.decide.digests import note_floats
+from recurlab.bench.harness import Harness
+from recurlab.bench.options import Options
 from recurlab.bench.report.charts import charts
+from recurlab.bench.run import Run
+from recurlab.errors import RecurlabError
+from recurlab.host.files import new_results_folder
 
 NAME = '=$\\x$ <b>"me"</b> | [red]*it*\x1b[2J'
 
@@ -35,7 +42,7 @@ def holds(whole, part):
     return whole == part
 
 
-@pytest.mark.parametrize("version", [1, 2, 3])
+@pytest.mark.parametrize("version", [1, 2, 3, 4])
 def test_a_record_of_each_version_opens_whole(samples, version):
     path = samples / f"record-v{version}.json"
     opened, stored = json.loads(record.load(path).as_json()), json.loads(path.read_bytes())
@@ -74,7 +81,7 @@ def test_compare_tells_a_change_from_noise(cli, sample, saved):
     sample["machine"]["cpu"] = "another"
     found = json.loads(cli("bench", "compare", old, saved(sample), "--json").stdout)
     verdicts = [change["verdict"] for change in found["changes"][:4]]
-    assert verdicts == ["slower", "faster", "no clear difference", "too few rounds to tell"]
+    assert verdicts == ["slower", "faster", "no clear difference", "slower"]
     assert "machines differ: cpu" in cli("bench", "compare", old, "record.json").stdout
 
 
@@ -123,12 +130,26 @@ def lose_all_times(data):
     data["races"][0]["climbs"][0]["cases"] = [untimed]
 
 
+def slow_the_first_case_alone(data):
+    case = data["races"][0]["climbs"][0]["cases"][0]
+    case["wall"] = [3 * max(case["wall"])] * 3
+
+
+def leave_the_last_case_out(data):
+    climb = data["races"][0]["climbs"][0]
+    climb["left_out"] = [climb["cases"].pop()["size"]]
+
+
 @pytest.mark.parametrize(
     ("change", "said"),
     [
         (lose_all_times, "fails now"),
         (lambda data: data["races"][0]["climbs"].pop(), "has gone"),
         (lambda data: data["races"].pop(), "has gone"),
+        (lambda data: data["races"][0]["climbs"][0]["cases"].pop(), "no longer runs"),
+        (lambda data: data.update(complete=False), "cut short"),
+        (slow_the_first_case_alone, "times as long"),
+        (leave_the_last_case_out, None),
         (lambda data: last_case(data).update(answer=-1), "other answers"),
         (lambda data: last_case(data, 1).update(fingerprint=[1e9, 1e-9]), "other answers"),
         (lambda data: last_case(data).update(status="out of memory", wall=[]), "fails now"),
@@ -145,18 +166,48 @@ def test_the_gate_passes_nothing_in_silence(cli, newest, saved, change, said):
     assert (said or "") in ran.stderr
     assert newest["commit"] in ran.stdout
     assert "new memory" in ran.stdout
+    assert ("-k left it out" in ran.stdout) == (change is leave_the_last_case_out)
 
 
-def test_the_overall_ratio_lies_among_those_of_the_sizes(cli, sample, saved):
-    old = saved(sample, "old.json")
-    fell_off_a_cliff(sample)
-    found = json.loads(cli("bench", "compare", old, saved(sample), "--json").stdout)
-    [first, *_] = found["solvers"]
-    who = first["problem"], first["solver"]
-    ratios = [
-        each["ratio"] for each in found["changes"] if (each["problem"], each["solver"]) == who
-    ]
-    assert min(ratios) < first["ratio"] <= max(ratios)
+@pytest.mark.parametrize(
+    ("old", "new", "status"),
+    [(8e6, 11e6, 0), (8e6, 14e6, 1), (None, 1.5e6, 0), (None, 9e6, 1), (9e6, None, 0)],
+)
+def test_the_gate_fails_a_case_that_takes_more_memory(cli, newest, saved, old, new, status):
+    for name, count in ("old.json", old), ("new.json", new):
+        last_case(newest).update(call_bytes=count and int(count), memory_note="<1 MB" * (not count))
+        saved(newest, name)
+    cli("bench", "compare", "old.json", "new.json", "--fail-if-larger", "50%", status=status)
+
+
+def test_times_that_are_mostly_start_up_get_no_ratio(cli, newest, saved):
+    climb = newest["races"][0]["climbs"][0]
+    climb.update(times_include_start_up=True, start_up=1, method="process")
+    for name, seconds in ("old.json", 1), ("new.json", 1.8):
+        for case in climb["cases"]:
+            case["wall"] = [seconds] * 3
+        saved(newest, name)
+    ran = cli("bench", "compare", "old.json", "new.json", "--fail-if-slower", "20%")
+    assert "mostly start-up" in ran.stdout
+    assert "1.80" not in ran.stdout
+
+
+def test_a_record_holds_no_path_of_the_users_home(samples, tmp_path, monkeypatch):
+    for variable in "HOME", "USERPROFILE":
+        monkeypatch.setenv(variable, str(tmp_path / "ana"))
+    run = record.load(samples / "record-v3.json")
+    run.races[0].climbs[0].about = f"no file {str(tmp_path / 'ana' / 'data')!r}"
+    assert "ana" not in run.as_json()
+    assert "no file '~" in run.as_json()
+
+
+def test_two_runs_never_share_a_folder(tmp_path):
+    one, other = (Harness([bench.Problem("p", [1], abs)], Options(folder=tmp_path)) for _ in "ab")
+    other.run.record.date = one.run.record.date
+    one.claim_folder()
+    with pytest.raises(RecurlabError, match="earlier run"):
+        other.claim_folder()
+    assert new_results_folder(tmp_path) != new_results_folder(tmp_path)
 
 
 def test_a_solver_on_several_cores_is_compared_by_cpu_time_only_if_it_was_crowded(
@@ -190,14 +241,14 @@ def test_the_legend_marks_a_wrong_solver(samples, monkeypatch):
     del second.cases[1:]
     second.cases[0].stop("wrong", "")
     monkeypatch.setattr(Figure, "legend", lambda _, lines, names, **options: labels.extend(names))
-    charts(run)
+    charts(Run(run, {}).report)
     assert {f" {first.solver} (WRONG)", f" {second.solver} (WRONG)"} <= set(labels)
 
 
 @pytest.mark.parametrize(
     ("spoil", "message"),
     [
-        (lambda data: data.update(version=4), "needs a newer recurlab"),
+        (lambda data: data.update(version=5), "needs a newer recurlab"),
         (lambda data: data.update(version=0), "damaged"),
         (lambda data: data.pop("format"), "not a record"),
         (lambda data: data.pop("budget"), "damaged"),
@@ -235,6 +286,13 @@ WAVE = np.sin(np.arange(10_000) / 7)
         ([1.0, 1e-17, math.nan], [1.0, -3e-16, math.nan], 0),
         (WAVE, WAVE.astype(np.float32), 0),
         (1e6 * WAVE, 1e6 * WAVE + 1e-9, 0),
+        ([[0.1, 0.2], [0.3, 0.4]], np.array([[0.1, 0.2], [0.3, 0.4]]), 0),
+        ([3.0, 0.5], [3.0 + 4e-16, 0.5], 0),
+        (14772512.0, 14772600.0, 1),
+        ([0.1, 98765432101.0], [0.1, 98765432102.0], 1),
+        ({"a": 0.1, "b": 0.7}, {"x": 0.1, "y": 0.7}, 1),
+        ([[0.1, 0.2], [0.3]], [[0.1], [0.2, 0.3]], 1),
+        (WAVE, WAVE.reshape(100, 100), 1),
         (3.0, 3.003, 1),
         (3.0, -3.0, 1),
         (1e-10, 2e-10, 1),
@@ -253,7 +311,9 @@ def test_the_gate_fails_an_answer_with_floats_if_it_changed_by_more_than_roundin
     cli, newest, saved, old, new, status
 ):
     for name, answer in ("old.json", old), ("new.json", new):
-        last_case(newest).update(fingerprint=checking._fingerprint(answer))
+        note_floats(case := record.Case("", answer=summary(answer)), answer)
+        kept = "answer", "fingerprint", "outline", "whole_numbers"
+        last_case(newest).update({field: getattr(case, field) for field in kept})
         saved(newest, name)
     cli("bench", "compare", "old.json", "new.json", "--fail-if-slower", "20%", status=status)
 

@@ -1,25 +1,28 @@
-"""The experiment that finds how to time a function. No test here depends on a machine's speed."""
+"""How a function is timed, and its memory and calls. No test here depends on a machine's speed."""
 
 import asyncio
 import ctypes
 import functools
+import hashlib
+import os
 import random
 import subprocess
 import sys
 import time
 
+import numpy as np
 import pytest
 
 from recurlab import bench
-from recurlab.bench import referee
+from recurlab.errors import RecurlabError
 from recurlab.programs.native import C
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("in_a_hurry")]
+linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 
 
-@pytest.fixture(autouse=True)
-def _one_round(monkeypatch):
-    monkeypatch.setattr(referee, "MAX_ROUNDS", 1)
+def only_row(function, size, **options):
+    return bench.race(bench.Problem("p", [size], function), **options).rows()[0]
 
 
 def climbs(run):
@@ -58,12 +61,6 @@ def test_a_function_that_works_in_place_gets_fresh_arguments_and_is_checked_by_t
     assert (found["sort"].method, found["sort"].timed["50"].checked_by) == ("fresh", ["reference"])
     assert found["reverse"].ending.status == "wrong"
     assert found["reverse"].ending.detail.startswith("At [")
-
-
-def test_a_run_says_when_nothing_could_be_checked():
-    run = bench.race(bench.Problem("nothing", [1], lambda n: None), {"other": lambda n: None})
-    assert not any(climb.cases[0].checked_by for climb in climbs(run).values())
-    assert "NOTHING WAS CHECKED" in repr(run)
 
 
 def test_the_first_calls_extra_time_is_shown_apart():
@@ -108,7 +105,7 @@ def slowly(number):
 
 def remembering_solvers():
     """Each has been tried before the race, and so has the answers already."""
-    by_key, in_order, table = {0: 0, 1: 1}, [0, 1], [-1] * 50
+    by_key, in_order, table = {0: 0, 1: 1}, [0, 1], [-1] * 500
 
     def with_a_dict(n):
         if n not in by_key:
@@ -130,12 +127,25 @@ def remembering_solvers():
     return solvers
 
 
-def test_what_was_remembered_before_the_race_is_not_timed_as_a_lookup(in_a_hurry):
+def test_what_was_remembered_before_the_race_is_not_timed_as_a_lookup(monkeypatch):
+    monkeypatch.setattr("recurlab.bench.decide.further.MOST_SIZES", 1)
     run = bench.race(bench.Problem("fibonacci", [20, 30]), remembering_solvers(), budget=0.5)
     assert run.ok
-    for climb in climbs(run).values():
-        assert climb.method == "cold"
-        assert [case.seconds > 1e-4 for case in climb.cases] == [True, True]
+    for row in run.rows():
+        assert (row["status"], row["wall_seconds"]) == ("untimed", None)
+        assert "before the race" in row["detail"]
+
+
+def test_a_memo_that_is_made_on_first_use_is_found():
+    def fibonacci(n):
+        memo = vars(fibonacci).setdefault("memo", {0: 0, 1: 1})
+        if n not in memo:
+            memo[n] = fibonacci(n - 1) + fibonacci(n - 2)
+        return memo[n]
+
+    run = bench.race(bench.Problem("p", [1, 20, 40], fibonacci))
+    assert climbs(run)["reference"].method == "cold"
+    assert [row["calls"] for row in run.rows()] == [1, 39, 79]
 
 
 def test_a_cached_helper_is_found_at_a_lone_size():
@@ -201,3 +211,124 @@ def test_a_function_that_remembers_in_a_file_gets_no_time(tmp_path):
 
     [row] = bench.race(bench.Problem("p", [10, 5 * 10**6], remembers)).rows()
     assert (row["status"], "in a file" in row["detail"]) == ("untimed", True)
+
+
+def deep_sum():
+    def total(n):
+        sys.setrecursionlimit(10**6)
+        return down(n)
+
+    def down(n):
+        return n and n + down(n - 1)
+
+    return total
+
+
+def test_a_deep_recursion_is_not_charged_for_its_measuring_and_its_frames_count():
+    row = only_row(deep_sum(), 100_000, budget=2)
+    assert row["status"] == "ok"
+    assert row["call_bytes"] > 100_000 * 64
+
+
+@pytest.mark.parametrize("size", [20, 2000])
+def test_work_that_is_left_in_an_iterator_inside_the_answer_is_timed(size):
+    def nap(number):
+        time.sleep(20e-6)
+        return number
+
+    problem = bench.Problem(
+        "p",
+        [size],
+        lambda n: {"all": [(map(nap, range(n)) for _ in "a")]},
+        answer=lambda found: sum(next(found["all"][0])),
+    )
+    [row] = bench.race(problem).rows()
+    assert row["answer"] == sum(range(size))
+    assert row["wall_seconds"] > size * 20e-6
+
+
+def test_a_solver_that_draws_lots_gets_its_mean_time(monkeypatch):
+    def unlucky(n):
+        time.sleep(0.004 * (random.random() < 0.25))
+
+    monkeypatch.setattr("recurlab.bench.decide.timing.MOST_ROUNDS", 20)
+    assert only_row(unlucky, 1)["wall_seconds"] > 0.0006
+
+
+@linux
+def test_a_sleep_counts_in_a_function_that_also_has_threads():
+    def works_then_sleeps(n):
+        from concurrent.futures import ThreadPoolExecutor
+
+        os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
+        data = bytes(2**20)
+        with ThreadPoolExecutor(8) as pool:
+            list(pool.map(lambda _: hashlib.sha256(data).digest(), range(n)))
+        time.sleep(0.2)
+        return n
+
+    assert only_row(works_then_sleeps, 100, budget=2)["wall_seconds"] >= 0.2
+
+
+@linux
+def test_memory_does_not_depend_on_the_sizes_before_it():
+    solvers = {"array": lambda n: len(np.ones((n, n))), "nothing": lambda n: n}
+    problem = bench.Problem("p", [10, 800, 900, 1000], lambda n: len([[0] * n for _ in range(n)]))
+    for row in bench.race(problem, solvers).rows():
+        if row["solver"] == "nothing" or row["size"] == 10:
+            assert (row["call_bytes"], row["memory"]) == (None, "<1 MB")
+        else:
+            assert row["call_bytes"] == pytest.approx(8 * row["size"] ** 2, rel=0.25)
+
+
+@linux
+def test_pages_that_forks_share_count_once_and_their_memory_is_withheld():
+    def shares(n):
+        data = b"x" * n
+        for _ in range(4):
+            if not os.fork():
+                time.sleep(0.3)
+                os._exit(0)
+        for _ in range(4):
+            os.wait()
+        return len(data)
+
+    row = only_row(shares, 10**8, budget=3, max_memory=400e6)
+    assert (row["status"], row["call_bytes"], row["memory"]) == ("ok", None, "in other processes")
+
+
+def test_calls_are_counted_exactly_or_not_at_all():
+    def fibonacci(n):
+        return n if n < 2 else sum([fibonacci(n - step) for step in (1, 2)])
+
+    def leaves(n):
+        import colorsys  # noqa: F401
+
+        yield from [n] if n < 2 else (leaf for step in (1, 2) for leaf in leaves(n - step))
+
+    def by_chance(n):
+        return [(lambda: 0)() for _ in range(random.SystemRandom().randrange(10**4))] * 0 or 55
+
+    solvers = {"generator": lambda n: sum(leaves(n)), "by chance": by_chance}
+    run = bench.race(bench.Problem("p", [10], fibonacci), solvers)
+    assert [row["calls"] for row in run.rows()] == [177, 178, None]
+    assert "calls of Python functions" in repr(run)
+
+
+def test_short_times_are_followed_by_larger_sizes_for_the_forecast(monkeypatch):
+    def naps(n):
+        time.sleep(n * 1e-4)
+
+    def shallow(n):
+        return n and shallow(n - 1) and None
+
+    monkeypatch.setattr("recurlab.bench.decide.further.MOST_SIZES", 14)
+    solvers = {"small": bench.Solver(naps, max_size=8), "shallow": lambda n: shallow(n) or None}
+    run = bench.race(bench.Problem("p", [2, 4], naps), solvers)
+    assert run.ok
+    assert [row["size"] for row in run.rows()] == [2, 4] * 3
+    assert 3000 < run.reasonable("reference", budget=1) < 30_000
+    assert run.reasonable("small") == 8
+    assert "8 (its limit)" in repr(run)
+    with pytest.raises(RecurlabError, match=r"too quick to tell from.*RecursionError"):
+        run.reasonable("shallow")

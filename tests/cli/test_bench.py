@@ -8,10 +8,11 @@ import psutil
 import pytest
 
 from recurlab.bench import record
-from recurlab.bench.lanes import Settings
+from recurlab.bench.harness import Harness
+from recurlab.bench.options import Options
 from recurlab.bench.problems import queens as queens_problem
-from recurlab.bench.runners import Input
 from recurlab.programs.native import C
+from tests.judge.counters import PY
 
 pytestmark = pytest.mark.slow
 
@@ -59,7 +60,8 @@ def test_the_examples_are_checked_and_raced(race):
         assert climb.start_up > 0
     assert "as a multiple of my C" in shown
     written = {path.name for path in Path("out").iterdir()}
-    assert written == {"record.json", "cases.csv", "queens.png", "report.md", "report.html"}
+    assert written >= {"record.json", "cases.csv", "report.md", "report.html"}
+    assert written >= {"queens.png", "queens-calls.png"}
 
 
 def test_a_source_file_is_built_and_may_decline_tiny_boards(race):
@@ -132,6 +134,10 @@ def test_overrunning_is_no_failure_and_a_pattern_finds_the_count(race):
         (["--solver", "a.py:f"], "no file 'a.py'"),
         (["--baseline", "nobody"], "must be one of reference"),
         (["--count-pattern", "("], "not a regular expression"),
+        (["--flags", "O3"], "[NAME=]FLAGS"),
+        (["--flags", "nobody=-O3"], "must be one of reference"),
+        (["--fail-if-slower", "5%"], "--against"),
+        (["--against", "main"], "git repository"),
         (["--budget", "soon"], "not a length of time"),
     ],
 )
@@ -169,10 +175,24 @@ def test_a_commands_path_may_have_spaces_and_the_systems_own_slashes(race):
 def test_without_a_compiler_the_baseline_is_skipped_with_a_line(monkeypatch):
     monkeypatch.setattr(C, "compiler", lambda: None)
     with pytest.warns(UserWarning, match="skipped, as no C compiler"):
-        assert queens_problem.guests(None, Settings()) == []
+        assert queens_problem.guests() == []
 
 
 @pytest.mark.skipif(not C.compiler(), reason="needs a C compiler")
-def test_the_baseline_in_c_is_read_rightly():
-    [lane] = queens_problem.guests(None, Settings())
-    assert [lane.runner.run(Input([n], b"", {}), 10).reading.value for n in (1, 2, 8)] == [1, 0, 92]
+def test_the_baseline_in_c_is_read_rightly(in_a_hurry):
+    harness = Harness(["queens"], Options(), guests=True)
+    harness.leave_out(lambda race, size, solver: solver == "textbook.c" and size in ("1", "2", "8"))
+    rows = harness.run_all().rows()
+    assert [row["answer"] for row in rows if row["solver"] == "textbook.c"] == [1, 0, 92]
+
+
+def test_a_counter_is_run_as_the_judge_runs_it(race):
+    Path("table.py").write_text(PY + "for n in range(4, 9): print('N =', n, 'count:', count(n))")
+    Path("stale.py").write_text(
+        PY + "total = 0\ndef stale(n):\n    global total\n    total += count(n)\n    return total"
+    )
+    solvers = "--solver=table.py", "--solver=table.py:count", "--solver=stale.py:stale"
+    (table, function, stale), _ = race(*solvers, "--only-mine", status=1)
+    assert "prints a table" in table.ending.detail
+    assert (function.about, len(function.timed)) == ("your function", 8)
+    assert (stale.ending.status, "never reset" in stale.ending.detail) == ("wrong", True)

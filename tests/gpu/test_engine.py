@@ -11,7 +11,7 @@ from types import SimpleNamespace
 import pytest
 
 from recurlab import queens
-from recurlab.bench.lanes import Settings
+from recurlab.bench.options import Options
 from recurlab.bench.problems.queens import problems
 from recurlab.errors import CheckError, RecurlabError, RecurlabWarning
 from recurlab.queens import longrun
@@ -141,7 +141,7 @@ def test_with_no_cupy_the_command_says_what_to_install(cli, monkeypatch):
         said = cli("queens", *words.split(), "--backend", "gpu", status=2).stderr
         assert 'needs CuPy: in the recurlab folder, pip install ".[gpu]"' in said
     assert json.loads(cli("info", "--json").stdout)["engines"]["gpu"]["can_run"] is False
-    assert "gpu" not in next(problems(Settings())).solvers
+    assert "gpu" not in next(problems(Options())).solvers
 
 
 def test_what_it_cannot_do_is_refused(cupy, tmp_path):
@@ -231,6 +231,6 @@ def test_a_forecast_is_in_gpu_hours(cupy, cli, monkeypatch):
 def test_the_benchmark_and_info_have_a_line_for_it(cupy, cli):
     about = "the colour split in CUDA, on Emulated"
     assert f"engine gpu        {about}" in cli("info").stdout
-    assert next(problems(Settings())).solvers["gpu"].about == about
-    next(problems(Settings())).solvers["gpu"].sample(9, 0.3)
+    assert next(problems(Options())).solvers["gpu"].about == about
+    next(problems(Options())).solvers["gpu"].sample(9, 0.3)
     assert cupy.launched["tally"] > 0

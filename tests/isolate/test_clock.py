@@ -11,14 +11,14 @@ from recurlab.isolate.clock import Counters, usage
 @pytest.mark.parametrize(
     ("counted", "seconds"),
     [
-        (Counters(1, sleeps=0, pushed_off=9), 1),
-        (Counters(1, 5, 300, main_cpu=1, main_waited=0.5), 2.5),
-        (Counters(0, 5, 0, main_cpu=0, main_waited=0), 3),
-        (Counters(1, 5, 700, main_cpu=0, main_waited=0), 1),
-        (Counters(6, 5, 700, main_cpu=0, main_waited=0), 3),
-        (Counters(1), 3),
+        (Counters(1, 9, main_cpu=1, main_waited=2), 1),
+        (Counters(1, 300, main_cpu=1, main_waited=0.5), 2.5),
+        (Counters(0, 0, main_cpu=0, main_waited=0), 3),
+        (Counters(1, 700, main_cpu=0.1, main_waited=0.8), 3),
+        (Counters(6, 700, main_cpu=0, main_waited=0), 3),
+        (Counters(1, 700), 3),
     ],
-    ids=["works", "works and sleeps", "sleeps", "in a thread", "on two cores", "cannot tell"],
+    ids=["works", "works and sleeps", "sleeps", "its own threads", "on two cores", "cannot tell"],
 )
 def test_of_three_seconds_only_the_wait_for_a_core_is_left_out(counted, seconds):
     assert usage(3, counted).wall == seconds

@@ -1,5 +1,6 @@
 import os
 import time
+from contextlib import closing
 
 import pytest
 
@@ -28,9 +29,8 @@ def late_output(monkeypatch):
     monkeypatch.setattr(Child, "_collect", collect_late)
 
 
-@pytest.mark.parametrize("fresh", [False, True])
-def test_each_call_comes_with_all_that_it_printed_and_no_more(late_output, fresh):
-    worker = Worker(lambda text: timed(lambda: print(end=text)).value, fresh=fresh)
+def test_each_call_comes_with_all_that_it_printed_and_no_more(late_output):
+    worker = Worker(lambda text: timed(lambda: print(end=text)).value)
     texts = ["one\n", "", "no line end", "long " * 30_000, "é"]
     try:
         assert [worker.run([text], 30).stdout for text in texts] == texts
@@ -44,4 +44,5 @@ def test_a_function_that_closes_its_output_still_gives_its_answer():
         os.close(2)
         return 7
 
-    assert Worker(lambda: timed(closes).value, fresh=True).run([], 30).value == 7
+    with closing(Worker(lambda: timed(closes).value)) as worker:
+        assert worker.run([], 30).value == 7

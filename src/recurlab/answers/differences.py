@@ -4,12 +4,20 @@ A type's own == decides. Our rules are for what it cannot say: floats, arrays, a
 those.
 """
 
-import numbers
 from enum import Enum
 from typing import Any, NamedTuple
 
 from recurlab.answers.floats import Closeness, Tolerance
-from recurlab.answers.plain import ATOMS, in_order, inside, is_numeric_array, text_of, told
+from recurlab.answers.plain import (
+    ATOMS,
+    in_order,
+    inside,
+    is_number,
+    is_numeric_array,
+    is_time,
+    text_of,
+    told,
+)
 from recurlab.answers.sealing import Lost
 from recurlab.host.depth import deeply
 from recurlab.text.phrases import cut, plural
@@ -45,7 +53,7 @@ class _Comparison:
         self._closeness, self.doubt = closeness, ""
 
     def of(self, expected: Any, got: Any) -> Difference | None:
-        if isinstance(expected, numbers.Number) and isinstance(got, numbers.Number):
+        if is_number(expected) and is_number(got):
             is_close = self._closeness.of_numbers(expected, got)
             return None if is_close else Difference("", told(inside(expected)), told(inside(got)))
         if getattr(expected, "shape", 0) == getattr(got, "shape", 1):
@@ -53,6 +61,8 @@ class _Comparison:
                 return self._in_sparse(expected, got)
             if is_numeric_array(expected) and is_numeric_array(got):
                 return self._in_arrays(expected, got)
+            if is_time(expected) and is_time(got):
+                return _in_times(expected, got)
         one, other = inside(expected), inside(got)
         if type(one) is type(other) is list:
             return self._in_lists(one, other)
@@ -110,10 +120,15 @@ class _Comparison:
         import numpy as np
 
         kinds = {expected.dtype.kind, got.dtype.kind}
-        agree = self._closeness.of_arrays(expected, got) if kinds <= {*"fc"} else expected == got
-        for place in np.argwhere(~agree):  # whole numbers may yet agree with floats
+        if kinds <= {*"fc"}:
+            surely_agree = self._closeness.of_arrays(expected, got)
+        elif kinds.isdisjoint("fc"):
+            surely_agree = expected == got
+        else:  # to compare it with a float, NumPy rounds a large whole number
+            surely_agree = (expected == got) & (abs(expected.astype(complex)) < 2**53)
+        for place in np.argwhere(~surely_agree):
             if found := self.of(expected[*place], got[*place]):
-                return found._replace(where="".join(f"[{index}]" for index in place))
+                return found._replace(where=_indexes(place))
         return None
 
     def _in_sparse(self, expected: Any, got: Any) -> Difference | None:
@@ -128,7 +143,21 @@ class _Comparison:
         if not (found := difference(one, other, self._closeness.tolerance)):
             return None
         place = places[:, int(found.where.strip("[]"))]
-        return found._replace(where="".join(f"[{index}]" for index in place))
+        return found._replace(where=_indexes(place))
+
+
+def _in_times(expected: Any, got: Any) -> Difference | None:
+    """NumPy's own == knows their units. "Not a time" agrees with itself, as "not a number" does."""
+    import numpy as np
+
+    agree = (expected == got) | (np.isnat(expected) & np.isnat(got))
+    for place in np.argwhere(~agree):
+        return Difference(_indexes(place), str(expected[*place]), str(got[*place]))
+    return None
+
+
+def _indexes(place: Any) -> str:
+    return "".join(f"[{index}]" for index in place)
 
 
 def _lacks_equality(thing: object) -> bool:

@@ -12,7 +12,7 @@ from recurlab.checks.arguments import finite_number, shown
 from recurlab.errors import RecurlabError
 
 _EXACT = numbers.Integral, Fraction, Decimal
-_SINGLES = "float16", "float32", "complex64"
+SINGLES = "float16", "float32", "complex64"
 _GAP = 1000  # times
 
 
@@ -74,7 +74,7 @@ class Closeness:
 
     def _precision(self, expected: Any, got: Any) -> Tolerance:
         deciding = [expected] if self._trusted else [expected, got]
-        is_single = all(str(getattr(each, "dtype", "")) in _SINGLES for each in deciding)
+        is_single = all(str(getattr(each, "dtype", "")) in SINGLES for each in deciding)
         return self.tolerance or (SINGLE if is_single else DOUBLE)
 
     def _close(self, expected: Any, got: Any, precision: Tolerance) -> Any:

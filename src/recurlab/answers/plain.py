@@ -21,6 +21,17 @@ def is_numeric_array(thing: Any) -> bool:
     return is_array(thing) and thing.dtype.kind in "biufc"
 
 
+def is_time(thing: Any) -> bool:
+    """Whether it is one of NumPy's dates or lengths of time, or an array of those."""
+    is_from_numpy = is_array(thing) or type(thing).__name__ in ("datetime64", "timedelta64")
+    return is_from_numpy and thing.dtype.kind in "mM"
+
+
+def is_number(thing: Any) -> bool:
+    """NumPy counts its lengths of time among the whole numbers. We do not."""
+    return isinstance(thing, numbers.Number) and not is_time(thing)
+
+
 def inside(thing: Any) -> Any:
     """The list or dict of what it holds. Anything else comes back as it is."""
     if type(thing) in ATOMS or type(thing) in (list, dict):
@@ -39,7 +50,19 @@ def inside(thing: Any) -> Any:
         return {"class": type(thing).__name__} | {name: getattr(thing, name) for name in fields}
     if is_numeric_array(thing) and thing.ndim:
         return list(thing)  # each item keeps its precision
-    return thing.tolist() if hasattr(thing, "tolist") else thing
+    if is_time(thing):
+        return list(thing) if thing.ndim else thing
+    if hasattr(thing, "tolist") and not _can_tell_by_itself(thing):
+        return thing.tolist()
+    return thing
+
+
+def _can_tell_by_itself(thing: Any) -> bool:
+    """Whether it has an == of its own that says yes or no. An array's gives another array."""
+    if type(thing).__module__ in ("numpy", "array", "builtins"):
+        return False
+    has_its_own = any("__eq__" in vars(kind) for kind in type(thing).__mro__[:-1])
+    return has_its_own and isinstance(thing == thing, bool)
 
 
 def _has_the_usual_equality(thing: object) -> bool:
@@ -85,8 +108,8 @@ def with_lists(thing: Any) -> Any:
 
 def summary(value: Any) -> int | str:
     """A number or a short text, for a table or a message."""
-    is_number = isinstance(value, numbers.Real) and not isinstance(value, bool)
-    if is_number and abs(inside(value)) < _MAX_WHOLE and math.isclose(value, round(value)):
+    is_real = is_number(value) and isinstance(value, numbers.Real) and not isinstance(value, bool)
+    if is_real and abs(inside(value)) < _MAX_WHOLE and math.isclose(value, round(value)):
         return int(round(value))  # noqa: RUF046  # NumPy's may round to a float
     try:
         text = str(value) if isinstance(value, str) else deeply(lambda: text_of(value))
@@ -108,7 +131,7 @@ def text_of(value: Any) -> str:
     if is_numeric_array(value) and value.size > _MAX_ITEMS_AS_TEXT:
         wide = value.astype(complex if value.dtype.kind == "c" else float)
         return f"{text_of(value.ravel()[:40])} {hashlib.sha256(wide.tobytes()).hexdigest()}"
-    value = value.tolist() if is_array(value) else inside(value)
+    value = value.tolist() if is_numeric_array(value) else inside(value)
     if isinstance(value, float):
         return str(int(value)) if value.is_integer() and abs(value) < 2**53 else f"{value:.9g}"
     if isinstance(value, int) and abs(value) >= _MAX_WHOLE:

@@ -17,7 +17,14 @@ _ROUNDED_TO_0 = 5e-7  # by C's %f
 
 
 class Printed(str):
-    """An answer that a program printed. It is compared word by word."""
+    """All that a program printed. It is compared word by word."""
+
+    stdin = ""
+    """What the program was given, which its prompts may repeat."""
+
+    @property
+    def last_line(self) -> str:
+        return self.strip().rpartition("\n")[2]
 
 
 def matched(text: str, pattern: re.Pattern[str]) -> int | None:

@@ -4,12 +4,16 @@ import platform
 import re
 import subprocess
 import sys
+from collections.abc import Mapping
 from importlib import metadata
 from pathlib import Path
 
 from recurlab import __version__
 from recurlab.host.cores import usable_cores
+from recurlab.host.libraries import is_installed
 from recurlab.queens.engine import instructions
+
+_OUR_OWN = {"recurlab", "cloudpickle", "psutil"}  # every solver's process has these
 
 
 def describe_machine() -> dict[str, str]:
@@ -25,6 +29,15 @@ def describe_machine() -> dict[str, str]:
         "numpy": metadata.version("numpy"),
         "numba": metadata.version("numba"),
     }
+
+
+def versions_of(modules: Mapping[str, str]) -> dict[str, str]:
+    """Of the installed packages that those modules are in. Each is given by its name and file."""
+    names = {name.partition(".")[0] for name, file in modules.items() if is_installed(file)}
+    names = {name for name in names - _OUR_OWN if not name.startswith("_")}
+    packages = metadata.packages_distributions() if names else {}
+    found = {package for name in names for package in packages.get(name, ())}
+    return {package: metadata.version(package) for package in sorted(found)}
 
 
 def project_commit() -> str:

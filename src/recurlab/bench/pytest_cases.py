@@ -1,13 +1,17 @@
-"""What `pytest --benchmark` runs: a case for each solver at each size. `-k` picks among them."""
+"""The tests of `pytest --benchmark`: one for each solver at each size. `-k` picks among them.
+
+The races are over before these run. Each only reports what became of its case.
+"""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NoReturn
 
 import pytest
 
-from recurlab.bench.harness import Harness
+from recurlab.bench.command import Command
+from recurlab.bench.report.comparison import fault_text
 
-HARNESS = pytest.StashKey[Harness]()
+COMMAND = pytest.StashKey[Command]()
 UNREACHED = "recurlab", "not reached"
 
 
@@ -32,8 +36,8 @@ class _Replay:
 
 def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
     cases = [
-        pytest.param(race.name, size, climb.solver, id=f"{race.name}: {size}: {climb.solver}")
-        for race in metafunc.config.stash[HARNESS].run.record.races
+        pytest.param(race.key, size, climb.solver, id=f"{race.key}: {size}: {climb.solver}")
+        for race in metafunc.config.stash[COMMAND].harness.run.record.races
         for size in race.sizes
         for climb in race.climbs
     ]
@@ -43,23 +47,28 @@ def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
 @pytest.mark.filterwarnings("ignore:Benchmark fixture was not used")  # a wrong answer has no time
 @pytest.mark.benchmark(timer=_Replay.read)
 def test_solver(benchmark: Any, request: Any, problem: str, size: str, solver: str) -> None:
-    harness = request.config.stash[HARNESS]
-    [referee] = [each for each in harness.referees if each.race.name == problem]
-    race = referee.race
+    command = request.config.stash[COMMAND]
+    [race] = [each for each in command.harness.run.record.races if each.key == problem]
     [climb] = [each for each in race.climbs if each.solver == solver]
-    harness.measure(referee, race.sizes.index(size))
-    if climb.failed and climb.ending and climb.ending.size == size:
-        said = f"{climb.ending.status}. {ascii(climb.ending.detail)[1:-1]}"
-        pytest.fail(f"{solver} at {race.size_name} = {size}: {said}", pytrace=False)
-    if size not in climb.timed:
+    case = climb.case_at(size)
+    if case and (case.is_unchecked or (climb.failed and case is climb.ending)):
+        status = "unchecked" if case.is_unchecked else case.status
+        _fail(f"{solver} at {race.size_name} = {size}: {status}. {case.detail}")
+    for fault in command.faults:
+        if (fault.problem, fault.solver, fault.size) == (race.heading, solver, size):
+            _fail(fault_text(fault))
+    if not case or not case.wall:
         request.node.user_properties.append(UNREACHED)
         pytest.skip("not reached")
-    case, _Replay.now = climb.timed[size], 0.0
-    # --benchmark-compare matches cases by this name, so it must be that of runs already saved.
-    benchmark.fullname = f"benchmarks/test_solvers.py::{request.node.name}"
-    benchmark.group = f"{race.title}: {size}"
+    _Replay.now = 0.0
+    benchmark.group = f"{race.heading}: {size}"
     benchmark.extra_info.update(answer=case.answer, checked_by=case.checked_by)
     benchmark.pedantic(_Replay.spend, (iter(case.wall),), rounds=len(case.wall))
+
+
+def _fail(words: str) -> NoReturn:
+    """A solver's own words may hold what a terminal would obey."""
+    pytest.fail(ascii(words)[1:-1], pytrace=False)
 
 
 # The cases are found whatever a project's python_functions says.

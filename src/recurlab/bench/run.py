@@ -5,10 +5,10 @@ from typing import Any, TypeAlias
 
 from recurlab.bench import problems
 from recurlab.bench import record as records
-from recurlab.bench.entrant import Entrant
-from recurlab.bench.forecast import Forecast
-from recurlab.bench.lanes import Settings
-from recurlab.bench.outlook import Outlook
+from recurlab.bench.decide.forecast import Forecast
+from recurlab.bench.decide.outlook import Outlook
+from recurlab.bench.options import Options
+from recurlab.bench.plan.named import Named
 from recurlab.bench.problem import Costs, Problem, solvers_of
 from recurlab.bench.record import Record
 from recurlab.bench.report import folders, tables
@@ -29,41 +29,52 @@ class Run:
 
     def __init__(self, record: Record, costs: CostTable, baseline: str | None = None) -> None:
         if baseline is not None:
-            one_of("--baseline", baseline, record.solvers)
-        self.record, self.report = record, tables.Report(record, {}, baseline)
+            one_of("the baseline", baseline, record.solvers)
+        self.record = record
+        self.report = tables.Report(record, {}, baseline)
         for race in record.races:
             known = costs.get(race.name, {})
             for climb in race.climbs:
                 its_costs = known.get(climb.solver) or known.get("", {})
                 outlook = Outlook(race, climb, its_costs, record.budget)
-                self.report.outlooks[race.name, climb.solver] = outlook
+                self.report.outlooks[race.key, climb.solver] = outlook
 
     @property
     def ok(self) -> bool:
-        """False if a solver was wrong, crashed or sat idle. Overrunning the budget is no fault."""
+        """False if a solver was wrong or failed, or its answers could not be compared.
+
+        Overrunning the budget is no fault.
+        """
         return not self.record.failed
 
     def rows(self) -> list[dict[str, Any]]:
         """A dict for each solver at each size, as in cases.csv: `pandas.DataFrame(run.rows())`."""
         return tables.rows(self.record)
 
-    def forecast(self, solver: str, size: Real, *, problem: str | None = None) -> Forecast:
+    def forecast(
+        self, solver: str, size: Real, *, problem: str | None = None, family: str | None = None
+    ) -> Forecast:
         """How long that solver takes at a size: as measured, or else as its times suggest.
 
-        Where the run has several races, `problem` is one's name in `rows()`. By default it is the
-        first. If the times cannot support a forecast, it raises RecurlabError, and says why.
+        Where the run has several races, `problem` and `family` name one as `rows()` does. By
+        default it is the first. If the times cannot support a forecast, it raises RecurlabError.
         """
-        return self._named(solver, problem).at(positive_number("size", size))
+        return self._named(solver, problem, family).at(positive_number("size", size))
 
     def reasonable(
-        self, solver: str, budget: Real = 60, *, problem: str | None = None
+        self,
+        solver: str,
+        budget: Real = 60,
+        *,
+        problem: str | None = None,
+        family: str | None = None,
     ) -> float | str | None:
         """The largest size that the solver does in `budget` seconds, or None if it does none.
 
         A size that was not timed is forecast, to two figures. Where that cannot be done, it raises
-        RecurlabError. If the sizes are not numbers, it is the last one in time, as in `rows()`.
+        RecurlabError. If the sizes are `steady` but no numbers, it is the last one in time.
         """
-        return self._named(solver, problem).largest(positive_number("budget", budget))
+        return self._named(solver, problem, family).largest(positive_number("budget", budget))
 
     def save(self, folder: FileName) -> None:
         """Write the record, the CSV, the charts and the report, but over no one else's file."""
@@ -77,11 +88,17 @@ class Run:
     def _repr_html_(self) -> str:
         return folders.pages(self.report, "notebook.html")["notebook.html"].decode()
 
-    def _named(self, solver: str, problem: str | None) -> Outlook:
-        races = {race.title: race for race in self.record.races}
-        race = races[one_of("problem", next(iter(races)) if problem is None else problem, races)]
+    def _named(self, solver: str, problem: str | None, family: str | None) -> Outlook:
+        races = self.record.races
+        if problem is not None:
+            one_of("problem", problem, {race.title: race for race in races})
+            races = [race for race in races if race.title == problem]
+        if family is not None:
+            one_of("family", family, {race.family: race for race in races})
+            races = [race for race in races if race.family == family]
+        race = races[0]
         names = [climb.solver for climb in race.climbs]
-        return self.report.outlooks[race.name, one_of("solver", solver, names)]
+        return self.report.outlooks[race.key, one_of("solver", solver, names)]
 
 
 def load(folder: FileName) -> Run:
@@ -98,12 +115,12 @@ def load(folder: FileName) -> Run:
 
 
 def stored(record: Record, baseline: str | None = None) -> Run:
-    settings = Settings(threads=record.threads)
-    ours = [each for name in problems.NAMES for each in problems.module(name).problems(settings)]
+    options = Options(threads=record.threads)
+    ours = [each for name in problems.NAMES for each in problems.module(name).problems(options)]
     races = {(race.name, race.title) for race in record.races}
     return Run(record, {p.name: costs_of(p) for p in ours if (p.name, p.title) in races}, baseline)
 
 
-def costs_of(problem: Problem, entrants: Sequence[Entrant] = ()) -> dict[str, Costs]:
-    solvers = {each.name: each.solver for each in entrants if each.solver} | solvers_of(problem)
+def costs_of(problem: Problem, others: Sequence[Named] = ()) -> dict[str, Costs]:
+    solvers = {each.name: each.solver for each in others if each.solver} | solvers_of(problem)
     return {"": problem.costs} | {name: solver.costs or {} for name, solver in solvers.items()}

@@ -10,7 +10,7 @@ import click
 
 from recurlab import __version__
 from recurlab.cli import bench, calls, htree, inarow, info, judge, mines, queens
-from recurlab.errors import CheckError, RecurlabError, RecurlabWarning
+from recurlab.errors import RecurlabError, RecurlabWarning
 from recurlab.text.phrases import spare_the_streams
 
 
@@ -43,7 +43,7 @@ class _Recurlab(click.Group):
             click.echo("Interrupted.", err=True)
             sys.exit(130)
         except RecurlabError as error:
-            _fail(str(error), 1 if isinstance(error, CheckError) else 2)
+            _fail(str(error), error.exit_status)
         except MemoryError as error:
             _fail(str(error) or "out of memory", 2)
         except OSError as error:

@@ -3,158 +3,148 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from recurlab.cli.options import FOLDER, TIME, Parsed, entrant_options, json_flag
+from recurlab.cli.options import FOLDER, json_flag, solver_options, together
 from recurlab.cli.output import print_result
 from recurlab.errors import CheckError, RecurlabError
-from recurlab.host.files import new_results_folder
 from recurlab.host.signals import take_stops_as_ctrl_c
-from recurlab.text.notation import parse_bytes, parse_share
 from recurlab.text.phrases import printable
 
 if TYPE_CHECKING:
-    import re
+    from collections.abc import Sequence
 
-    from recurlab.bench import Run
-    from recurlab.bench.harness import Harness
-    from recurlab.bench.referee import Referee
+    from recurlab.bench.command import Progress
+    from recurlab.bench.decide.gate import Fault
 
 _RECORD = click.Path(path_type=Path, exists=True)
+_MOST_FAULTS_SHOWN = 10
 _baseline_option = click.option(
     "--baseline", metavar="NAME", help="Show speeds as multiples of this solver's."
+)
+_gate_options = together(
+    click.option(
+        "--fail-if-slower",
+        metavar="PERCENT",
+        help="Exit 1 if a case is this much slower, as in 20%, or fails, has gone or has changed.",
+    ),
+    click.option(
+        "--fail-if-larger", metavar="PERCENT", help="The same, for this much more memory."
+    ),
 )
 
 
 @click.group(invoke_without_command=True)
-@click.option("--budget", type=TIME, default="10s", help="The longest that one run may take.")
+@click.option("--budget", metavar="TIME", default="10s", help="The longest that one run may take.")
 @click.option(
     "--problem",
-    "problems",
     multiple=True,
     metavar="NAME|FILE:NAME",
     help="queens, uncover, inarow, or a bench.Problem in a Python file.",
 )
-@entrant_options
+@solver_options
 @click.option("--only-mine", is_flag=True, help="Leave our solvers out.")
-@click.option("--start", type=click.IntRange(1), help="The first N, or size of your problem.")
+@click.option("--start", type=int, help="The first N, or size of your problem.")
 @click.option("--threads", type=int, default=1, help="For our native counters.")
-@click.option(
-    "--max-memory", type=Parsed("size", parse_bytes), default="4GB", help="For each solver."
-)
+@click.option("--max-memory", metavar="SIZE", default="4GB", help="For each solver.")
 @_baseline_option
 @click.option(
     "--timing",
-    "timings",
     multiple=True,
     metavar="[NAME=]warm|fresh|cold",
     help="How to time a function.  [default: found by experiment]",
 )
+@click.option(
+    "--against",
+    metavar="COMMIT|OLD..NEW",
+    help="Race the working tree against a commit, or each commit against the one before.",
+)
+@_gate_options
 @click.option("--out", type=FOLDER, help="Where to write.  [default: results/local/DATE_TIME]")
 @json_flag
 @click.pass_context
-def bench(
-    context: click.Context,
-    budget: float,
-    problems: Sequence[str],
-    commands: Sequence[str],
-    files: Sequence[str],
-    count_pattern: re.Pattern[str] | None,
-    only_mine: bool,
-    start: int | None,
-    threads: int,
-    max_memory: int,
-    baseline: str | None,
-    timings: Sequence[str],
-    out: Path | None,
-    as_json: bool,
-) -> None:
+def bench(context: click.Context, /, as_json: bool, **typed: Any) -> None:
     """Time, check and chart solvers: all of ours, or yours beside them.
 
     Yours count N-queens, unless you give --problem.
     """
     if context.invoked_subcommand:
         return
-    from recurlab.bench import entrant
-    from recurlab.bench.harness import Harness
-    from recurlab.bench.lanes import Settings, typed_timings
-    from recurlab.bench.problems import chosen
+    from recurlab.bench.command import Command
 
-    folder = out or new_results_folder()
-    settings = Settings(
-        entrants=entrant.typed(commands, files, count_pattern),
-        budget=budget,
-        ours=not only_mine,
-        threads=threads,
-        max_memory=max_memory,
-        folder=folder,
-        start=start,
-        baseline=baseline,
-        timings=typed_timings(timings),
-    )
-    harness = Harness([chosen(text) for text in problems], settings)
-    harness.start()
+    command = Command(typed, Path())
+    command.harness.claim_folder()
     try:
-        with_progress(harness)
+        command.run(progress())
     finally:
-        _print_run(harness.run, folder, as_json)
-    sys.exit(0 if harness.run.ok else 1)
+        if not command.against or command.against.steps:
+            if as_json:
+                click.echo(command.harness.run.record.as_json())
+            else:
+                command.print_report()
+            click.echo(command.where_it_is(), err=True)
+    _fail_for(command.faults)
+    sys.exit(0 if command.harness.run.ok else 1)
 
 
-def with_progress(harness: Harness) -> Run:
-    named: list[Referee] = []
-
-    def starting(referee: Referee, index: int) -> None:
-        if referee not in named:
-            title = printable(f"{referee.race.title}, {referee.race.size_name} =")
-            click.echo(f"\n{title}" if named else title, nl=False, err=True)
-            named.append(referee)
-        click.echo(f" {printable(referee.race.sizes[index])}", nl=False, err=True)
+def progress() -> Progress:
+    from recurlab.bench.command import Progress
 
     take_stops_as_ctrl_c()
-    try:
-        return harness.run_all(starting)
-    finally:
-        click.echo(err=True)
+    return Progress(lambda text: click.echo(text, nl=False, err=True))
+
+
+def _fail_for(faults: Sequence[Fault]) -> None:
+    from recurlab.bench.report.comparison import fault_text
+
+    lines = [printable(fault_text(fault)) for fault in faults[:_MOST_FAULTS_SHOWN]]
+    if more := faults[_MOST_FAULTS_SHOWN:]:
+        lines.append(f"and {len(more):,} more")
+    if lines:
+        raise CheckError("\n".join(lines))
 
 
 @bench.command()
-@click.argument("old", type=_RECORD)
-@click.argument("new", type=_RECORD)
-@click.option(
-    "--fail-if-slower",
-    "share",
-    type=Parsed("percent", parse_share),
-    help="Exit 1 if a solver is this much slower, as in 20%, or fails, has gone or has changed.",
-)
+@click.argument("old_path", metavar="OLD", type=_RECORD)
+@click.argument("new_path", metavar="NEW", type=_RECORD)
+@_gate_options
 @json_flag
-def compare(old: Path, new: Path, share: float | None, as_json: bool) -> None:
+def compare(
+    old_path: Path,
+    new_path: Path,
+    fail_if_slower: str | None,
+    fail_if_larger: str | None,
+    as_json: bool,
+) -> None:
     """Compare two runs. Give each as its record.json, or its folder."""
-    from recurlab.bench import comparison, record
+    from recurlab.bench import record
+    from recurlab.bench.decide import gate
+    from recurlab.bench.report import comparison
     from recurlab.bench.report.terminal import show
 
-    records = record.load(old), record.load(new)
-    (cases, solvers), warnings = comparison.compared(*records), list(comparison.warnings(*records))
-    if not cases and not any(each.failed for each in solvers):
+    limits = gate.Limits.typed(fail_if_slower, fail_if_larger)
+    old, new = record.load(old_path), record.load(new_path)
+    changes, faults = gate.changes(old, new), gate.faults(old, new, limits)
+    if not changes and not faults:
         raise RecurlabError("the two runs timed no solver at the same size")
-    commits = dict(zip(("old", "new"), (each.commit for each in records), strict=True))
+    warnings = list(comparison.warnings(old, new))
+    commits = {"old": old.commit, "new": new.commit}
     if as_json:
-        data = {"changes": [c._asdict() for c in cases], "solvers": [s._asdict() for s in solvers]}
-        print_result(True, data | {"commits": commits, "warnings": warnings}, "")
+        data = {
+            "changes": [change._asdict() for change in changes],
+            "solvers": comparison.summaries(old, new),
+            "commits": commits,
+            "warnings": warnings,
+        }
+        print_result(True, data, "")
     else:
         notes = [f"The {run} run is of commit {at}." for run, at in commits.items() if at]
-        show(comparison.tables(cases, solvers), [f"Warning: {each}" for each in warnings], notes)
-    if share is not None and (slower := [each for each in solvers if each.is_slower_by(share)]):
-        said = (
-            f"{each.solver} at {each.problem} "
-            + (each.verdict if each.failed else f"takes {each.ratio:.2f} times as long")
-            for each in slower
-        )
-        raise CheckError(printable("; ".join(said)))
+        show(comparison.tables(old, new), [f"Warning: {each}" for each in warnings], notes)
+    if limits != gate.Limits():
+        _fail_for(faults)
 
 
 @bench.command()
@@ -165,17 +155,12 @@ def compare(old: Path, new: Path, share: float | None, as_json: bool) -> None:
 def report(path: Path, baseline: str | None, out: Path | None, as_json: bool) -> None:
     """Write a run's charts and reports again, such as after it was killed."""
     from recurlab.bench import record
+    from recurlab.bench.report.terminal import print_report
     from recurlab.bench.run import stored
 
     run = stored(record.load(path), baseline)
     folder = out or (path if path.is_dir() else path.parent)
     run.save(folder)
-    _print_run(run, folder, as_json)
-
-
-def _print_run(run: Run, folder: Path, as_json: bool) -> None:
-    from recurlab.bench.report.terminal import print_report
-
     if as_json:
         click.echo(run.record.as_json())
     else:

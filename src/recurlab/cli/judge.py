@@ -14,11 +14,10 @@ import click
 from recurlab.cli.options import FILE, FOLDER, TIME, count_pattern_option, json_flag, threads_option
 from recurlab.cli.output import print_result
 from recurlab.host.files import new_results_folder
+from recurlab.text.notation import parse_pattern
 from recurlab.text.phrases import in_words, printable, printable_lines
 
 if TYPE_CHECKING:
-    import re
-
     from recurlab.judge import Mark
 
 
@@ -42,7 +41,7 @@ def judge(
     one: bool,
     time_limit: float,
     budget: float,
-    count_pattern: re.Pattern[str] | None,
+    count_pattern: str | None,
     threads: int | None,
     out: Path | None,
     grade_sheet: Path | None,
@@ -68,7 +67,7 @@ def judge(
     from recurlab.programs.handin import object_named
 
     exercise = object_named(name, Exercise) if ":" in name else exercises.named(name.lower())
-    marking = Marking(exercise, Options(budget, count_pattern, one), time_limit)
+    marking = Marking(exercise, Options(budget, parse_pattern(count_pattern), one), time_limit)
     if out or grade_sheet:
         marking.write_to(out or new_results_folder(), grade_sheet, column)
 

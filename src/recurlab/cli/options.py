@@ -8,7 +8,7 @@ import click
 
 from recurlab.errors import RecurlabError
 from recurlab.text.durations import parse_duration
-from recurlab.text.notation import parse_pattern, parse_size
+from recurlab.text.notation import parse_size
 
 Command: TypeAlias = Callable[..., None]
 Decorator: TypeAlias = Callable[[Command], Command]
@@ -36,11 +36,6 @@ SIZE = Parsed("size", parse_size)
 
 json_flag = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 threads_option = click.option("--threads", type=int, help="Threads to use.  [default: every core]")
-count_pattern_option = click.option(
-    "--count-pattern",
-    type=Parsed("regex", parse_pattern),
-    help="Where a program's count is, as in 'total: (\\d+)'.",
-)
 
 
 def together(*decorators: Decorator) -> Decorator:
@@ -52,20 +47,27 @@ def together(*decorators: Decorator) -> Decorator:
     return decorate
 
 
-entrant_options = together(
+count_pattern_option = click.option(
+    "--count-pattern", metavar="REGEX", help="Where a program's count is, as in 'total: (\\d+)'."
+)
+solver_options = together(
     click.option(
         "--solver",
-        "files",
         multiple=True,
         metavar="[NAME=]FILE[:FUNCTION]",
         help="Your C, C++, Java or Python file, or a function in it.",
     ),
     click.option(
         "--command",
-        "commands",
         multiple=True,
         metavar="[NAME=]COMMAND",
         help='Your program, as in "./queens {n}".',
     ),
     count_pattern_option,
+    click.option(
+        "--flags",
+        multiple=True,
+        metavar="[NAME=]FLAGS",
+        help='For the compiler, as in "quick=-O3 -march=native".',
+    ),
 )

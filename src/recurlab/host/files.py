@@ -93,7 +93,12 @@ def _replace(draft: Path, target: Path) -> None:
 
 
 def new_results_folder(home: Path = Path()) -> Path:
-    """The name of one that is not there yet."""
+    """Make one, so that two runs which begin in the same second cannot both take its name."""
     wanted = home / "results" / "local" / time.strftime("%Y-%m-%d_%H%M%S", time.gmtime())
+    wanted.parent.mkdir(parents=True, exist_ok=True)
     numbered = (wanted.with_name(f"{wanted.name}_{number}") for number in count(2))
-    return next(folder for folder in chain([wanted], numbered) if not folder.exists())
+    for folder in chain([wanted], numbered):
+        with suppress(FileExistsError):
+            folder.mkdir()
+            break
+    return folder

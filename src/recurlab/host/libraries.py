@@ -12,9 +12,12 @@ def _folders() -> tuple[str, ...]:
     return "<frozen", f"{Path(__file__).parents[1]}{os.sep}", sysconfig.get_path("stdlib") + os.sep
 
 
+def is_installed(file: str) -> bool:
+    return "site-packages" in file or "dist-packages" in file
+
+
 def is_users_file(file: str) -> bool:
-    is_installed = "site-packages" in file or "dist-packages" in file
-    return not is_installed and not file.startswith(_folders())
+    return not is_installed(file) and not file.startswith(_folders())
 
 
 def is_users_module(name: object) -> bool:

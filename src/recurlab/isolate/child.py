@@ -13,7 +13,7 @@ import psutil
 
 from recurlab.isolate.clock import Counters, usage
 from recurlab.isolate.outcome import Outcome, StoppedError
-from recurlab.isolate.system import ProcessTree, cpu_seconds, crash_name
+from recurlab.isolate.system import ProcessTree, cpu_seconds, crash_name, shared_once
 from recurlab.text.phrases import bytes_text
 
 MAX_OUTPUT, MAX_MEMORY = 16 * 2**20, 4 * 10**9
@@ -30,6 +30,8 @@ class Setting(NamedTuple):
     cancelled: threading.Event | None = None
     """Another thread sets this to pass on a Ctrl-C."""
     max_folder_bytes: int | None = None
+    module_paths: Sequence[str] = ()
+    """Where a worker looks for modules, if not where we do."""
 
 
 ANYWHERE = Setting()
@@ -113,6 +115,10 @@ class Child:
             before, _, self.stderr[:] = self.stderr.partition(mark)
         return as_text(before)
 
+    def has_children(self) -> bool:
+        """Whether it has processes of its own at this moment."""
+        return self._total(lambda process: 1) > ProcessTree.OWN_PROCESSES
+
     def outcome(self) -> Outcome:
         """Once it has ended."""
         stdout, stderr = as_text(self.stdout), as_text(self.stderr)
@@ -129,12 +135,15 @@ class Child:
         return len(self.stderr) + (0 if self._has_replies else len(self.stdout)) > MAX_OUTPUT
 
     def _check_setting(self) -> None:
-        folder, _, limit, cancelled, max_folder_bytes = self._setting
-        if cancelled and cancelled.is_set():
+        setting = self._setting
+        limit = setting.max_memory
+        if setting.cancelled and setting.cancelled.is_set():
             raise KeyboardInterrupt
-        if self._total(lambda process: process.memory_info().rss) > limit:
+        may_be_over = self._total(lambda process: process.memory_info().rss) > limit
+        if may_be_over and self._total(shared_once) > limit:  # that is the slower to find out
             raise StoppedError("out of memory", f"It was stopped at {bytes_text(limit)} of memory.")
-        if folder and max_folder_bytes and bytes_in(folder) > max_folder_bytes:
+        most_bytes = setting.max_folder_bytes
+        if setting.folder and most_bytes and bytes_in(setting.folder) > most_bytes:
             raise StoppedError("flooded", "It was stopped, as it wrote too much into its files.")
 
     def _is_idle(self) -> bool:

@@ -3,37 +3,30 @@
 While code runs, it works, or it sleeps or reads, or it waits for a core. The last is left out.
 """
 
-import math
 from typing import NamedTuple
 
 from recurlab.isolate.outcome import Usage
 
-_LONGEST_TURN = 0.01  # seconds: about the most that other work keeps a core that it has taken
+_OFTEN = 100  # times a second
 
 
 class Counters(NamedTuple):
-    """What the system has counted for a process and its children. None is what it cannot tell."""
+    """What the system has counted for a process and its children. Only Linux tells the last two."""
 
     cpu: float
-    sleeps: float | None = None
     pushed_off: float = 0
-    """How often another process took the core."""
-    main_cpu: float | None = None
-    main_waited: float | None = None
+    """How often it lost a core that it still wanted."""
+    main_cpu: float = 0
+    main_waited: float = 0
     """The seconds in which the main thread waited for a core."""
 
     def since(self, then: "Counters") -> "Counters":
-        pairs = zip(self, then, strict=True)
-        return Counters(*(None if a is None or b is None else a - b for a, b in pairs))  # type: ignore[arg-type]
+        return Counters(*(now - before for now, before in zip(self, then, strict=True)))
 
 
 def usage(wall: float, counted: Counters) -> Usage:
-    """On several cores at once, waiting cannot be told from a poor sharing of work, and stays."""
-    if counted.sleeps == 0:
-        waited = math.inf
-    elif counted.main_waited is not None and (counted.main_cpu or 0) >= 0.8 * counted.cpu:
-        waited = counted.main_waited
-    else:
-        waited = counted.pushed_off * _LONGEST_TURN
-    crowded = counted.pushed_off * _LONGEST_TURN > wall
-    return Usage(max(wall - waited, min(wall, counted.cpu)), counted.cpu, crowded)
+    """Take off only a wait that the system measured, and that the code did not cause itself."""
+    own_other_threads = max(0, counted.cpu - counted.main_cpu)
+    waited = max(0, counted.main_waited - own_other_threads)
+    at_least = min(wall, counted.cpu)
+    return Usage(max(wall - waited, at_least), counted.cpu, counted.pushed_off > _OFTEN * wall)

@@ -23,20 +23,28 @@ _START = (
 class Worker:
     """The `task` runs the user's code inside `worker.timed`. Only that has the run's time limit.
 
-    Before that, the task may load for `patience` seconds. With `fresh`, each run has a new
-    process, so that nothing is remembered from the last.
+    Before that, the task may load for `patience` seconds. The process lives until `close`, or until
+    a run fails. The next run then starts a new one.
     """
 
     def __init__(
         self,
         task: Callable[..., object],
         *,
-        fresh: bool = False,
         patience: float = 120,
         setting: Setting = ANYWHERE,
     ) -> None:
-        self._task, self._fresh, self._patience, self._setting = task, fresh, patience, setting
+        self._task = task
+        self._patience = patience
+        self._setting = setting
         self._child: Child | None = None
+
+    @property
+    def is_running(self) -> bool:
+        return self._child is not None
+
+    def has_children(self) -> bool:
+        return self._child is not None and self._child.has_children()
 
     def run(self, arguments: Sequence[object], seconds: float) -> Outcome:
         """Its `usage` is that of the last stretch that was timed."""
@@ -53,8 +61,6 @@ class Worker:
         except BaseException:
             self.close()
             raise
-        if self._fresh:
-            self.close()
         result, peak_bytes = value
         return Outcome(result, usage, peak_bytes, start_up, printed)
 
@@ -69,8 +75,9 @@ class Worker:
         return pickle.dumps((sys.getrecursionlimit(), packed(self._task)))
 
     def _started(self) -> Child:
-        parcel, command = self._parcel, [sys.executable, "-P", "-c", _START, *map(str, sys.path)]
-        child = Child(command, self._setting, replies=True)
+        parcel = self._parcel  # this may raise, so it comes before the process
+        paths = map(str, self._setting.module_paths or sys.path)
+        child = Child([sys.executable, "-P", "-c", _START, *paths], self._setting, replies=True)
         child.send(parcel)
         return child
 

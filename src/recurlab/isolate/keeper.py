@@ -94,7 +94,7 @@ def _keep(harness: int, line: socket.socket, streams: list[int]) -> None:
     own, used = map(resource.getrusage, (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
     is_inherited = sys.platform == "linux" and used.ru_maxrss <= own.ru_maxrss
     peak = None if is_inherited else used.ru_maxrss * RUSAGE_BYTES
-    counted = [used.ru_utime + used.ru_stime, used.ru_nvcsw, used.ru_nivcsw, *main]
+    counted = [used.ru_utime + used.ru_stime, used.ru_nivcsw, *main]
     line.sendall(pickle.dumps((status, wall, peak, counted)))
 
 

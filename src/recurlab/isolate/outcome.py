@@ -10,6 +10,7 @@ Trouble: TypeAlias = Literal[
     "flooded",
     "wrong",
     "crashed",
+    "not built",
     "unreadable",
     "declined",
     "untimed",
@@ -22,6 +23,15 @@ class Usage(NamedTuple):
     cpu: float
     crowded: bool = False
     """Whether other work often pushed it off a core."""
+
+
+class Memory(NamedTuple):
+    """The bytes that a process holds."""
+
+    now: int
+    peak: int
+    from_files: int = 0
+    """Those that are only the code of libraries, and other files that it has mapped."""
 
 
 class Outcome(NamedTuple):

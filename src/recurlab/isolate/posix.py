@@ -1,7 +1,9 @@
 """All that is particular to POSIX. keeper.py is the far end of a ProcessTree."""
 
+import ctypes
 import os
 import pickle
+import re
 import resource
 import shlex
 import signal
@@ -14,6 +16,7 @@ from pathlib import Path
 from typing import Any
 
 from recurlab.isolate import keeper
+from recurlab.isolate.outcome import Memory
 
 assert sys.platform != "win32"
 
@@ -22,6 +25,9 @@ split_command = shlex.split
 
 class ProcessTree:
     """A command and its descendants, with a pipe on each standard stream."""
+
+    OWN_PROCESSES = 2
+    """The keeper, and the command."""
 
     def __init__(self, command: list[str], folder: Path, variables: dict[str, str]) -> None:
         self._line, far_end = socket.socketpair()
@@ -97,15 +103,41 @@ def peak_bytes() -> int:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * keeper.RUSAGE_BYTES
 
 
-def restart_peak() -> None:
-    """Only Linux can. Elsewhere the peak moves only when it is passed."""
+def shared_once(process: Any) -> int:
+    """Its memory, with only its own share of the pages that others use too. Only Linux tells."""
+    return int(
+        process.memory_full_info().pss if sys.platform == "linux" else process.memory_info().rss
+    )
+
+
+def memory() -> Memory:
+    """This process's."""
+    if sys.platform != "linux":
+        import psutil
+
+        return Memory(psutil.Process().memory_info().rss, peak_bytes())
+    status = Path("/proc/self/status").read_bytes()
+    kilobytes = dict(re.findall(rb"(\w+):\s+(\d+) kB", status))
+    names = b"VmRSS", b"VmHWM", b"RssFile"
+    return Memory(*(1024 * int(kilobytes.get(name, 0)) for name in names))
+
+
+def give_back_memory() -> None:
+    """Return free memory to the system, and have the peak start from here. Only Linux can."""
+    with suppress(AttributeError):  # only glibc has this
+        ctypes.CDLL(None).malloc_trim(0)
     with suppress(OSError):
         Path("/proc/self/clear_refs").write_text("5")
+
+
+def work_of_children() -> int:
+    """A number that rises whenever a child of this process has ended."""
+    return resource.getrusage(resource.RUSAGE_CHILDREN).ru_minflt
 
 
 def counters() -> list[float]:
     """This process's, in the order of clock.Counters."""
     own, children = map(resource.getrusage, (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
     cpu = time.process_time() + children.ru_utime + children.ru_stime
-    switches = own.ru_nvcsw + children.ru_nvcsw, own.ru_nivcsw + children.ru_nivcsw
-    return [cpu, *switches, time.thread_time(), *keeper.schedule("thread-self")[1:]]
+    main_cpu = time.thread_time()
+    return [cpu, own.ru_nivcsw + children.ru_nivcsw, main_cpu, *keeper.schedule("thread-self")[1:]]

@@ -7,6 +7,13 @@ if sys.platform == "win32":
 else:
     from recurlab.isolate import posix as system
 
-ProcessTree, crash_name, split_command = system.ProcessTree, system.crash_name, system.split_command
-cpu_seconds, counters = system.cpu_seconds, system.counters
-peak_bytes, restart_peak = system.peak_bytes, system.restart_peak
+ProcessTree = system.ProcessTree
+counters = system.counters
+cpu_seconds = system.cpu_seconds
+crash_name = system.crash_name
+give_back_memory = system.give_back_memory
+memory = system.memory
+peak_bytes = system.peak_bytes
+shared_once = system.shared_once
+split_command = system.split_command
+work_of_children = system.work_of_children

@@ -18,6 +18,8 @@ from subprocess import PIPE
 
 import psutil
 
+from recurlab.isolate.outcome import Memory
+
 assert sys.platform == "win32"
 
 _kernel = ctypes.WinDLL("kernel32", use_last_error=True)
@@ -61,6 +63,9 @@ class _Limits(ctypes.Structure):
 
 class ProcessTree:
     """A command and its descendants, with a pipe on each standard stream."""
+
+    OWN_PROCESSES = 1 if sys.prefix == sys.base_prefix else 2
+    """A virtual environment's python.exe only starts the real one."""
 
     def __init__(self, command: list[str], folder: Path, variables: dict[str, str]) -> None:
         flags = _CREATE_SUSPENDED | subprocess.CREATE_NEW_PROCESS_GROUP
@@ -155,8 +160,23 @@ def peak_bytes() -> int:
     return int(psutil.Process().memory_info().peak_wset)
 
 
-def restart_peak() -> None:
-    """Windows cannot, so the peak moves only when it is passed."""
+def shared_once(process: psutil.Process) -> int:
+    """Its memory. Nothing is forked here, so little is shared."""
+    return int(process.memory_info().rss)
+
+
+def memory() -> Memory:
+    """This process's."""
+    return Memory(psutil.Process().memory_info().rss, peak_bytes())
+
+
+def give_back_memory() -> None:
+    """Windows cannot have the peak start from here, so it moves only when it is passed."""
+
+
+def work_of_children() -> int:
+    """Windows keeps no account of a process's children once they have ended."""
+    return 0
 
 
 def counters() -> list[float]:

@@ -17,6 +17,7 @@ from binascii import b2a_base64
 from collections.abc import Callable
 from io import BufferedReader
 from pathlib import Path
+from types import FrameType
 from typing import Any, BinaryIO, NamedTuple
 
 from recurlab.host.libraries import is_users_file
@@ -88,13 +89,19 @@ def _reply(kind: str, value: object) -> None:
     _replies.flush()
 
 
+def _file_of(frame: FrameType) -> str:
+    """A function that was sent whole has lost its file's name, but its globals have kept it."""
+    file = frame.f_code.co_filename
+    return str(frame.f_globals.get("__file__", file)) if file == "<dynamic-code>" else file
+
+
 def described(error: BaseException) -> str:
     """The error, and the last line of the user's own code that it passed through."""
     import traceback
 
     if isinstance(error, ResultError):
         return str(error)
-    places = [(at.filename, at.lineno) for at in traceback.extract_tb(error.__traceback__)]
+    places = [(_file_of(frame), line) for frame, line in traceback.walk_tb(error.__traceback__)]
     theirs = [(Path(file).name, line) for file, line in places if is_users_file(file)]
     where = " at {}, line {}".format(*theirs[-1]) if theirs else ""
     hint = " It waits for input, and gets none." if isinstance(error, EOFError) else ""

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import redirect_stdout, suppress
 from copy import deepcopy
 from dataclasses import dataclass
-from decimal import Decimal
 from functools import cached_property
 from io import StringIO
 from itertools import groupby, islice
@@ -14,15 +13,17 @@ from typing import Any, NamedTuple, Self
 
 from recurlab.answers.differences import Difference, UndecidedError, difference
 from recurlab.answers.floats import checked_tolerance
+from recurlab.answers.in_place import Habit
 from recurlab.answers.plain import told, with_lists
 from recurlab.answers.sealing import Classes, opened, sealed
-from recurlab.answers.words import first_wrong_word, items_of, number_in, words_in
+from recurlab.answers.words import first_wrong_word, items_of, words_in
 from recurlab.errors import RecurlabError
 from recurlab.isolate.parcel import state_of
 from recurlab.isolate.worker import described
-from recurlab.judge import printed
 from recurlab.judge.cases import Case, Fault
 from recurlab.judge.exercise import Arguments, Exercise
+from recurlab.programs import dialogue
+from recurlab.programs.dialogue import as_text, is_a_number
 from recurlab.programs.finishing import finished
 from recurlab.text.phrases import cut, excerpt
 
@@ -48,8 +49,10 @@ class Key:
         self.classes = Classes()
         answers = [(case, self.answer_of(exercise.reference, case)) for case in exercise.cases]
         self.is_returned = any(answer.result is not None for _, answer in answers)
-        changed = (place for _, answer in answers for place in answer.changed)
-        self.place = None if self.is_returned else min(changed, default=None)
+        habit = Habit()
+        for _, answer in answers:
+            habit = habit.after(returned_none=answer.result is None, changed=answer.changed)
+        self.place = min(habit.places, default=None)
         self.is_printed = not self.is_returned and self.place is None
         if self.is_printed and not any(answer.stdout for _, answer in answers):
             raise RecurlabError(f"the reference of {exercise.name} gives no answer in any way")
@@ -99,15 +102,12 @@ class Question(Case):
 
     @cached_property
     def text(self) -> str:
-        return _as_text(self.expected)
+        return as_text(self.expected)
 
     @property
     def stdin(self) -> str:
-        """Each argument is a line, with a list's items between spaces."""
-        if self.key.exercise.stdin:
-            with _teachers_turn:
-                return str(self.key.exercise.stdin(*deepcopy(self.arguments)))
-        return "".join(f"{_as_text(each)}\n" for each in self.arguments)
+        with _teachers_turn:
+            return dialogue.input_text(deepcopy(self.arguments), self.key.exercise.stdin)
 
     def fault(self, answer: Answer) -> Fault | None:
         try:
@@ -138,19 +138,19 @@ class Question(Case):
             except Exception:
                 return Difference("", told(expected), told(answer.stdout.strip()))
         elif self._is_printed(answer):
-            stdout = answer.stdout if answer.result is None else _as_text(value)
+            stdout = answer.stdout if answer.result is None else as_text(value)
             return self._in_words(stdout, expected, check)
         if not check:
             return difference(expected, value, self.key.tolerance)
         return None if self._passes(check, value) else Difference("", told(expected), told(value))
 
     def _in_words(self, stdout: str, expected: Any, check: Any) -> Difference | None:
-        items, given = list(items_of(expected)), words_in(self.stdin.replace("-", " "))
-        readings = printed.readings(stdout, given, any(map(_is_a_number, items[:1])))
+        items = list(items_of(expected))
+        readings = dialogue.readings(stdout, self.stdin, any(map(is_a_number, items[:1])))
         plain = [words for words in readings if words and not self.key.is_prose(words[0])]
         likeliest = min(reversed(plain or readings), key=lambda each: abs(len(each) - len(items)))
         if check:
-            values = (printed.shaped(words, with_lists(expected)) for words in readings)
+            values = (dialogue.shaped(words, with_lists(expected)) for words in readings)
             is_right = any(self._passes(check, value) for value in values)
             return None if is_right else Difference("", told(expected), told(" ".join(likeliest)))
         if any(not first_wrong_word(items, words, self.key.tolerance) for words in readings):
@@ -165,7 +165,7 @@ class Question(Case):
     def _may_be_misread(self, stdout: str) -> bool:
         """We cannot tell what its own words mean, as in "It takes 7 moves" or "It is prime"."""
         items, is_prose = list(items_of(self.expected)), self.key.is_prose
-        for text in stdout, printed.without_doubtful_marks(stdout):
+        for text in stdout, dialogue.without_doubtful_marks(stdout):
             words = [word.rstrip(".!") for word in words_in(text)]
             runs = [list(run) for is_own, run in groupby(words, is_prose) if not is_own]
             rest = [word for run in runs for word in run]
@@ -212,17 +212,7 @@ class Question(Case):
         return {title: excerpt(text, width=50) for title, text in texts.items()}
 
 
-def _is_a_number(item: Any) -> bool:
-    return number_in(item) is not None if isinstance(item, str) else type(item) in (int, float)
-
-
 def _kind_of(item: Any) -> str:
     """All numbers are of one kind. So are the truths, as C prints those as 0 and 1."""
-    word = "0" if _is_a_number(item) else str(item).lower()
+    word = "0" if is_a_number(item) else str(item).lower()
     return "0" if word in ("true", "false") else word
-
-
-def _as_text(value: Any) -> str:
-    """By way of Decimal, since str() refuses a number of over 4,300 digits."""
-    words = (Decimal(item) if type(item) is int else item for item in items_of(value))
-    return value if isinstance(value, str) else " ".join(map(str, words))

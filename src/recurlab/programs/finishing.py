@@ -27,3 +27,7 @@ def _loop() -> Any:
     import asyncio
 
     return asyncio.new_event_loop()
+
+
+def call_and_finish(function: Callable[..., Any], *arguments: Any) -> Any:
+    return finished(function(*arguments))

@@ -9,6 +9,8 @@ from contextlib import redirect_stdout
 from pathlib import Path
 from typing import NamedTuple
 
+import cloudpickle
+
 from recurlab.checks.arguments import T
 from recurlab.errors import RecurlabError
 from recurlab.isolate.worker import described
@@ -23,6 +25,10 @@ from recurlab.programs.notebooks import code_in, is_notebook
 MAX_BYTES, MAX_SOURCE_BYTES = 100 * 2**20, 2**20
 _MAX_NESTING = 3  # archives within archives
 _CLUTTER = {"__pycache__", "__MACOSX", "venv", "node_modules", "CMakeFiles", "results"}
+
+
+class LoadError(RecurlabError):
+    """A file of the user's raised an error as it was loaded."""
 
 
 class HandIn(NamedTuple):
@@ -55,12 +61,17 @@ def named(text: str) -> HandIn:
 def object_named(text: str, kind: type[T]) -> T:
     """From FILE.py:NAME, something of the user's own, such as a problem or an exercise."""
     given = named(text)
+    name = given.function or ""
+    if str(Path.cwd()) not in sys.path:  # as with python -m, it can import the project's own code
+        sys.path.insert(0, str(Path.cwd()))
     try:
         with redirect_stdout(sys.stderr):
-            found = getattr(loaded(given.path, name := given.function or ""), name, None)
+            module = loaded(given.path, name)
     except (Exception, SystemExit) as error:
-        raise RecurlabError(f"{given.path.name} did not load. {described(error)}") from None
-    if not isinstance(found, kind):
+        raise LoadError(f"{given.path.name} did not load. {described(error)}") from None
+    if module.__name__ != given.path.stem:  # its name was taken, so no other process can find it
+        cloudpickle.register_pickle_by_value(module)
+    if not isinstance(found := getattr(module, name, None), kind):
         raise RecurlabError(f"{given.path.name} has no {kind.__name__} called {name}")
     return found
 

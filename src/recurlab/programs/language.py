@@ -77,6 +77,8 @@ class Build(NamedTuple):
     extra_files: tuple[Path, ...] = ()
     edits: tuple[tuple[Path, bytes], ...] = ()
     """Files to be given new contents, in a copy."""
+    users_flags: tuple[str, ...] = ()
+    """These come after all of ours, and so win."""
 
 
 class Language:

@@ -1,5 +1,6 @@
 """C and C++."""
 
+import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 import tree_sitter_c
 import tree_sitter_cpp
 
+from recurlab.isolate.system import split_command
 from recurlab.programs import calling, compilers, syntax
 from recurlab.programs.errors import CannotTellError
 from recurlab.programs.language import SUPPORT, Build, Caller, Function, Language, Outline, Source
@@ -27,6 +29,7 @@ class Native(Language):
     suffixes: Sequence[str]
     grammar: Callable[[], object]
     variable: str
+    flags_variable: str
     usual_compilers: Sequence[str]
     standards: Mapping[str, str]
     is_native = True
@@ -43,6 +46,12 @@ class Native(Language):
         found = compilers.installed(self.variable, self.usual_compilers)
         commands = ((*words, "-x", self.name.lower()) for words in found)
         return next(filter(compilers.can_build, commands), None)
+
+    def flags_from_variables(self) -> list[str]:
+        """Those that follow the compiler's name in CC, and those of CFLAGS. C++ has its own."""
+        after_the_name = split_command(os.environ.get(self.variable, ""))[1:]
+        flags = os.environ.get(self.flags_variable, os.environ.get("CFLAGS", ""))
+        return [*(word for word in after_the_name if word.startswith("-")), *split_command(flags)]
 
     def command(self, sources: Sequence[Source], build: Build, workspace: Workspace) -> list[str]:
         program = workspace.new_folder() / "program.exe"
@@ -84,6 +93,7 @@ class Native(Language):
         if not (compiler := self.compiler()):
             raise CannotTellError(f"No {self.name} compiler is installed, so it was not built.")
         flags = [*_flags(compiler, sources, build, workspace), *_as_on_windows(sources)]
+        ending = [*ending, *build.users_flags]
         complaints: list[str] = []
         for name, standard in self.standards.items():
             if not compilers.can_build((*compiler, standard)):
@@ -143,5 +153,7 @@ def including(file: Path) -> str:
 _OF_C = {"C11": "-std=gnu11", "C23": "-std=gnu2x", "C89": "-ansi"}
 _OF_CPP = {"C++20": "-std=gnu++2a", "C++17": "-std=gnu++1z", "C++14": "-std=gnu++14"}
 _CPP_FILES, _CPP_COMPILERS = (".cpp", ".cc", ".cxx", ".c++"), ("c++", "g++", "clang++")
-C = Native("C", [".c"], tree_sitter_c.language, "CC", ["cc", "gcc", "clang"], _OF_C)
-CPP = Native("C++", _CPP_FILES, tree_sitter_cpp.language, "CXX", _CPP_COMPILERS, _OF_CPP)
+C = Native("C", [".c"], tree_sitter_c.language, "CC", "CFLAGS", ["cc", "gcc", "clang"], _OF_C)
+CPP = Native(
+    "C++", _CPP_FILES, tree_sitter_cpp.language, "CXX", "CXXFLAGS", _CPP_COMPILERS, _OF_CPP
+)

@@ -12,7 +12,7 @@ from recurlab.programs.errors import BuildError, CannotTellError
 from recurlab.programs.handin import MAX_SOURCE_BYTES, HandIn
 from recurlab.programs.language import Build, Caller, Function, Source
 from recurlab.programs.languages import EXECUTABLE, LANGUAGES, is_executable, language_of
-from recurlab.programs.native import CPP, HEADERS
+from recurlab.programs.native import CPP, HEADERS, Native
 from recurlab.programs.workspace import Workspace
 from recurlab.text.phrases import in_words
 
@@ -23,10 +23,17 @@ _NAMED_AS_EXTRA = re.compile(r"(?i:^(tests?|plots?|setup|conftest)([\W_]|$)|_tes
 
 
 class Program:
-    """`own` are the sources that may be run or called. They may need the other `sources`."""
+    """`own` are the sources that may be run or called. They may need the other `sources`.
 
-    def __init__(self, handin: HandIn, workspace: Workspace) -> None:
-        self.function, self.workspace, home = handin.function, workspace, workspace.home
+    With `flags`, every build in C or C++ takes those, after any that the user's variables hold.
+    """
+
+    def __init__(
+        self, handin: HandIn, workspace: Workspace, flags: Sequence[str] | None = None
+    ) -> None:
+        self.function = handin.function
+        self.workspace = workspace
+        home = workspace.home
         handins.copy(handin, home)
         files = list(handins.files_in(home))
         self.sources = sources_among(files)
@@ -47,6 +54,9 @@ class Program:
         if codes and not any(map(bytes.strip, codes.values())):
             raise BuildError(f"{next(iter(codes)).name} is empty.")
         self.own = [self._with_what_it_reads(each) for each in self.own]
+        self.flags: tuple[str, ...] = ()
+        if flags is not None and isinstance(language := self.own[0].language, Native):
+            self.flags = *language.flags_from_variables(), *flags
         self._commands: dict[tuple[Path, Build], list[str]] = {}
         self._callers: dict[tuple[Path, str, Build], Caller] = {}
 
@@ -103,6 +113,7 @@ class Program:
         return source._replace(outline=outline)
 
     def _edited(self, sources: list[Source], build: Build) -> tuple[list[Source], Build]:
+        build = build._replace(users_flags=self.flags)
         if not build.edits:
             return sources, build
         home, copy = self.workspace.home, self.workspace.new_folder()

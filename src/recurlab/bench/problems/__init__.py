@@ -1,16 +1,18 @@
 """Our problems. Each is a file here, and a name in this list.
 
-A file defines `problems(settings)`, which yields a Problem for each race. It may also define
-`take_in(problem, entrant, settings)`, if users' programs need more than a call, and `guests`. Their
-solvers feed both the tests and the benchmarks.
+A file defines `problems(options)`, which yields a Problem for each race. It may also define
+`observer_for`, if users' programs need more than a call, and `guests`. Their solvers feed both the
+tests and the benchmarks.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterator
+from functools import partial
 from importlib import import_module
-from numbers import Real
 from types import ModuleType
-from typing import Any
 
+from recurlab.bench.observe.choice import Choose, observer_for
+from recurlab.bench.options import Options
+from recurlab.bench.plan.races import Plan, plans_for
 from recurlab.bench.problem import Problem
 from recurlab.checks.arguments import one_of, shown
 from recurlab.errors import RecurlabError
@@ -32,8 +34,9 @@ def chosen(text: str) -> Problem | str:
     return object_named(text, Problem)
 
 
-def starting_at(start: int | None, sizes: Iterable[Any]) -> list[Any]:
-    kept = [s for s in sizes if start is None or not isinstance(s, Real) or not s < start]
-    if not kept:
-        raise RecurlabError(f"--start is {start}, which is past the last size")
-    return kept
+def planned(name: str, options: Options, *, guests: bool) -> Iterator[tuple[list[Plan], Choose]]:
+    ours = module(name)
+    joining = ours.guests() if guests and hasattr(ours, "guests") else []
+    choose = partial(ours.observer_for, options) if hasattr(ours, "observer_for") else observer_for
+    for problem in ours.problems(options):
+        yield plans_for(problem, options, is_ours=True, guests=joining), choose

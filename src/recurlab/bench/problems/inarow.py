@@ -9,7 +9,7 @@ from functools import partial
 from typing import Any
 
 from recurlab import inarow
-from recurlab.bench.lanes import Settings
+from recurlab.bench.options import Options
 from recurlab.bench.problem import Problem, Solver
 
 # Without gravity: Uiterwijk 2019 for k = 4, and long known for k = 3.
@@ -25,7 +25,7 @@ _PUBLISHED = {
 }
 
 
-def problems(settings: Settings) -> Iterator[Problem]:
+def problems(options: Options) -> Iterator[Problem]:
     def ours(backend: inarow.Backend, about: str) -> Solver:
         return Solver(partial(_solve, backend), about=about, timing="warm", arguments=_our_game)
 
@@ -38,6 +38,7 @@ def problems(settings: Settings) -> Iterator[Problem]:
         solvers={"bitboard": ours("bitboard", "proof search in Cython"), "OpenSpiel": peer},
         arguments=tuple,
         known=_PUBLISHED.get,
+        steady=True,
         title="k in a row",
         label=lambda shape: "{}×{} k={}".format(*shape),
         size_name="board",

@@ -8,14 +8,15 @@ from pathlib import Path
 from typing import Any
 
 from recurlab import queens
-from recurlab.bench.entrant import Entrant
-from recurlab.bench.lanes import Lane, Settings
+from recurlab.answers.sealing import Classes
+from recurlab.bench.observe import choice
+from recurlab.bench.observe.observer import Observer
+from recurlab.bench.options import Options
+from recurlab.bench.plan.named import Named
 from recurlab.bench.problem import Problem, Solver
-from recurlab.bench.problems import starting_at
-from recurlab.bench.problems.counters import CounterRunner
-from recurlab.bench.record import Climb
 from recurlab.errors import RecurlabWarning
-from recurlab.programs.handin import named
+from recurlab.isolate.child import Setting
+from recurlab.programs import handin
 from recurlab.programs.native import C
 from recurlab.queens.engine import engines, sampling, tree
 from recurlab.queens.engine.base import Engine
@@ -29,12 +30,12 @@ COSTS = {
 }
 
 
-def problems(settings: Settings) -> Iterator[Problem]:
+def problems(options: Options) -> Iterator[Problem]:
     usable = [engine for engine in engines.ENGINES.values() if not engine.obstacle()]
-    solvers: dict[str, Solver] = {engine.name: _ours(engine, settings.threads) for engine in usable}
+    solvers: dict[str, Solver] = {engine.name: _ours(engine, options.threads) for engine in usable}
     yield Problem(
         "queens",
-        starting_at(settings.start, range(1, engines.MAX_N + 1)),
+        range(1, engines.MAX_N + 1),
         solvers.pop("reference"),
         solvers=solvers,
         known=queens.known_count,
@@ -63,14 +64,20 @@ def _ours(engine: Engine[Any], threads: int) -> Solver:
     )
 
 
-take_in = CounterRunner
+def observer_for(
+    options: Options, problem: Problem, named: Named, setting: Setting, classes: Classes
+) -> Observer:
+    if named.missing or (named.is_ours and named.solver):
+        return choice.observer_for(problem, named, setting, classes)
+    from recurlab.bench.observe.counters import counter_for  # it loads the judge
+
+    return counter_for(options.budget, problem, named, setting, classes)
 
 
-def guests(problem: Problem, settings: Settings) -> list[Lane]:
+def guests() -> list[Named]:
     """It is built and timed as a user's program is."""
     if not C.compiler():
         warnings.warn("textbook.c is skipped, as no C compiler works.", RecurlabWarning, 1)
         return []
-    textbook = Entrant("textbook.c", file=named(str(Path(__file__).with_name("textbook.c"))))
-    climb = Climb(textbook.name, "the usual C program", False, None, False, [], max_size=24)
-    return [Lane(climb, CounterRunner(problem, textbook, settings))]
+    file = handin.named(str(Path(__file__).with_name("textbook.c")))
+    return [Named(file.name, file=file, is_ours=True)]

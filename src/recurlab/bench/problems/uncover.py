@@ -8,13 +8,13 @@ import zlib
 from collections.abc import Callable, Iterator
 from copy import deepcopy
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from recurlab.bench.lanes import Settings
+from recurlab.bench.options import Options
 from recurlab.bench.problem import Problem, Solver
 from recurlab.checks.arguments import Square
 from recurlab.mines import Backend, Board
@@ -23,7 +23,7 @@ from recurlab.mines.board import MAX_SIDE
 _BLOCK = np.ones((3, 3), np.uint8)
 
 
-def problems(settings: Settings) -> Iterator[Problem]:
+def problems(options: Options) -> Iterator[Problem]:
     def race(name: str, title: str, sides: list[int], percent: int, **solvers: Solver) -> Problem:
         return Problem(
             name,
@@ -51,10 +51,10 @@ def problems(settings: Settings) -> Iterator[Problem]:
             OpenCV=_peer(opencv_fill, "floodFill and dilate", ["cv2"]),
             cc3d=_peer(cc3d_fill, "labels and dilate", ["cc3d", "cv2"]),
         )
-    if not settings.entrants:
-        cached = replace(_ours("numba", "import and load"), timing="cold")
+    if not options.solvers:
+        cached = replace(_ours("numba", "import and load", max_size=16), timing="cold")
         cold = replace(cached, function=_uncached_uncover, about="import and compile")
-        warm = _ours("numba", "every later call")
+        warm = _ours("numba", "every later call", max_size=16)
         yield race(
             "mines-start", "numba's first uncover", [16], 5, cold=cold, cached=cached, warm=warm
         )
@@ -88,6 +88,7 @@ def blanks(board: Board) -> NDArray[np.uint8]:
     return np.asarray((board.counts == 0) & ~board.mines, np.uint8)
 
 
+@lru_cache(maxsize=1)
 def _arguments(percent: int, side: int) -> tuple[Board, int, int]:
     board = minefield(side, percent)
     return board, *largest_region(board)

@@ -1,10 +1,10 @@
 """The folder that a run is saved in. No file there is written over unless this run wrote it."""
 
-import re
 from pathlib import Path
 
-from recurlab.bench.record import FILE_NAME, Race, Record, load
+from recurlab.bench.record import FILE_NAME, Record, load
 from recurlab.bench.report import tables
+from recurlab.bench.report.names import chart_names, chart_title
 from recurlab.errors import RecurlabError
 from recurlab.host.files import write_whole
 from recurlab.text.phrases import spreadsheet
@@ -16,22 +16,29 @@ _MARKS = {
 }
 
 
-def chart_name(race: Race) -> str:
-    """Races whose names differ only after a hyphen, as mines-5 does, share a chart."""
-    return (re.sub(r"\W", "_", re.sub(r"-\d+$", "", race.name))[:60] or "chart") + ".png"
-
-
 def claim(folder: Path, record: Record) -> None:
-    """Put the record there, or raise if the folder has files in the way."""
+    """Put the record there, or raise if the folder has another run's, or files in the way."""
+    taken = RecurlabError(f"{folder} holds an earlier run: choose another folder")
     has_record = (folder / FILE_NAME).exists()
-    if has_record and load(folder) != record:
-        raise RecurlabError(f"{folder} holds an earlier run: choose another folder")
-    for name, mark in (_MARKS | dict.fromkeys(map(chart_name, record.races), b"")).items():
+    if has_record and not _holds(folder, record):
+        raise taken
+    for name, mark in (_MARKS | dict.fromkeys(chart_names(record), b"")).items():
         if (file := folder / name).exists() and not (has_record and mark in file.read_bytes()):
             raise RecurlabError(f"this run did not write {file}: move it, or choose another folder")
     if not has_record:
         folder.mkdir(parents=True, exist_ok=True)
-        record.save(folder)
+        try:
+            with (folder / FILE_NAME).open(
+                "x"
+            ) as file_of_ours:  # of two runs, only one can do this
+                file_of_ours.write(record.as_json() + "\n")
+        except FileExistsError:
+            raise taken from None
+
+
+def _holds(folder: Path, record: Record) -> bool:
+    there = load(folder)
+    return there.id == record.id if record.id else there == record
 
 
 def publish(report: tables.Report, folder: Path) -> None:
@@ -46,6 +53,7 @@ def pages(report: tables.Report, *names: str) -> dict[str, bytes]:
     from recurlab.bench.report.charts import charts  # matplotlib is slow to import
     from recurlab.text.pages import page
 
-    files = charts(report.record)
-    texts = {name: page(name, report=report, tables=tables, charts=files) for name in names}
+    files = charts(report)
+    values = {"report": report, "tables": tables, "charts": files, "chart_title": chart_title}
+    texts = {name: page(name, **values) for name in names}
     return files | {name: text.encode(errors="replace") for name, text in texts.items()}

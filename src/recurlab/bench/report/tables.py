@@ -5,16 +5,18 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from recurlab.bench.outlook import Outlook
+from recurlab.bench.decide.figures import UNDER_A_MEGABYTE
+from recurlab.bench.decide.forecast import NoForecastError
+from recurlab.bench.decide.outlook import Outlook
+from recurlab.bench.decide.timing import LARGE_BYTES
 from recurlab.bench.record import Case, Climb, Race, Record, number_in
-from recurlab.bench.stopwatch import LONGEST_TRACED
-from recurlab.errors import RecurlabError
 from recurlab.text.durations import duration_text, three_figures
 from recurlab.text.phrases import bytes_text, cut, in_words, plural
 
 COLUMNS = (
     *("problem", "solver", "size", "status", "answer", "rounds"),
     *("wall_seconds", "spread", "cpu_seconds", "peak_bytes", "detail", "call_bytes"),
+    *("memory", "calls", "family"),
 )
 _METHODS = {
     "warm": "Timed warm, by calling it again and again",
@@ -22,11 +24,9 @@ _METHODS = {
     "cold": "Timed cold, once in each new process, so that nothing is remembered",
     "process": "Timed as a whole program, start-up included",
 }
-_NOTHING_CHECKED = (
-    "NOTHING WAS CHECKED. That needs a second solver or `known` answers, and answers that can be "
-    "compared. A problem's `answer` or `agree` can say how."
-)
+_NOTHING_CHECKED = "NOTHING WAS CHECKED. That needs a second solver, or `known` answers."
 _NOISY = 0.25
+_FEW_CALLS = 3
 _WAITS = {1: "a second", 60: "a minute", 3600: "an hour"}
 _CLEAR_OF_START_UP = 5  # times
 
@@ -39,7 +39,7 @@ TIMES_NOTE = (
 class Report(NamedTuple):
     record: Record
     outlooks: dict[tuple[str, str], Outlook]
-    """By the names of a race and of a solver."""
+    """By the key of a race and the name of a solver."""
     baseline: str | None = None
 
 
@@ -64,24 +64,30 @@ def rows(record: Record) -> list[dict[str, Any]]:
 
 
 def _row(race: Race, climb: Climb, case: Case) -> dict[str, Any]:
-    wall, cpu = (statistics.median(t) if t else None for t in (case.wall, case.cpu))
-    size = case.size if (number := number_in(case.size)) is None else number
-    what = race.title, climb.solver, size, "unchecked" if _doubt_in(case) else case.status
-    measured = case.answer, len(case.wall), wall, case.spread, cpu, case.peak_bytes
-    detail = _doubt_in(case) if case.status == "ok" else case.detail
-    return dict(zip(COLUMNS, (*what, *measured, detail, case.call_bytes), strict=True))
+    number = number_in(case.size)
+    return {
+        "problem": race.title,
+        "solver": climb.solver,
+        "size": case.size if number is None else number,
+        "status": "unchecked" if case.is_unchecked else case.status,
+        "answer": case.answer,
+        "rounds": len(case.wall),
+        "wall_seconds": case.seconds if case.wall else None,
+        "spread": case.spread,
+        "cpu_seconds": statistics.median(case.cpu) if case.cpu else None,
+        "peak_bytes": case.peak_bytes,
+        "detail": case.detail if case.is_unchecked or case.status != "ok" else "",
+        "call_bytes": case.call_bytes,
+        "memory": memory_text(case.call_bytes) or case.memory_note,
+        "calls": case.calls,
+        "family": race.family,
+    }
 
 
-def _doubt_in(case: Case) -> str:
-    """Why its answer could not be compared with another that was there."""
-    return case.detail if case.status == "ok" and not case.checked_by else ""
-
-
-def memory_text(count: int | None, seconds: float = 0) -> str:
-    """A slow call's memory is known only roughly."""
+def memory_text(count: int | None) -> str:
     if count is None:
         return ""
-    return "<1 MB" if count < 1e6 and seconds >= LONGEST_TRACED else bytes_text(count)
+    return UNDER_A_MEGABYTE if count < LARGE_BYTES else bytes_text(count)
 
 
 def begun(report: Report) -> list[Race]:
@@ -98,15 +104,14 @@ def overview(report: Report) -> list[Table]:
     races = [race for race in begun(report) if len(race.sizes) > 1] or begun(report)
     size_name = races[0].size_name if len({race.size_name for race in races}) == 1 else "size"
     fits, reasonable = [], []
-    for race, climb in [(each, climb) for each in races for climb in in_order(each)]:
-        who = {"problem": race.title if races[1:] else "", "solver": climb.solver}
-        size, seconds, memory = _reach(climb)
-        reach = {f"largest {size_name}": size, "time": seconds, "memory": memory}
-        fits.append(who | {"answers": standing(climb)} | reach)
-        if climb.timed and not (climb.failed or climb.brief) and race.sizes[1:]:
-            reasonable.append(who | _waits(report.outlooks[race.name, climb.solver]))
-    words = "problem", "solver", "answers", "grows like"
-    start = f"{races[0].title}: " if len(races) == 1 else ""
+    for race in races:
+        for climb in in_order(race):
+            who = {"problem": race.heading if races[1:] else "", "solver": climb.solver}
+            fits.append(who | {"answers": standing(climb)} | _reach(race, climb, size_name))
+            if climb.timed and race.is_ordered and not (climb.failed or climb.brief):
+                reasonable.append(who | _waits(report.outlooks[race.key, climb.solver]))
+    words = "problem", "solver", "answers", "grows like", "why not"
+    start = f"{races[0].heading}: " if len(races) == 1 else ""
     found = {
         f"{start}What fits in {duration_text(report.record.budget)}": fits,
         f"{start}The largest {size_name} that is reasonable, if you wait": reasonable,
@@ -115,12 +120,17 @@ def overview(report: Report) -> list[Table]:
 
 
 def _waits(outlook: Outlook) -> dict[str, str]:
-    cells = dict.fromkeys(_WAITS.values(), "?") | {"grows like": ""}
+    cells = dict.fromkeys(_WAITS.values(), "?") | {"grows like": "", "why not": ""}
     for seconds, wait in _WAITS.items():
-        with suppress(RecurlabError):
-            size = outlook.largest(seconds) or "none"
-            cells[wait] = f"{size:,}" if isinstance(size, int) else str(size)
-    with suppress(RecurlabError):
+        try:
+            size = outlook.largest(seconds)
+        except NoForecastError as error:
+            cells["why not"] = cells["why not"] or f"It {error.why}."
+            continue
+        text = f"{size:,}" if isinstance(size, int) else str(size or "none")
+        limit = outlook.limit(size)
+        cells[wait] = f"{text} ({limit})" if limit else text
+    with suppress(NoForecastError):
         cells["grows like"] = outlook.curve.growth
     return cells
 
@@ -128,6 +138,8 @@ def _waits(outlook: Outlook) -> dict[str, str]:
 def standing(climb: Climb) -> str:
     if climb.failed and climb.ending:
         return "WRONG" if climb.ending.status == "wrong" else f"FAILED: {climb.ending.status}"
+    if climb.unchecked:
+        return "UNCHECKED"
     checked = [size for size, case in climb.timed.items() if case.checked_by]
     if len(checked) in (0, len(climb.timed)):
         return "right" if checked else "unchecked"
@@ -135,12 +147,18 @@ def standing(climb: Climb) -> str:
     return f"right to {checked[-1]}, then unchecked" if is_a_start else "right where checked"
 
 
-def _reach(climb: Climb) -> tuple[str, str, str]:
+def _reach(race: Race, climb: Climb, size_name: str) -> dict[str, str]:
+    """Its last case. If the sizes have no order, its slowest."""
+    cells = {f"largest {size_name}": "none", "time": "", "memory": ""}
     if not climb.timed:
-        return "none", "", ""
-    size, case = list(climb.timed.items())[-1]
-    memory = memory_text(case.call_bytes, case.seconds)
-    return size if climb.ending else f"{size}+", duration_text(case.seconds), memory
+        return cells
+    case = list(climb.timed.values())[-1]
+    size = case.size if climb.ending else f"{case.size}+"
+    if not race.is_ordered:
+        case = max(climb.timed.values(), key=lambda each: each.seconds)
+        size = f"{len(climb.timed)} of {len(race.sizes)}; slowest: {case.size}"
+    memory = memory_text(case.call_bytes) or case.memory_note
+    return dict(zip(cells, (size, duration_text(case.seconds), memory), strict=True))
 
 
 def alarms(report: Report) -> Iterator[str]:
@@ -149,13 +167,13 @@ def alarms(report: Report) -> Iterator[str]:
         if stop and stop.status == "declined":
             yield f"{climb.solver}: {stop.detail}"
         elif stop and (not stop.is_out_of_time or (climb.is_users and not climb.timed)):
-            where = f"{climb.solver} at {race.title}, {race.size_name} = {stop.size}"
+            where = f"{climb.solver} at {race.heading}, {race.size_name} = {stop.size}"
             said = f"{stop.status.upper()}: {where}. {stop.detail}"
             if stop.status == "out of memory":
                 said += " --max-memory, or max_memory, raises the limit."
             yield said
-        if doubt := next(filter(None, map(_doubt_in, climb.cases)), ""):
-            yield f"UNCHECKED: {climb.solver} at {race.title}. {doubt}"
+        for case in climb.unchecked[:1]:
+            yield f"UNCHECKED: {climb.solver} at {race.heading}. {case.detail}"
     if not report.record.complete:
         yield "The run was cut short, so the solvers may reach further."
 
@@ -172,7 +190,10 @@ def notes(report: Report) -> Iterator[str]:
     for what, members in groups.items():
         if members:
             yield f"{what}: {in_words(dict.fromkeys(climb.solver for climb in members))}."
-    for climb in climbs:
+    for flags in dict.fromkeys(climb.flags for climb in timed if climb.flags):
+        names = dict.fromkeys(climb.solver for climb in timed if climb.flags == flags)
+        yield f"Compiled with {flags}: {in_words(names)}."
+    for climb in {climb.solver: climb for climb in climbs}.values():
         if climb.set_up and climb.is_users:
             said = f"The first call of {climb.solver} took {duration_text(climb.set_up)} more"
             yield f"{said}, as in compiling or importing. That is not in its times."
@@ -189,13 +210,14 @@ def _speed_ups(report: Report, race: Race) -> str:
     climbs.sort(key=lambda climb: climb.solver != report.baseline)
     said = []
     for climb in climbs[1:]:
-        for size, ratio in list(_ratios(climbs[0], climb).items())[-1:]:
+        for size, ratio in list(speeds(climbs[0], climb).items())[-1:]:
             factor, how = three_figures(max(ratio, 1 / ratio)), "slow" if ratio < 1 else "fast"
             said.append(f"{climb.solver} is {factor} times as {how} at {race.size_name} = {size}")
-    return f"{race.title}, beside {climbs[0].solver}: {'; '.join(said)}." if said else ""
+    return f"{race.heading}, beside {climbs[0].solver}: {'; '.join(said)}." if said else ""
 
 
-def _ratios(base: Climb, climb: Climb) -> dict[str, float]:
+def speeds(base: Climb, climb: Climb) -> dict[str, float]:
+    """How many times as fast it is as the base, at each size where neither is mostly start-up."""
     theirs, its = _past_start_up(base), _past_start_up(climb)
     return {size: theirs[size] / its[size] for size in theirs if size in its}
 
@@ -213,15 +235,33 @@ def times(report: Report) -> Iterator[Table]:
         climbs = in_order(race)
         names = [climb.solver for climb in climbs]
         answers = {size: case.answer for c in reversed(climbs) for size, case in c.timed.items()}
-        sizes = [size for size in race.sizes if size in answers]
-        if rows := [[s, _short(answers[s]), *(_cell(c, s) for c in climbs)] for s in sizes]:
-            yield Table(race.title, [race.size_name, race.answer_name, *names], rows)
-        if report.baseline in names:
-            ratios = [_ratios(climbs[names.index(report.baseline)], climb) for climb in climbs]
+        tried = {case.size for climb in climbs for case in climb.cases if not race.is_ordered}
+        sizes = [size for size in race.sizes if size in answers or size in tried]
+        if rows := [[s, _short(answers.get(s, "")), *(_cell(c, s) for c in climbs)] for s in sizes]:
+            yield Table(race.heading, [race.size_name, race.answer_name, *names], rows)
+        if report.baseline in names and sizes:
+            ratios = [speeds(climbs[names.index(report.baseline)], climb) for climb in climbs]
             texts = [{size: f"{three_figures(each[size])}×" for size in each} for each in ratios]
             rows = [[size, *(each.get(size, "") for each in texts)] for size in sizes]
-            title = f"{race.title}: speed, as a multiple of {report.baseline}, once past start-up"
+            title = f"{race.heading}: speed, as a multiple of {report.baseline}, once past start-up"
             yield Table(title, [race.size_name, *names], [row for row in rows if any(row[1:])])
+        if counted := with_calls(race):
+            rows = [[size, *(_calls(climb, size) for climb in counted)] for size in sizes]
+            head = [race.size_name, *(climb.solver for climb in counted)]
+            title = f"{race.heading}: calls of Python functions for one answer"
+            yield Table(title, head, [row for row in rows if any(row[1:])])
+
+
+def with_calls(race: Race) -> list[Climb]:
+    """Those whose calls were counted, unless none makes more than a few."""
+    counted = [c for c in in_order(race) if any(case.calls is not None for case in c.cases)]
+    most = max((case.calls or 0 for climb in counted for case in climb.cases), default=0)
+    return counted if most > _FEW_CALLS else []
+
+
+def _calls(climb: Climb, size: str) -> str:
+    case = climb.timed.get(size)
+    return "" if not case or case.calls is None else f"{case.calls:,}"
 
 
 def _short(answer: object) -> str:
@@ -232,8 +272,9 @@ def _cell(climb: Climb, size: str) -> str:
     if case := climb.timed.get(size):
         mark = "~" if (case.spread or 0) > _NOISY else "*" if len(case.wall) == 1 else ""
         return mark + duration_text(case.seconds)
-    if (stop := climb.ending) and stop.size == size:
-        return stop.status.upper() if climb.failed else stop.status.removesuffix(" budget")
+    if stop := climb.case_at(size):
+        is_the_failure = climb.failed and stop is climb.ending
+        return stop.status.upper() if is_the_failure else stop.status.removesuffix(" budget")
     return ""
 
 
@@ -248,9 +289,10 @@ def _how_checked(race: Race, climb: Climb) -> dict[str, str]:
     sources = [f"{source} to {size}" for source, size in reach.items() if source not in failed]
     start_up = (climb.start_up or 0) + (climb.set_up or 0)
     return {
-        "problem": race.title,
+        "problem": race.heading,
         "solver": climb.solver,
         "what it is": climb.about,
+        "flags": climb.flags,
         "timed": climb.method or "",
         "start-up": duration_text(start_up) if start_up else "",
         "checked against": "absent" if climb.absent else cut(", ".join(sources), 120) or "nothing",
@@ -261,15 +303,15 @@ def details(race: Race) -> Table:
     rows = [
         {
             "solver": climb.solver,
-            "size": size,
+            "size": size if size in climb.timed else f"{size} (for the forecast)",
             "rounds": str(len(case.wall)),
             "wall": duration_text(case.seconds),
             "spread": "" if case.spread is None else f"{case.spread:.0%}",
             "CPU": duration_text(statistics.median(case.cpu)) if case.cpu else "",
-            "call's memory": memory_text(case.call_bytes, case.seconds),
+            "call's memory": memory_text(case.call_bytes) or case.memory_note,
             "process's memory": memory_text(case.peak_bytes),
         }
         for climb in race.climbs
-        for size, case in climb.timed.items()
+        for size, case in climb.timed_and_further.items()
     ]
-    return Table.of(f"{race.title}: every measurement", rows, ["solver"])
+    return Table.of(f"{race.heading}: every measurement", rows, ["solver"])

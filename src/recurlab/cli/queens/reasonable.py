@@ -4,35 +4,36 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterator, Sequence
+from contextlib import closing
 from typing import TYPE_CHECKING
 
 import click
 
-from recurlab.cli.bench import with_progress
-from recurlab.cli.options import TIME, entrant_options, json_flag, threads_option
+from recurlab.cli.bench import progress
+from recurlab.cli.options import TIME, json_flag, solver_options, threads_option
 from recurlab.cli.output import print_result
 from recurlab.text.durations import duration_text, rough_duration
 from recurlab.text.phrases import plural, printable
 
 if TYPE_CHECKING:
-    import re
-
     from recurlab.bench import Forecast
 
 LONGEST_RUN = {"ours": 0.6, "yours": 5.0}  # seconds: past this, a size is forecast
-_NEXT_FEW, _HALF_A_DAY = 3, 43_200
+_NEXT_FEW = 3
+_HALF_A_DAY = 43_200
 
 
 @click.command()
 @click.option("--budget", type=TIME, default="1m", help="How long you would wait, as in 30s or 2h.")
-@entrant_options
+@solver_options
 @threads_option
 @json_flag
 def reasonable(
     budget: float,
-    commands: Sequence[str],
-    files: Sequence[str],
-    count_pattern: re.Pattern[str] | None,
+    command: Sequence[str],
+    solver: Sequence[str],
+    count_pattern: str | None,
+    flags: Sequence[str],
     threads: int | None,
     as_json: bool,
 ) -> None:
@@ -40,41 +41,58 @@ def reasonable(
 
     It takes about half a minute, whatever the budget.
     """
-    from recurlab.bench import entrant
+    from recurlab.bench.command import typed_flags
     from recurlab.bench.harness import Harness
-    from recurlab.bench.lanes import Settings
+    from recurlab.bench.options import Options
+    from recurlab.bench.plan import named
     from recurlab.bench.report.tables import alarms
+    from recurlab.bench.sampling import each_size
     from recurlab.host.cores import checked_threads, usable_cores
+    from recurlab.text.notation import parse_pattern
 
     threads = min(checked_threads(threads), usable_cores())
-    yours = entrant.typed(commands, files, count_pattern)
-    longest = LONGEST_RUN["yours" if yours else "ours"]
-    settings = Settings(yours, min(longest, max(2 * budget, 0.5)), ours=not yours, threads=threads)
-    run = with_progress(harness := Harness(["queens"], settings))
+    yours = named.typed(command, solver, parse_pattern(count_pattern))
+    longest = min(LONGEST_RUN["yours" if yours else "ours"], max(2 * budget, 0.5))
+    options = Options(yours, longest, ours=not yours, threads=threads, flags=typed_flags(flags))
+    harness = Harness(["queens"], options)
+    with closing(progress()) as shown:
+        run = harness.run_all(shown.starting)
     on_threads = "" if yours else f", on {plural(threads, 'thread')}"
-    lines, backends = [f"Within {duration_text(budget)}{on_threads}:"], {}
-    [referee], report = harness.referees, run.report
-    for climb, runner, solver in referee.lanes:
+    lines = [f"Within {duration_text(budget)}{on_threads}:"]
+    backends = {}
+    report = run.report
+    for runner in harness.runners:
+        climb = runner.climb
         found: dict[int, Forecast] = {}
         if climb.timed and not climb.failed:
-            for n, each in report.outlooks["queens", climb.solver].each_size(solver):
-                found[n] = each
-                too_slow = sum(other.seconds > budget for other in found.values())
-                if too_slow >= _NEXT_FEW and n > 8 and (each.seconds > _HALF_A_DAY or not yours):
-                    break
+            sizes = each_size(report.outlooks["queens", climb.solver], runner.named.solver)
+            found = _until_far_too_slow(sizes, budget, _HALF_A_DAY if yours else 0)
         largest = max((n for n in found if found[n].seconds <= budget), default=0)
         growth = next((each.growth for each in found.values() if each.growth), "")
         times = [{"n": n, **each._asdict()} for n, each in found.items()]
         backends[climb.solver] = {"largest_n": largest, "growth": growth, "times": times}
         if found:
             lines += ["", *_told(printable(climb.solver), found, largest, budget, growth)]
-        if runner.note:
-            lines.append(f"  {printable(runner.note)}")
+        if note := runner.observer.note():
+            lines.append(f"  {printable(note)}")
     troubles = list(alarms(report))
     lines += map(printable, troubles)
     data = {"budget": budget, "threads": threads, "backends": backends, "problems": troubles}
     print_result(as_json, data, "\n".join(lines))
     sys.exit(0 if run.ok else 1)
+
+
+def _until_far_too_slow(
+    sizes: Iterator[tuple[int, Forecast]], budget: float, at_least: float
+) -> dict[int, Forecast]:
+    """A few sizes past the budget, and on to one that takes `at_least` so many seconds."""
+    found = {}
+    for n, forecast in sizes:
+        found[n] = forecast
+        too_slow = sum(each.seconds > budget for each in found.values())
+        if too_slow >= _NEXT_FEW and n > 8 and forecast.seconds > at_least:
+            break
+    return found
 
 
 def _told(

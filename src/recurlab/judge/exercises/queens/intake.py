@@ -35,6 +35,7 @@ class Judged(NamedTuple):
     """Whether it has only a size of its own, and is right for that."""
     is_idle: bool = False
     """Whether it reads nothing and shows no answer, as when it only runs tests."""
+    error: ProgramError | None = None
 
 
 def take_in(program: Program, options: Options) -> Judged:
@@ -44,9 +45,9 @@ def take_in(program: Program, options: Options) -> Judged:
         return _of_trial(search.named_function(program, program.function, pattern), one)
     for source in search.mains(program):
         try:
-            mains[source.path.name] = _of_main(search.main_of(program, source, pattern), one)
+            mains[source.path.name] = of_main(search.main_of(program, source, pattern), one)
         except ProgramError as error:
-            mains[source.path.name] = Judged(None, verdict_for(error))
+            mains[source.path.name] = Judged(None, verdict_for(error), error=error)
     is_solved = any(m.verdict.status == "right" for n, m in mains.items() if "queen" in n.lower())
     for name in [name for name in mains if is_solved and mains[name].verdict.status == "failed"]:
         program.workspace.warn(f"{name} fails, but it is not the program that was judged.")
@@ -108,7 +109,7 @@ def _of_trial(trial: Trial, one: bool) -> Judged:
     return Judged(trial, explained(finding, outputs, one=one), finding)
 
 
-def _of_main(main: Main, one: bool) -> Judged:
+def of_main(main: Main, one: bool) -> Judged:
     """A way in that we made up may make it print anything, so a wrong answer must be borne out."""
     first, output, others = _of_trial(main.first, one), main.fixed_output, []
     for trial in main.guesses():

@@ -3,14 +3,22 @@
 import math
 import statistics
 from bisect import bisect
+from functools import cached_property
 from itertools import takewhile
-from typing import Literal, NamedTuple, NoReturn
+from typing import TYPE_CHECKING, Literal, NamedTuple, NoReturn
 
 from recurlab.bench.problem import Costs
 from recurlab.bench.record import Case, Climb, number_in
 from recurlab.errors import RecurlabError
 
-_ENOUGH_POINTS, _FREE_POINTS, _MOST_POINTS = 6, 12, 40
+if TYPE_CHECKING:
+    from recurlab.bench.decide.growth import Fit
+
+_ENOUGH_POINTS = 6
+_FREE_POINTS = 12
+_MOST_POINTS = 40
+_FORETOLD = 1.6  # times
+_JUMP = 4
 _DRIFT = 0.14  # of a machine's speed, as a standard deviation of the logarithm
 _WIDEST_RANGE = 1000  # times. A wider one says nothing.
 
@@ -35,6 +43,14 @@ class Forecast(NamedTuple):
     growth: str = ""
 
 
+class NoForecastError(RecurlabError):
+    """`why` follows the solver's name, as in "has too few times"."""
+
+    def __init__(self, solver: str, why: str, advice: str = "") -> None:
+        super().__init__(f"{solver} {why}" + (f": {advice}" if advice else ""))
+        self.why = why
+
+
 class _Point(NamedTuple):
     size: float
     log_seconds: float
@@ -42,39 +58,58 @@ class _Point(NamedTuple):
 
 
 class Curve:
-    """A solver's time at any size. It raises RecurlabError where the times support no forecast."""
+    """A solver's time at any size. It raises NoForecastError where its times cannot tell."""
 
     def __init__(self, climb: Climb, costs: Costs, budget: float) -> None:
-        import numpy as np
-
-        from recurlab.bench.growth import Fit
-
-        self._climb, self._has_costs, self._budget = climb, bool(costs), budget
-        self._cases = {n: c for size, c in climb.timed.items() if (n := number_in(size) or 0) > 0}
+        self._climb = climb
+        self._costs = costs
+        self._budget = budget
+        sizes = ((number_in(size) or 0, case) for size, case in climb.timed_and_further.items())
+        self._cases = {size: case for size, case in sizes if size > 0}
         self._overhead = _overhead(climb, self._cases, costs)
-        points = _spread_out(self._cases, self._overhead)
+        self._points = points = _spread_out(self._cases, self._overhead)
         rise = points[-1].log_seconds - points[0].log_seconds if points else 0
-        if not (points if costs else len(points) >= 3 and rise > math.log(1.5)):
+        shows_growth = len(points) >= 3 and rise > math.log(1.5)
+        if not (points if costs else shows_growth):
             self._refuse("has too few times that stand clear of its start-up to forecast from")
-        sizes, logs, errors = np.array(points).T
-        self._fit, self._last = Fit(sizes, logs, errors, costs), points[-1].log_seconds
-        if self._fit.misfit > 3 and not costs:
-            self._refuse("has times that follow no steady growth, so there is no forecast")
-        self._points = len(points)
-        self.growth = self._fit.name if len(points) > 1 else ""  # one time fits them all
+        self._fit = _fitted(points, costs)
+
+    @cached_property
+    def growth(self) -> str:
+        """It is named only if the curve has passed its test."""
+        has_passed = self._miss is not None and self._miss < _FORETOLD
+        fits_well = bool(self._costs) or self._fit.misfit < 1.5
+        return self._fit.name if has_passed and fits_well else ""
+
+    @cached_property
+    def _miss(self) -> float | None:
+        """The test: by how many times the smaller sizes alone miss the time of the largest."""
+        *earlier, last = self._points
+        if len(earlier) < (1 if self._costs else 2):
+            return None
+        return math.exp(abs(_fitted(earlier, self._costs).middle(last.size) - last.log_seconds))
+
+    @property
+    def _is_steady(self) -> bool:
+        has_a_jump = len(self._points) > 3 and (self._miss or 0) > _JUMP
+        return bool(self._costs) or (self._fit.misfit <= 3 and not has_a_jump)
 
     def at(self, size: float) -> Forecast:
+        if seconds := self._between(size):
+            return Forecast(seconds, seconds / 1.5, seconds * 1.5, "extrapolated", self.growth)
+        if not self._is_steady:
+            self._refuse("has times that follow no steady growth")
         middle, (least, most) = self._fit.middle(size), self._fit.ends(size)
         # Larger data outgrows the caches, so after a long leap the truth may lie well above.
-        leap = abs(middle - self._last)
+        leap = abs(middle - self._points[-1].log_seconds)
         scatter = 2 * max(1, self._fit.misfit)
-        doubts = [(scatter, 0.04)] * 2 if self._has_costs else [(3, 0.08), (4, 0.2)]
+        doubts = [(scatter, 0.04)] * 2 if self._costs else [(3, 0.08), (4, 0.2)]
         below, above = (
-            math.hypot(max(0, reach), drifts * _DRIFT, share * leap)
+            math.hypot(max(0, reach), drifts * _DRIFT, share * leap, math.log(self._miss or 1))
             for reach, (drifts, share) in zip((middle - least, most - middle), doubts, strict=True)
         )
         if below + above > math.log(_WIDEST_RANGE):
-            self._refuse(f"has times that say too little about a size as far off as {size:g}")
+            self._refuse(f"cannot be forecast as far as {size:.2g}")
         low, high = (self._as_seconds(each) for each in (middle - below, middle + above))
         floor = self._floor(size)
         low = max(low, floor / 1.3) if floor >= self._budget else low
@@ -84,7 +119,7 @@ class Curve:
 
     def largest_within(self, seconds: float, start: int, end: float) -> int:
         """The largest whole size from `start` to `end`. At `start` it is known to fit."""
-        if self._points < 3:
+        if len(self._points) < 3:
             self._refuse("has too few times to say how far it gets")
         top = start + 1
         while top <= min(end, 1e18) and self._seconds(top) <= seconds:
@@ -96,7 +131,20 @@ class Curve:
         return start + more if start + more >= end else max(start, (start + more) // unit * unit)
 
     def _seconds(self, size: float) -> float:
-        return max(self._as_seconds(self._fit.middle(size)), self._floor(size))
+        on_the_curve = max(self._as_seconds(self._fit.middle(size)), self._floor(size))
+        return self._between(size) or on_the_curve
+
+    def _between(self, size: float) -> float | None:
+        """A size between two that were timed follows those two, and needs no curve."""
+        sizes = sorted(self._cases)
+        if not sizes[0] <= size < sizes[-1]:
+            return None
+        place = bisect(sizes, size)
+        below, above = sizes[place - 1], sizes[place]
+        share = math.log(size / below) / math.log(above / below)
+        return float(
+            self._cases[below].seconds ** (1 - share) * self._cases[above].seconds ** share
+        )
 
     def _as_seconds(self, logarithm: float) -> float:
         return math.exp(min(logarithm, 200)) + self._overhead
@@ -111,7 +159,16 @@ class Curve:
     def _refuse(self, why: str) -> NoReturn:
         advice = "give more or larger sizes, or a larger budget"
         advice = "it failed early" if self._climb.failed else advice
-        raise RecurlabError(f"{self._climb.solver} {why}: {advice}")
+        raise NoForecastError(self._climb.solver, why, advice)
+
+
+def _fitted(points: list[_Point], costs: Costs) -> "Fit":
+    import numpy as np
+
+    from recurlab.bench.decide.growth import Fit
+
+    sizes, logs, errors = np.array(points).T
+    return Fit(sizes, logs, errors, costs)
 
 
 def _overhead(climb: Climb, cases: dict[float, Case], costs: Costs) -> float:

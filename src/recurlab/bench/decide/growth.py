@@ -24,12 +24,14 @@ Array: TypeAlias = np.ndarray[Any, np.dtype[np.float64]]
 
 # An outer loop costs something too, so n² may really be n × (n + 4), or n × (n - 1). If NumPy does
 # the inner loop, the outer one may cost as much as it does even at the largest size.
-_SHIFTS, _SHIFTS_OF_LARGEST = (-3, -1, 0, 0, 0, 0.5, 1, 2, 4, 8, 16), (0.1, 0.3, 0.7, 1.2, 2, 3, 5)
+_SHIFTS = -3, -1, 0, 0, 0, 0.5, 1, 2, 4, 8, 16
+_SHIFTS_OF_LARGEST = 0.1, 0.3, 0.7, 1.2, 2, 3, 5
 # What a call costs at any size, as a share of what the largest size adds to that.
 _FIXED_SHARES = np.array([0, *np.geomspace(1e-5, 1, 26)])
 _FREEDOM = 4  # of Student's t: now and then a time is far off, and must not decide everything
 _RULED_OUT = 0.15  # a growth that weighs less than this share of the winner
 _QUICKEST_STEP = 1e-9  # seconds: a loop of n such steps, as in NumPy, may hide in a slower step
+_QUICKEST_REAL_STEP = 1e-10  # seconds: only the widest vector code does better
 _POWERS = {"√n": 0.5, "n": 1, "n log n": 1, "n²": 2, "n³": 3, "n⁴": 4}
 
 
@@ -42,6 +44,7 @@ class Growth(NamedTuple):
     constants: Array = np.ones(1)
     has_smaller_term: bool = False
     """Whether a term that is n times smaller may stand beside it."""
+    is_a_power: bool = False
 
 
 _log_factorial = np.vectorize(lambda n: math.lgamma(n + 1))
@@ -51,10 +54,16 @@ _USUAL = (
     Growth("√n", 0.2, lambda n, _: log(n) / 2),
     Growth("n", 1, lambda n, _: log(n)),
     Growth("n log n", 0.5, lambda n, _: log(n * log(n + 1))),
-    Growth("n²", 0.7, lambda n, _: 2 * log(n), has_smaller_term=True),
-    Growth("n³", 0.5, lambda n, _: 3 * log(n), has_smaller_term=True),
-    Growth("n⁴", 0.1, lambda n, _: 4 * log(n), has_smaller_term=True),
-    Growth("n to the power {:.1f}", 0.2, lambda n, power: power * log(n), np.arange(0.3, 6, 0.02)),
+    Growth("n²", 0.7, lambda n, _: 2 * log(n), has_smaller_term=True, is_a_power=True),
+    Growth("n³", 0.5, lambda n, _: 3 * log(n), has_smaller_term=True, is_a_power=True),
+    Growth("n⁴", 0.1, lambda n, _: 4 * log(n), has_smaller_term=True, is_a_power=True),
+    Growth(
+        "n to the power {:.1f}",
+        0.2,
+        lambda n, power: power * log(n),
+        np.arange(0.3, 6, 0.02),
+        is_a_power=True,
+    ),
     Growth("{:.2g} to the power n", 0.3, lambda n, base: n * log(base), _BASES),
     Growth("n times {:.2g} to the power n", 0.03, lambda n, b: n * log(b) + log(n), _BASES),
     Growth("n² times {:.2g} to the power n", 0.01, lambda n, b: n * log(b) + 2 * log(n), _BASES),
@@ -95,13 +104,25 @@ class _Shapes:
         self._scales = np.average(misses, axis=-1, weights=errors**-2)
         squares = ((misses - self._scales[..., None]) / errors) ** 2
         surprise = (_FREEDOM + 1) / 2 * np.log1p(squares / _FREEDOM).sum(axis=-1)
-        self.weights = growth.odds * np.exp(-np.minimum(surprise, 600)) / surprise.size
+        odds = growth.odds * self._odds_of_its_steps()
+        self.weights = odds * np.exp(-np.minimum(surprise, 600)) / surprise.size
         self.misfit = float(np.sqrt(squares.mean(axis=-1)).min())
         self.name = growth.name.format(growth.constants[self.weights.sum(axis=1).argmax()])
 
     def at(self, size: float) -> Array:
         found: Array = self._scales + self._unscaled(np.array([float(size)]))[..., 0]
         return found
+
+    def _odds_of_its_steps(self) -> Any:
+        """Times bend upwards as data outgrows the caches, and a higher power may fit that bend.
+
+        But then each of its steps would take less time than a real step can.
+        """
+        if not self.growth.is_a_power:
+            return 1
+        main = self.growth.work(self._largest, self.growth.constants)[:, None]
+        with_the_smaller_term = main + log(np.maximum(1 + self._shifts[:, 0] / self._largest, 0.1))
+        return np.minimum(1, np.exp(self._scales - with_the_smaller_term) / _QUICKEST_REAL_STEP)
 
     def _unscaled(self, sizes: Array) -> Array:
         def varying(n: Array) -> Any:

@@ -1,4 +1,4 @@
-"""A user's solver: a function, or what they type after --command and --solver."""
+"""A solver with its name: a function, or what was typed after --command or --solver."""
 
 import os
 import re
@@ -8,17 +8,19 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from recurlab.bench.facts import Timing
 from recurlab.bench.problem import Solver
 from recurlab.checks.arguments import shown
 from recurlab.errors import RecurlabError
 from recurlab.isolate.system import split_command
 from recurlab.programs.handin import HandIn, named
 from recurlab.programs.languages import language_of
+from recurlab.programs.python import PYTHON
 
 _SHELL_WORDS = re.compile(r"[|&;<>]+|[12]>.*|>.+")
 
 
-class Entrant(NamedTuple):
+class Named(NamedTuple):
     """It has one of `solver`, `words` and `file`, or else it is `missing`, for that reason."""
 
     name: str
@@ -27,6 +29,16 @@ class Entrant(NamedTuple):
     file: HandIn | None = None
     missing: str = ""
     count_pattern: re.Pattern[str] | None = None
+    is_ours: bool = False
+    timing: Timing | None = None
+    flags: Sequence[str] = ()
+    """For the compiler."""
+
+    @property
+    def is_a_function(self) -> bool:
+        if self.file:
+            return bool(self.file.function) and language_of(self.file.path) is PYTHON
+        return bool(self.solver)
 
 
 class _MissingError(RecurlabError):
@@ -35,30 +47,30 @@ class _MissingError(RecurlabError):
 
 def typed(
     commands: Sequence[str], files: Sequence[str], count_pattern: re.Pattern[str] | None
-) -> list[Entrant]:
+) -> list[Named]:
     """Each may begin with NAME=. One that is missing fails alone, unless there is no other."""
-    found = [_entrant(text, _command) for text in commands] + [_entrant(t, _file) for t in files]
-    if found and all(entrant.missing for entrant in found):
+    found = [_named(text, _command) for text in commands] + [_named(text, _file) for text in files]
+    if found and all(each.missing for each in found):
         raise RecurlabError(found[0].missing)
-    return [entrant._replace(count_pattern=count_pattern) for entrant in found]
+    return [each._replace(count_pattern=count_pattern) for each in found]
 
 
-def _entrant(text: str, parse: Callable[[str], Entrant]) -> Entrant:
+def _named(text: str, parse: Callable[[str], Named]) -> Named:
     """An = may belong to the solver, as in `env X=1 ./queens`, so first try the whole text."""
     with suppress(RecurlabError):
         return parse(text.strip())
     name, rest = text.split("=", 1) if re.match(r"(?:(?! -)[^=])+=", text) else ("", text)
     try:
-        entrant = parse(rest.strip())
+        found = parse(rest.strip())
     except _MissingError as error:
         if re.fullmatch("[A-Z_0-9]+", name) and any(map(shutil.which, split_command(rest)[1:])):
             said = f"--command runs without a shell, so it cannot set {text.split()[0]}"
             raise RecurlabError(f"{said}: put env before it") from None
-        entrant = Entrant(text[:40], missing=str(error))
-    return entrant._replace(name=name.strip() or entrant.name)
+        found = Named(text[:40], missing=str(error))
+    return found._replace(name=name.strip() or found.name)
 
 
-def _command(command: str) -> Entrant:
+def _command(command: str) -> Named:
     if os.path.isdir(command) or (language_of(Path(command)) and os.path.isfile(command)):  # noqa: PTH112, PTH113
         return _file(command)
     try:
@@ -72,11 +84,12 @@ def _command(command: str) -> Entrant:
         hint = f"write ./{words[0]}" if shutil.which(f"./{words[0]}") else hint
         raise _MissingError(f"--command: cannot run {words[0]!r}: {hint}")
     name = " ".join(Path(word).name for word in words if "{n}" not in word) or "program"
-    return Entrant(name[:40], words=words)
+    return Named(name[:40], words=words)
 
 
-def _file(text: str) -> Entrant:
+def _file(text: str) -> Named:
     try:
-        return Entrant((handin := named(text)).name, file=handin)
+        handin = named(text)
     except RecurlabError as error:
         raise _MissingError(f"--solver: {error}") from None
+    return Named(handin.name, file=handin)

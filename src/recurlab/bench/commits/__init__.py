@@ -1,0 +1,1 @@
+"""Race the code of two commits in turns: `--against`."""

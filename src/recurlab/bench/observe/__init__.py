@@ -1,0 +1,1 @@
+"""Observe: run a solver on some inputs, and give plain facts. Nothing here decides, or retries."""
