@@ -57,6 +57,7 @@ def in_a_hurry(monkeypatch):
 def cli(tmp_path, monkeypatch):
     """Run the command in this process, in an empty folder, and check its exit status."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", [*sys.path])  # it adds the folders of the files that it loads
 
     def run(*arguments, status=0, stdin=None):
         words = [str(argument) for argument in arguments]

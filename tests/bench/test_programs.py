@@ -43,8 +43,7 @@ int main(void) {
 
 
 @pytest.fixture
-def race(cli, monkeypatch):
-    monkeypatch.setattr(sys, "path", [*sys.path])
+def race(cli):
     for folder in "my_project", "benchmarks":
         Path(folder).mkdir()
     Path("benchmarks/problems.py").write_text(PROBLEMS)

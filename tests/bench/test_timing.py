@@ -148,6 +148,16 @@ def test_a_memo_that_is_made_on_first_use_is_found():
     assert [row["calls"] for row in run.rows()] == [1, 39, 79]
 
 
+def test_compiling_is_not_taken_for_remembering():
+    import numba
+
+    total = numba.njit(lambda items: items.sum())
+    problem = bench.Problem("p", [9], total, arguments=lambda n: [np.arange(n)])
+    [climb] = climbs(bench.race(problem)).values()
+    assert (climb.method, climb.cases[0].memory_note) == ("warm", "<1 MB")
+    assert climb.cases[0].seconds < climb.set_up / 100
+
+
 def test_a_cached_helper_is_found_at_a_lone_size():
     helper = functools.cache(slowly)
     run = bench.race(bench.Problem("p", [9], lambda n: sum(map(helper, range(n)))))

@@ -40,7 +40,7 @@ def test_a_class_is_marked(cli):
     ran = cli("judge", "queens", "handins", "--out", "out", "--budget", 0.1, "--json", status=1)
     found = {row["name"]: row["status"] for row in json.loads(ran.stdout)["submissions"]}
     assert found == {NAME: "unclear", "ann": "right", "bo": "right", "cy.py": "failed"}
-    assert "no sandbox" in ran.stderr
+    assert "Judging 4 hand-ins" in ran.stderr
     assert "README.md" in ran.stderr
     assert sorted(Path("handins").rglob("*")) == before
     rows = list(csv.DictReader(Path("out/marks.csv").read_text("utf-8").splitlines()))
@@ -208,14 +208,16 @@ def test_marking_one_student_again_keeps_the_others_and_the_teachers_files(marke
     assert (book(), Path("marks.html").read_text()) == ([["with my own changes"]], "mine")
 
 
-def test_an_index_of_version_1_opens_whole(marked, samples):
+@pytest.mark.parametrize("version", [1, 2])
+def test_an_index_of_each_version_opens_whole(marked, samples, version):
+    sample = samples / f"marks-v{version}.json"
     Path("out").mkdir()
-    shutil.copy(samples / "marks-v1.json", "out/marks.json")
+    shutil.copy(sample, "out/marks.json")
     marked(DOUBLE, {"new.py": RIGHT}, out="out")
-    stored, now = (
-        json.loads(f.read_bytes()) for f in (samples / "marks-v1.json", Path("out/marks.json"))
-    )
-    assert now["marks"][:-1] == stored["marks"]
+    stored, now = (json.loads(f.read_bytes()) for f in (sample, Path("out/marks.json")))
+    for old, new in zip(stored["marks"], now["marks"][:-1], strict=True):
+        assert old.items() <= new.items()
+    assert "Cy" in Path("out/marks.csv").read_text("utf-8")
 
 
 MOODLE = """Identifier,"Full name",Status,Grade,"Maximum grade","Last modified (grade)"
@@ -339,12 +341,15 @@ while not (folder / "{other}").exists() and not (folder / "alone").exists():
 
 
 @pytest.mark.slow
-def test_hand_ins_are_judged_side_by_side(marked, tmp_path):
+def test_hand_ins_are_judged_side_by_side(marked, tmp_path, monkeypatch):
+    monkeypatch.setattr("recurlab.isolate.confinement.version", lambda: 0)  # so that they can meet
     files = {
         f"{own}.py": MEETING.format(folder=str(tmp_path), own=own, other=other) + PY_MAIN
         for own, other in ("ab", "ba")
     }
-    marks = marked("queens", files, threads=2, time_limit=200)
+    with pytest.warns(RecurlabWarning, match="cannot keep the hand-ins from") as told:
+        marks = marked("queens", files, threads=2, time_limit=200)
+    assert len(told) == 1
     assert [mark.status for mark in marks] == ["right", "right"]
     assert not (tmp_path / "alone").exists()
 

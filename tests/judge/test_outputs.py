@@ -283,6 +283,30 @@ def test_a_spoilt_claim_is_never_right_whatever_text_is_added(seed):
         assert judged(wrong)[0].status != "right"
 
 
+def in_nonsense(text, dice):
+    """Each word becomes another, the same one every time."""
+    words = sorted({*re.findall(r"[^\W\d_]{2,}", text)})
+    new = {word: "".join(dice.choices("bcdfgjpqvwxz", k=6)) for word in words}
+    return re.sub(r"[^\W\d_]{2,}", lambda word: new[word[0]], text)
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_what_is_not_right_does_not_become_so_in_a_language_that_we_do_not_know(seed):
+    dice = random.Random(seed)
+    style = dice.choice([each for each in STYLES if "{c}" in each and re.search("[a-z]{4}", each)])
+    total = dice.choice([lambda n: 0, lambda n: 1, lambda n: 7, lambda n: n, lambda n: n + 90])
+    draw, is_first = grid("Q", ".", " "), total(5) == 0 and dice.random() < 0.5
+    outputs = {}
+    for n in range(4, 8):
+        boards = [draw(board, 0) for board in queens.solutions(n)]
+        more = {"nodes": 3**n, "unique": queens.known_count(n, unique=True), "t": 0.5}
+        said = style.format(n=n, c=total(n), **more)
+        outputs[n] = "\n\n".join([said, *boards] if is_first else [*boards, said])
+    assert judged(outputs)[0].status != "right"
+    translated = in_nonsense("\f".join(outputs.values()), dice).split("\f")
+    assert judged(dict(zip(outputs, translated, strict=True)))[0].status != "right"
+
+
 def of_table(table):
     return [judged(rows)[0] for rows in cuttings(table, unfinished=False)]
 

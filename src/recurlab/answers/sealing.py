@@ -5,15 +5,24 @@ The user's classes travel by name. So a hand-in's Tree arrives as the teacher's 
 
 import pickle
 from collections.abc import Iterator, KeysView, ValuesView
+from dataclasses import dataclass, field
 from functools import partial
 from io import BytesIO
-from typing import Any, TypeAlias
+from numbers import Integral
+from typing import Any
 
+from recurlab.answers.unpickling import Name, Wary
 from recurlab.host.depth import deeply
 from recurlab.host.libraries import is_users_module
 
-Classes: TypeAlias = dict[str, type]
-"""Those that the right answers to one question have held, by their short names."""
+
+@dataclass
+class Classes:
+    """What the right answers to one question have held."""
+
+    by_name: dict[str, type] = field(default_factory=dict)
+    """The user's own classes, by their short names."""
+    from_libraries: set[Name] = field(default_factory=set)
 
 
 class Lost(Exception):
@@ -31,16 +40,20 @@ def sealed(answer: object) -> bytes:
         return pickle.dumps(Lost(f"the answer cannot be pickled ({error})"))
 
 
-def opened(parcel: bytes, classes: Classes) -> Any:
-    """It adds to `classes`, so open a right answer first."""
+def opened(parcel: bytes, classes: Classes, *, is_trusted: bool = True) -> Any:
+    """It adds to `classes`, so open a right answer first. One that is not trusted runs no code."""
 
-    class Unpickler(pickle.Unpickler):
+    class Unpickler(Wary):
         def find_class(self, module: str, name: str) -> Any:
-            found = super().find_class(module, name)
-            return partial(found, classes) if found is _class_named else found
+            if (module, name) == (__name__, _class_named.__name__):
+                return partial(_class_named, classes.by_name)
+            if is_trusted:
+                classes.from_libraries.add((module, name))
+            return super().find_class(module, name)
 
+    classes.from_libraries.add((__name__, Lost.__name__))
     try:
-        return Unpickler(BytesIO(parcel)).load()
+        return Unpickler(parcel, classes.from_libraries).load()
     except Exception as error:
         return Lost(f"the answer cannot be unpickled ({error})")
 
@@ -51,13 +64,15 @@ class _Pickler(pickle.Pickler):
             return _class_named, (thing.__module__, thing.__qualname__)
         if isinstance(thing, Iterator | ValuesView | KeysView):
             return set if isinstance(thing, KeysView) else list, (list(thing),)
+        if isinstance(thing, Integral) and type(thing).__module__.startswith(("sympy", "gmpy2")):
+            return int, (int(thing),)
         for kind in dict, list, tuple, set:  # as a defaultdict is, or a named tuple
             if isinstance(thing, kind) and type(thing).__eq__ is kind.__eq__:
                 return kind, (kind(thing),)
         return NotImplemented
 
 
-def _class_named(classes: Classes, module: str, name: str) -> type:
+def _class_named(classes: dict[str, type], module: str, name: str) -> type:
     """The class itself, or else its namesake. Of two with one name, the later wins."""
     short, every = name.rpartition(".")[2], [object]
     for kind in every:  # it grows as we go

@@ -1,5 +1,6 @@
 """The one loop. It takes a problem's solvers up through the sizes, and checks every answer."""
 
+import time
 from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 from typing import Any, NamedTuple
@@ -129,7 +130,8 @@ def _go_further(runner: Runner, pace: Pace) -> None:
     """Run larger sizes, until a call is long enough to forecast from. A stop there is no fault."""
     plan, climb, budget = runner.plan, runner.climb, runner.allowed
     with closing(MakerApart(plan.maker)) as maker:
-        while size := further.next_size(plan.race, climb, budget):
+        deadline = time.monotonic() + further.MOST_SECONDS
+        while time.monotonic() < deadline and (size := further.next_size(plan.race, climb, budget)):
             way = runner.way
             runner.allowed = min(budget, further.LONGEST_CALL)
             climb.further.append(case := _larger_case(runner, maker.inputs(size)))

@@ -98,6 +98,8 @@ class Runner:
             return
         given = inputs.numbered(0)
         if facts.calls[:2][-1].usage.wall < longest_traced:
+            if not function.is_tracing:
+                function.start_tracing(self.plan.another_input(inputs))
             self._trace(function, given, facts)
         if not self._is_free:
             return
@@ -112,20 +114,17 @@ class Runner:
         given = inputs.numbered(0)
         facts.alone.append(self.observer.call_alone(given, 0, self.allowed))
         facts.rounds = [facts.alone[0].usage]
-        if facts.traces and facts.traces[0].is_first:
-            return
         facts.traces = []
         if self._function and facts.rounds[0].wall < longest_traced:
-            self._trace(self._function, given, facts, anew=True)
+            self._function.start_tracing(None)
+            self._trace(self._function, given, facts)
         if self._remembers_in_python and (why := timing.why_too_soon(facts.traces, inputs.size)):
             raise StoppedError("untimed", why)
 
-    def _trace(
-        self, function: FunctionObserver, given: Input, facts: Facts, *, anew: bool = False
-    ) -> None:
+    def _trace(self, function: FunctionObserver, given: Input, facts: Facts) -> None:
         try:
             while timing.wants_a_trace(facts.traces):
-                facts.traces.append(function.trace(given, anew=anew and not facts.traces))
+                facts.traces.append(function.trace(given))
         except StoppedError:  # that may be the tracing's fault, and not the solver's
             facts.traces = []
 

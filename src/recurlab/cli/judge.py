@@ -23,13 +23,23 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.argument("name", metavar="EXERCISE")
-@click.argument("paths", metavar="PATH...", nargs=-1, required=True)
+@click.argument("paths", metavar="PATH...", nargs=-1)
 @click.option("--one", is_flag=True, help="For queens: the task is to find one solution.")
 @click.option("--time-limit", type=TIME, default="10s", help="For judging one hand-in.")
 @click.option(
     "--budget", type=TIME, default="1s", help="For each N, to see how far a counter gets."
 )
 @count_pattern_option
+@click.option(
+    "--input", "typed", metavar="TEXT", help="For queens: what to type, as in '1\\n{n}\\n'."
+)
+@click.option(
+    "--allow", type=click.Path(path_type=Path), multiple=True, help="Let hand-ins read this too."
+)
+@click.option(
+    "--set", "scores", multiple=True, metavar="NAME=SCORE", help="Your own score, from 0 to 1."
+)
+@click.option("--comment", "comments", multiple=True, metavar="NAME=TEXT", help="Your own remark.")
 @threads_option
 @click.option("--out", type=FOLDER, help="Where to write.  [default: results/local/DATE_TIME]")
 @click.option("--grade-sheet", type=FILE, help="From Moodle or Canvas, to be filled in.")
@@ -42,6 +52,10 @@ def judge(
     time_limit: float,
     budget: float,
     count_pattern: str | None,
+    typed: str | None,
+    allow: Sequence[Path],
+    scores: Sequence[str],
+    comments: Sequence[str],
     threads: int | None,
     out: Path | None,
     grade_sheet: Path | None,
@@ -55,33 +69,41 @@ def judge(
     A PATH is a source file, a notebook, a folder, an executable, or FILE:FUNCTION. A folder or zip
     with a file or folder for each student is a class.
 
-    This runs the programs with your rights. It is no sandbox.
+    On Linux the programs are kept from your files. Elsewhere they run with your rights.
+    To change only a score or a comment, give --out and no PATH.
     """
     from recurlab.host.cores import checked_threads
     from recurlab.host.signals import take_stops_as_ctrl_c
     from recurlab.judge import Exercise, exercises
+    from recurlab.judge.by_hand import ByHand
     from recurlab.judge.exercise import Options
     from recurlab.judge.folder import FOR_UPLOAD, GRADE_BOOK, PAGE
     from recurlab.judge.marking import Marking
     from recurlab.judge.marks import tally
-    from recurlab.programs.handin import object_named
+    from recurlab.programs.handin import named, object_named
 
+    by_hand = ByHand.typed(scores, comments)
+    if not paths and not (any(by_hand) and out):
+        raise click.UsageError("Missing argument 'PATH...'.")
     exercise = object_named(name, Exercise) if ":" in name else exercises.named(name.lower())
-    marking = Marking(exercise, Options(budget, parse_pattern(count_pattern), one), time_limit)
-    if out or grade_sheet:
+    options = Options(budget, parse_pattern(count_pattern), one, (typed or "").replace("\\n", "\n"))
+    marking = Marking(exercise, options, time_limit, allow)
+    if ":" in name:
+        marking.teachers_files.append(named(name).path)
+    if out or grade_sheet or any(by_hand):
         marking.write_to(out or new_results_folder(), grade_sheet, column)
 
     def progress(place: int | None) -> None:
         total = len(marking.handins)
         if place is None and total > 1:
-            click.echo(f"Running {total} programs with your rights: this is no sandbox.", err=True)
+            click.echo(f"Judging {total} hand-ins.", err=True)
         elif place is not None and total > 1:
             said = f"{printable(marking.handins[place].name)}: {marking.verdicts[place].status}"
             click.echo(f"[{len(marking.verdicts)}/{total}] {said}", err=True)
 
     take_stops_as_ctrl_c()
     try:
-        marking.run(paths, checked_threads(threads), progress)
+        marking.run(paths, checked_threads(threads), by_hand, progress)
     finally:
         is_class = len(marking.handins) > 1
         has_picture = any(verdict.picture for verdict in marking.verdicts.values())
@@ -94,14 +116,21 @@ def judge(
             if has_picture and not is_class:
                 click.echo(f"The picture is {marks[0].picture}", err=True)
             elif marking.folder:
-                names = [marking.folder.path / PAGE, GRADE_BOOK, *[FOR_UPLOAD] * bool(grade_sheet)]
+                sheet = marking.folder.sheet
+                names = [marking.folder.path / PAGE, GRADE_BOOK, *([FOR_UPLOAD] if sheet else [])]
                 click.echo(f"The marks are {in_words(names)}", err=True)
-    sys.exit(0 if all(mark.status == "right" for mark in marks) else 1)
+                if sheet:
+                    click.echo(sheet.what_the_site_skips, err=True)
+    sys.exit(0 if all(each.status == "right" for each in marking.verdicts.values()) else 1)
 
 
 def _told(mark: Mark, *, brief: bool) -> str:
     lines = [f"{printable(mark.name)}: {mark.status}. {printable(mark.message)}"]
     lines += [f"  Warning: {printable(warning)}" for warning in mark.warnings]
+    if mark.is_by_hand:
+        lines.append(f"  Your score: {mark.score:.0%}")
+    if mark.comment:
+        lines.append(f"  Your comment: {printable(mark.comment)}")
     if mark.shown and not brief:
         lines += ["", indent(printable_lines(mark.shown), "    ")]
     return "\n".join(lines)

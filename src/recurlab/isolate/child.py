@@ -12,6 +12,7 @@ from typing import IO, NamedTuple
 import psutil
 
 from recurlab.isolate.clock import Counters, usage
+from recurlab.isolate.confinement import Walls
 from recurlab.isolate.outcome import Outcome, StoppedError
 from recurlab.isolate.system import ProcessTree, cpu_seconds, crash_name, shared_once
 from recurlab.text.phrases import bytes_text
@@ -32,6 +33,7 @@ class Setting(NamedTuple):
     max_folder_bytes: int | None = None
     module_paths: Sequence[str] = ()
     """Where a worker looks for modules, if not where we do."""
+    walls: Walls | None = None
 
 
 ANYWHERE = Setting()
@@ -55,7 +57,8 @@ class Child:
         # With one seed, a set of texts has the same order in every process.
         variables = {"PYTHONHASHSEED": "0", **setting.variables, "PYTHONIOENCODING": "utf-8"}
         try:
-            self._tree = tree = ProcessTree(list(command), setting.folder or Path.cwd(), variables)
+            folder = setting.folder or Path.cwd()
+            self._tree = tree = ProcessTree(list(command), folder, variables, setting.walls)
         except OSError as error:
             if isinstance(error, BlockingIOError | TimeoutError):  # the machine's fault, not its
                 raise

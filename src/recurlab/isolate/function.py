@@ -8,11 +8,13 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any
 
+from recurlab.answers.unpickling import Wary
 from recurlab.isolate.child import ANYWHERE, Child, Setting
 from recurlab.isolate.outcome import Outcome, StoppedError, Usage
 from recurlab.isolate.parcel import packed
 from recurlab.isolate.worker import END_OF_OUTPUT
 
+_IN_A_REPLY = {(Usage.__module__, "Usage")}
 _GRACE_SECONDS = 0.1
 _TIDYING_SECONDS = 600
 _START = (
@@ -43,20 +45,26 @@ class Worker:
     def is_running(self) -> bool:
         return self._child is not None
 
+    @property
+    def is_confined(self) -> bool:
+        return self._setting.walls is not None
+
     def has_children(self) -> bool:
         return self._child is not None and self._child.has_children()
 
     def run(self, arguments: Sequence[object], seconds: float) -> Outcome:
         """Its `usage` is that of the last stretch that was timed."""
-        request, is_new = pickle.dumps(packed(arguments)), self._child is None
+        walls = self._setting.walls
+        request = pickle.dumps(packed(arguments, can_import=walls and walls.let_it_read))
+        is_new = self._child is None
         child = self._child = self._child or self._started()
         try:
             child.send(request)
-            kind, value = _untimed(child, max(self._patience, seconds), "loading")
+            kind, value = self._untimed(max(self._patience, seconds), "loading")
             start_up, usage = time.perf_counter() - child.started if is_new else None, Usage(0, 0)
             while kind == "start":
-                usage = _timed(child, seconds + _GRACE_SECONDS, value)
-                kind, value = _untimed(child, _TIDYING_SECONDS, "handing over its answer")
+                usage = self._timed(seconds + _GRACE_SECONDS, value)
+                kind, value = self._untimed(_TIDYING_SECONDS, "handing over its answer")
             printed = child.stderr_before(END_OF_OUTPUT, _TIDYING_SECONDS)
         except BaseException:
             self.close()
@@ -81,28 +89,37 @@ class Worker:
         child.send(parcel)
         return child
 
+    def _reply(self, seconds: float) -> tuple[str, Any]:
+        assert self._child
+        line = self._child.reply(seconds)
+        try:
+            parcel = a2b_base64(line)
+            kind, value = (
+                Wary(parcel, _IN_A_REPLY).load() if self.is_confined else pickle.loads(parcel)
+            )
+        except (pickle.UnpicklingError, ValueError, EOFError):
+            raise StoppedError(
+                "crashed", "It wrote into the pipe that carries its answers."
+            ) from None
+        if kind == "error":
+            raise StoppedError("crashed", value)
+        return kind, value
 
-def _reply(child: Child, seconds: float) -> tuple[str, Any]:
-    kind, value = pickle.loads(a2b_base64(child.reply(seconds)))
-    if kind == "error":
-        raise StoppedError("crashed", value)
-    return kind, value
-
-
-def _untimed(child: Child, seconds: float, doing: str) -> tuple[str, Any]:
-    try:
-        return _reply(child, seconds)
-    except StoppedError as stop:
-        if stop.status == "over budget":
-            raise StoppedError("crashed", f"It never finishes {doing}, and was stopped.") from None
-        raise
-
-
-def _timed(child: Child, seconds: float, extra_seconds: float) -> Any:
-    """The extra seconds are only for code that is busy. Code that sits idle is stopped on time."""
-    try:
-        return _reply(child, seconds)[1]
-    except StoppedError as stop:
-        if stop.status != "over budget" or not extra_seconds:
+    def _untimed(self, seconds: float, doing: str) -> tuple[str, Any]:
+        try:
+            return self._reply(seconds)
+        except StoppedError as stop:
+            if stop.status == "over budget":
+                raise StoppedError(
+                    "crashed", f"It never finishes {doing}, and was stopped."
+                ) from None
             raise
-    return _reply(child, extra_seconds)[1]
+
+    def _timed(self, seconds: float, extra_seconds: float) -> Any:
+        """The extra seconds are only for busy code. Code that sits idle is stopped on time."""
+        try:
+            return self._reply(seconds)[1]
+        except StoppedError as stop:
+            if stop.status != "over budget" or not extra_seconds:
+                raise
+        return self._reply(extra_seconds)[1]

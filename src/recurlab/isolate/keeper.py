@@ -16,13 +16,20 @@ import select
 import signal
 import socket
 import sys
+import threading
 import time
 from contextlib import suppress
+from functools import cache
+from importlib.machinery import SourceFileLoader
 from pathlib import Path
+from types import ModuleType
+from typing import Any
 
 assert sys.platform != "win32"
 
 RUSAGE_BYTES = 1 if sys.platform == "darwin" else 1024
+FREE = b"."
+CONFINED = b"c"
 _PR_SET_CHILD_SUBREAPER = 36
 
 
@@ -40,7 +47,12 @@ def _serve(harness: int) -> None:
     libc, requests = ctypes.CDLL(None), socket.socket(fileno=os.dup(0))
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # so that no keeper needs waiting for
-    while files := socket.recv_fds(requests, 1, 4)[1]:
+    while True:
+        kind, files, *_ = socket.recv_fds(requests, 1, 4)
+        if not files:
+            return
+        if kind == CONFINED:
+            _confinement().version()  # that loads its library, once for all keepers
         with socket.socket(fileno=files[0]) as line:
             try:
                 is_keeper = not os.fork()
@@ -58,7 +70,7 @@ def _serve(harness: int) -> None:
 
 
 def _keep(harness: int, line: socket.socket, streams: list[int]) -> None:
-    command, folder, variables = pickle.load(line.makefile("rb"))
+    command, folder, variables, walls = pickle.load(line.makefile("rb"))
     line.set_inheritable(False)
     for number, stream in enumerate(streams):
         os.dup2(stream, number)
@@ -71,8 +83,9 @@ def _keep(harness: int, line: socket.socket, streams: list[int]) -> None:
     os.environ["PATH"] = variables.get("PATH", os.defpath)
     try:
         os.chdir(folder)
-        ignored, started = (signal.SIGPIPE, signal.SIGXFSZ), time.perf_counter()  # by Python
-        solver = os.posix_spawnp(command[0], command, variables, setpgroup=0, setsigdef=ignored)
+        solver, started = (
+            _start_within(walls, command, variables) if walls else _start(command, variables)
+        )
     except (OSError, ValueError) as error:  # a ValueError is for a null in an argument
         line.sendall(pickle.dumps(error))
         return
@@ -96,6 +109,46 @@ def _keep(harness: int, line: socket.socket, streams: list[int]) -> None:
     peak = None if is_inherited else used.ru_maxrss * RUSAGE_BYTES
     counted = [used.ru_utime + used.ru_stime, used.ru_nivcsw, *main]
     line.sendall(pickle.dumps((status, wall, peak, counted)))
+
+
+def _start(command: list[str], variables: dict[str, str]) -> tuple[int, float]:
+    """Its process's number, and when it began."""
+    ignored_by_python = signal.SIGPIPE, signal.SIGXFSZ
+    started = time.perf_counter()
+    solver = os.posix_spawnp(
+        command[0], command, variables, setpgroup=0, setsigdef=ignored_by_python
+    )
+    return solver, started
+
+
+def _start_within(
+    walls: tuple[list[str], ...], command: list[str], variables: dict[str, str]
+) -> tuple[int, float]:
+    """Only the thread that starts it is confined. So the keeper is outside, beyond its signals."""
+    found: list[tuple[int, float] | Exception] = []
+
+    def start() -> None:
+        try:
+            _confinement().confine_this_thread(*walls)
+            found.append(_start(command, variables))
+        except Exception as error:
+            found.append(error)
+
+    thread = threading.Thread(target=start)
+    thread.start()
+    thread.join()
+    if isinstance(found[0], Exception):
+        raise found[0] if isinstance(found[0], OSError | ValueError) else OSError(0, str(found[0]))
+    return found[0]
+
+
+@cache
+def _confinement() -> Any:
+    """The file beside this one. As a script, we are no part of its package."""
+    file = str(Path(__file__).with_name("confinement.py"))
+    loader = SourceFileLoader("confinement", file)
+    loader.exec_module(module := ModuleType(loader.name))
+    return module
 
 
 def _kill_all(solver: int) -> None:

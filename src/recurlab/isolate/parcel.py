@@ -8,12 +8,13 @@ from collections.abc import Callable
 from io import BytesIO
 from itertools import islice
 from multiprocessing.reduction import ForkingPickler
-from types import GeneratorType
+from types import FunctionType, GeneratorType
 from typing import Any, cast
 
 import cloudpickle
 
 from recurlab.host.depth import deeply
+from recurlab.host.libraries import is_users_file
 from recurlab.isolate.outcome import StoppedError
 
 MAX_YIELDED = 10_000_000
@@ -21,6 +22,7 @@ MAX_YIELDED = 10_000_000
 
 class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
     may_drain = False
+    can_import: Callable[[str], bool] | None = None
 
     def reducer_override(self, thing: Any) -> Any:
         # A memoised function is pickled by name, and the worker cannot look a notebook's up.
@@ -36,6 +38,11 @@ class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
             if len(items := list(islice(thing, MAX_YIELDED + 1))) > MAX_YIELDED:
                 raise ValueError(f"a generator yields over {MAX_YIELDED:,} items")
             return iter, (items,)
+        if self.can_import and isinstance(thing, type | FunctionType):
+            module = sys.modules.get(thing.__module__)
+            file = getattr(module, "__file__", None)
+            if file and is_users_file(file) and not self.can_import(file):
+                cloudpickle.register_pickle_by_value(module)
         return _from_c(thing) or super().reducer_override(thing)
 
 
@@ -56,12 +63,18 @@ def _from_c(thing: Any) -> Any:
     return None
 
 
-def packed(thing: object, *, may_drain: bool = False) -> bytes:
-    """A generator cannot be packed, but it may be drained, and its items packed."""
+def packed(
+    thing: object, *, may_drain: bool = False, can_import: Callable[[str], bool] | None = None
+) -> bytes:
+    """A generator cannot be packed, but it may be drained, and its items packed.
+
+    `can_import` says whether the other process may read a file. If not, its classes are sent whole.
+    """
 
     def pack() -> bytes:
         packer = _Packer(file := BytesIO())
         packer.may_drain = may_drain
+        packer.can_import = can_import
         pickle.Pickler.dump(packer, thing)  # cloudpickle's own would hide a RecursionError
         return file.getvalue()
 

@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import Any
 
 from recurlab.isolate import keeper
+from recurlab.isolate.confinement import Walls
 from recurlab.isolate.outcome import Memory
 
 assert sys.platform != "win32"
@@ -29,7 +30,9 @@ class ProcessTree:
     OWN_PROCESSES = 2
     """The keeper, and the command."""
 
-    def __init__(self, command: list[str], folder: Path, variables: dict[str, str]) -> None:
+    def __init__(
+        self, command: list[str], folder: Path, variables: dict[str, str], walls: Walls | None
+    ) -> None:
         self._line, far_end = socket.socketpair()
         self._replies = self._line.makefile("rb")
         reads, writes = zip(os.pipe(), os.pipe(), os.pipe(), strict=True)
@@ -37,9 +40,11 @@ class ProcessTree:
         self.stdout, self.stderr = (os.fdopen(each, "rb", 0) for each in reads[1:])
         theirs = [far_end.detach(), reads[0], *writes[1:]]
         try:
-            _send(theirs)
+            _send(keeper.CONFINED if walls else keeper.FREE, theirs)
             self._line.settimeout(60)  # in case someone ends the keeper before it answers
-            self._line.sendall(pickle.dumps((command, str(folder), variables)))
+            self._line.sendall(
+                pickle.dumps((command, str(folder), variables, walls and tuple(walls)))
+            )
             if isinstance(reply := pickle.load(self._replies), Exception):
                 raise reply
         except BaseException:
@@ -66,15 +71,15 @@ class ProcessTree:
             each.close()
 
 
-def _send(files: list[int]) -> None:
+def _send(kind: bytes, files: list[int]) -> None:
     cores = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else ()
-    limits = (resource.getrlimit(kind) for name, kind in vars(resource).items() if "RLIMIT" in name)
+    limits = (resource.getrlimit(each) for name, each in vars(resource).items() if "RLIMIT" in name)
     inherited = os.getpid(), os.nice(0), *cores, *limits
     try:
-        socket.send_fds(_keepers(inherited), [b"."], files)
+        socket.send_fds(_keepers(inherited), [kind], files)
     except ConnectionError:  # someone has ended that process
         _keepers.cache_clear()
-        socket.send_fds(_keepers(inherited), [b"."], files)
+        socket.send_fds(_keepers(inherited), [kind], files)
 
 
 @cache

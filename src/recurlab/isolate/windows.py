@@ -62,12 +62,14 @@ class _Limits(ctypes.Structure):
 
 
 class ProcessTree:
-    """A command and its descendants, with a pipe on each standard stream."""
+    """A command and its descendants, with a pipe on each standard stream. It has no walls here."""
 
     OWN_PROCESSES = 1 if sys.prefix == sys.base_prefix else 2
     """A virtual environment's python.exe only starts the real one."""
 
-    def __init__(self, command: list[str], folder: Path, variables: dict[str, str]) -> None:
+    def __init__(
+        self, command: list[str], folder: Path, variables: dict[str, str], walls: object
+    ) -> None:
         flags = _CREATE_SUSPENDED | subprocess.CREATE_NEW_PROCESS_GROUP
         command = [_program(command[0]) or command[0], *command[1:]]
         start = partial(subprocess.Popen, bufsize=0, stdin=PIPE, stdout=PIPE, stderr=PIPE)

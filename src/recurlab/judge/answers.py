@@ -77,6 +77,15 @@ class Key:
             result, *after = (opened(sealed(each), self.classes) for each in (result, *arguments))
         return Answer(stdout.getvalue(), result, after, changed)
 
+    def changed_in(self, case: Arguments, left: Sequence[Any]) -> list[int]:
+        """The places of the arguments that a hand-in did not leave as they were."""
+        found = []
+        for place, (before, after) in enumerate(zip(case, left, strict=False)):
+            with _teachers_turn, suppress(UndecidedError):
+                if difference(opened(sealed(deepcopy(before)), self.classes), after):
+                    found.append(place)
+        return found
+
     def value_in(self, answer: Answer) -> Any:
         if self.place is not None and answer.result is None and answer.arguments:
             return answer.arguments[self.place]
@@ -114,8 +123,8 @@ class Question(Case):
             if not (found := self._difference(answer, self.expected, self.key.exercise.check)):
                 return None
         except UndecidedError as why:
-            said = f"its answer cannot be checked, as {why}. The exercise needs a `check`."
-            return Fault(said, status="unclear")
+            said = f"its answer cannot be checked, as {why}."
+            return Fault(said, status="unclear", advice="The exercise needs a `check`.")
         where, expected, got = found
         verb = "prints" if self._is_printed(answer) else "gives"
         message = f"{f'at {where} ' if where else ''}it {verb} {got}, and should give {expected}."

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import closing, suppress
 from functools import cache, partial
 
+from recurlab.answers.in_place import Habit
 from recurlab.answers.words import words_in
 from recurlab.checks.arguments import shown
 from recurlab.isolate.outcome import StoppedError
@@ -18,6 +19,8 @@ from recurlab.programs.language import Build, Source
 from recurlab.programs.program import Program, the_one
 from recurlab.programs.python import PYTHON
 from recurlab.programs.trouble import failure_in, finished_run, opening_of, waits_for_input
+
+_UNJUDGED = "It could not be judged."
 
 
 def judge_for(exercise: Exercise) -> Callable[[Work], Verdict]:
@@ -35,7 +38,9 @@ def judge_for(exercise: Exercise) -> Callable[[Work], Verdict]:
                 raise VerdictError(Verdict("wrong", said))
             if said is not None:
                 fault = f"should return None or what is wrong, and returned {shown(said)}"
-                raise CannotTellError(f'The function of the part "{name}" {fault}.')
+                raise CannotTellError(
+                    _UNJUDGED, advice=f'The function of the part "{name}" {fault}.'
+                )
             return 0
 
         first = next(iter(parts.values()))
@@ -52,7 +57,8 @@ def _examined(work: Work, examine: Examiner) -> object:
     except (VerdictError, ProgramError):
         raise
     except Exception as error:
-        raise CannotTellError(f"A function of the exercise failed. {described(error)}") from None
+        advice = f"A function of the exercise failed. {described(error)}"
+        raise CannotTellError(_UNJUDGED, advice=advice) from None
 
 
 def _judge_part(key: Key, program: Program) -> int:
@@ -149,11 +155,31 @@ def _as_a_function(key: Key, program: Program, source: Source, name: str) -> int
             outcome = calling.call(worker, question.arguments, seconds, key.classes)
         return Answer(outcome.stdout, outcome.value[0], outcome.value[1:])
 
+    @cache
+    def places() -> list[int]:
+        """The arguments in which it leaves its answer. Only all the cases together show that."""
+        habit = Habit()
+        with closing(worker), suppress(StoppedError):
+            for question in key.questions:
+                if habit.has_returned_a_value or workspace.seconds_left < workspace.time_limit / 2:
+                    break
+                answer = call(question)
+                changed = key.changed_in(question.arguments, answer.arguments or ())
+                habit = habit.after(returned_none=answer.result is None, changed=changed)
+        return habit.places
+
+    def answer_to(question: Question) -> Answer:
+        answer = call(question)
+        is_lacking = key.is_returned and answer.result is None and question.expected is not None
+        if is_lacking and answer.arguments and places():
+            return answer._replace(result=answer.arguments[places()[0]])
+        return answer
+
     def ask(question: Question) -> Answer:
         """A wrong answer stands. A new process only shows whether earlier calls are the cause."""
-        if question.fault(answer := call(question)):
+        if question.fault(answer := answer_to(question)):
             worker.close()
-            if not question.fault(call(question)):
+            if not question.fault(answer_to(question)):
                 workspace.warn(f"{name} is right on its first call. Does it keep something after?")
         return answer
 

@@ -17,6 +17,7 @@ class Fault(NamedTuple):
     message: str
     cause: str = ""
     status: Status = "wrong"
+    advice: str = ""
 
 
 class Case(Protocol):
@@ -43,8 +44,8 @@ def check(cases: Iterable[Case], ask: Ask, workspace: Workspace) -> int:
     passed = 0
     for case in cases:
         if workspace.seconds_left <= 0:
-            said = f"The time ran out after {plural(passed, 'right case')}. Raise --time-limit."
-            raise CannotTellError(said)
+            said = f"The time ran out after {plural(passed, 'right case')}."
+            raise CannotTellError(said, advice="Raise --time-limit.")
         if (failure := _failure(case, ask)) is not None:
             raise VerdictError(_verdict(*_shrunk(case, failure, ask, workspace)))
         passed += 1
@@ -78,9 +79,9 @@ def _verdict(case: Case, failure: Any) -> Verdict:
         verdict = of_stop(failure, case.call)
         verdict.shown = f"{_side_by_side(case.drawings(None))}\n\n{verdict.shown}".strip("\n")
         return verdict
-    message, cause, status = case.fault(failure) or Fault("")
+    message, cause, status, advice = case.fault(failure) or Fault("")
     shown, picture = _side_by_side(case.drawings(failure)), case.picture(failure)
-    return Verdict(status, f"{case.call}: {message}", cause, shown, picture=picture)
+    return Verdict(status, f"{case.call}: {message}", cause, shown, picture=picture, advice=advice)
 
 
 def _side_by_side(drawings: Mapping[str, str]) -> str:

@@ -25,6 +25,8 @@ class Options(NamedTuple):
     count_pattern: re.Pattern[str] | None = None
     one: bool = False
     """Whether the task is to find one solution."""
+    input: str = ""
+    """The text to type, with {n} in it, for a program behind a menu."""
 
 
 class Work(NamedTuple):

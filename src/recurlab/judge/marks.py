@@ -15,7 +15,8 @@ class Mark:
 
     `status` is "right", "wrong", "failed" or "unclear", and `parts` has a status for each part.
     `score` is the share of the parts that are right, or None if one is unclear. `picture` is a
-    path, if marks were written.
+    path, if marks were written. `advice` is the end of the `message` that is for the teacher alone.
+    `comment` is the teacher's own, and `is_by_hand` says whether the score is too.
 
     >>> from pathlib import Path
     >>> from recurlab import judge
@@ -36,6 +37,13 @@ class Mark:
     id: str
     score: float | None
     parts: dict[str, Status]
+    advice: str = ""
+    comment: str = ""
+    is_by_hand: bool = False
+
+    @property
+    def for_the_student(self) -> str:
+        return self.message.removesuffix(self.advice).strip()
 
 
 def mark_for(exercise: Exercise, handin: HandIn, verdict: Verdict) -> Mark:
@@ -43,8 +51,20 @@ def mark_for(exercise: Exercise, handin: HandIn, verdict: Verdict) -> Mark:
     weights = {name: exercise.weights.get(name, 1) for name in parts}
     earned = sum(weights[name] for name in parts if parts[name] == "right")
     score = None if "unclear" in parts.values() else round(earned / sum(weights.values()), 4)
-    said = verdict.status, verdict.summary, verdict.cause, verdict.shown, verdict.warnings
-    return Mark(handin.name, *said, verdict.reached, None, handin.id, score, parts)
+    return Mark(
+        name=handin.name,
+        status=verdict.status,
+        message=f"{verdict.summary} {verdict.advice}".strip(),
+        cause=verdict.cause,
+        shown=verdict.shown,
+        warnings=verdict.warnings,
+        reached=verdict.reached,
+        picture=None,
+        id=handin.id,
+        score=score,
+        parts=parts,
+        advice=verdict.advice,
+    )
 
 
 def tally(marks: Sequence[Mark]) -> str:

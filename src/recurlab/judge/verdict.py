@@ -12,6 +12,8 @@ from recurlab.text.phrases import excerpt, in_words, plural
 Status: TypeAlias = Literal["right", "wrong", "failed", "unclear"]
 STATUSES: tuple[Status, ...] = "right", "wrong", "failed", "unclear"
 
+_ALLOW_A_MODULE = "If that module is yours, put it in a folder of its own, in PYTHONPATH."
+
 
 @dataclass
 class Verdict:
@@ -26,6 +28,8 @@ class Verdict:
     picture: bytes | None = None
     parts: dict[str, Status] = field(default_factory=dict)
     """If this is empty, every part has the status of the whole."""
+    advice: str = ""
+    """What the teacher can do about it. The student's page leaves this out."""
 
     @property
     def summary(self) -> str:
@@ -44,14 +48,15 @@ def verdict_for(error: VerdictError | ProgramError) -> Verdict:
     if isinstance(error, VerdictError):
         return error.verdict
     status: Status = "failed" if isinstance(error, BuildError) else "unclear"
-    return Verdict(status, error.message, shown=error.shown)
+    return Verdict(status, error.message, shown=error.shown, advice=error.advice)
 
 
 def of_stop(stop: StoppedError, when: str) -> Verdict:
     """For a run that gave no answer."""
     detail, shown = stop.detail, excerpt(stop.output)
     if lacking := lacking_in(f"{detail} {stop.output[-2000:]}"):
-        return Verdict("unclear", lacking, shown=shown)
+        advice = _ALLOW_A_MODULE if "No module named" in f"{detail} {stop.output}" else ""
+        return Verdict("unclear", lacking, shown=shown, advice=advice)
     if stop.status == "over budget":
         detail = "It did not finish in time."
     elif found := memory_error_in(stop.output) or undefined_in(stop.output):
@@ -62,7 +67,8 @@ def of_stop(stop: StoppedError, when: str) -> Verdict:
 
 def by_parts(parts: Mapping[str, Callable[[], int]]) -> Verdict:
     """Each part returns how many cases it passed, or raises. The first fault decides."""
-    cases, faults = 0, dict[str, Verdict]()
+    cases = 0
+    faults: dict[str, Verdict] = {}
     for name, judge in parts.items():
         try:
             cases += judge()

@@ -33,7 +33,7 @@ def loaded(file: Path, title: str, to_its_class: bool = False) -> Callable[..., 
 
 
 def called(load: Callable[[], Any], counts: bool, arguments: Sequence[Any]) -> Any:
-    """The result and the arguments, sealed. If it `counts`, a long result is only counted."""
+    """The result and the arguments, sealed. If it `counts`, a long result is only its length."""
 
     def call() -> Any:
         result = function(*arguments)
@@ -43,7 +43,7 @@ def called(load: Callable[[], Any], counts: bool, arguments: Sequence[Any]) -> A
     function = load()
     print(end=NEXT_CALL)
     result = timed(call).value
-    return result if isinstance(result, Many) else list(map(sealed, [result, *arguments]))
+    return result.length if isinstance(result, Many) else list(map(sealed, [result, *arguments]))
 
 
 @cache

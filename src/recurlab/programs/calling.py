@@ -46,8 +46,10 @@ def worker_for(load: Callable[[], object], setting: Setting, *, counts: bool = F
 def call(worker: Worker, arguments: Sequence[object], seconds: float, classes: Classes) -> Outcome:
     """Its value is a list: the result, and then each argument as the call left it."""
     outcome = worker.run([arguments], seconds)
-    value = outcome.value
-    value = [value] if isinstance(value, Many) else [opened(each, classes) for each in value]
+    if isinstance(outcome.value, int):
+        value = [Many(outcome.value)]
+    else:
+        value = [opened(each, classes, is_trusted=not worker.is_confined) for each in outcome.value]
     return outcome._replace(value=value, stdout=outcome.stdout.rpartition(NEXT_CALL)[2])
 
 
@@ -57,7 +59,7 @@ def in_python(load: Callable[[], object], setting: Setting) -> Caller:
 
     def call_with(numbers: Sequence[int], seconds: float) -> Outcome:
         with closing(worker):
-            *_, outcome = (call(worker, [number], seconds, {}) for number in numbers)
+            *_, outcome = (call(worker, [number], seconds, Classes()) for number in numbers)
         return outcome._replace(value=outcome.value[0])
 
     return call_with

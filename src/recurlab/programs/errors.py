@@ -2,11 +2,16 @@
 
 
 class ProgramError(Exception):
-    """`shown` holds lines to be shown as they are, such as the compiler's."""
+    """`shown` holds lines to be shown as they are, such as the compiler's.
 
-    def __init__(self, message: str, shown: str = "") -> None:
+    `advice` is for the teacher, and is kept from the student.
+    """
+
+    def __init__(self, message: str, shown: str = "", *, advice: str = "") -> None:
         super().__init__(message)
-        self.message, self.shown = message, shown
+        self.message = message
+        self.shown = shown
+        self.advice = advice
 
 
 class BuildError(ProgramError):

@@ -41,6 +41,7 @@ class HandIn(NamedTuple):
     pieces: Mapping[str, Path] = {}
     """If a course site renamed its files: where each one is, by its real name."""
     classmates: Collection[Path] = ()
+    """It is never given these, nor the teacher's own files, which are among them."""
 
     @property
     def is_one_file(self) -> bool:
@@ -82,13 +83,17 @@ def entries_in(folder: Path) -> list[Path]:
     return sorted(found, key=lambda path: path.name.casefold())
 
 
-def files_in(path: Path) -> Iterator[Path]:
+def files_in(path: Path, within: Path | None = None) -> Iterator[Path]:
+    """A link counts only if it leads to a file within the path, and so to no classmate's."""
     if path.is_file():
         yield path
     elif path.is_dir():
+        within = within or path.resolve()
         for entry in entries_in(path):
-            if not (entry.is_symlink() and entry.is_dir()):
-                yield from files_in(entry)
+            if not entry.is_symlink() or (
+                entry.is_file() and entry.resolve().is_relative_to(within)
+            ):
+                yield from files_in(entry, within)
 
 
 def copy(handin: HandIn, home: Path) -> None:

@@ -12,8 +12,14 @@ from recurlab.programs.errors import CannotTellError
 from recurlab.programs.language import SUPPORT, Build, Caller, Function, Language, Outline, Source
 from recurlab.programs.workspace import Workspace
 
-_QUICKLY = "-J-XX:TieredStopAtLevel=1", "-J-Xshare:auto", "-proc:none", "-nowarn"
-_IN_UTF_8 = "-Dfile.encoding=UTF-8", "-Dstdout.encoding=UTF-8"
+_QUICKLY = (
+    "-J-XX:TieredStopAtLevel=1",
+    "-J-Xshare:auto",
+    "-J-XX:-UsePerfData",
+    "-proc:none",
+    "-nowarn",
+)
+_RUNNING = "-Dfile.encoding=UTF-8", "-Dstdout.encoding=UTF-8", "-XX:-UsePerfData"
 _MAIN_WITHOUT_A_CLASS = 25  # the first JDK that has it
 _UNNAMED = "Main"
 
@@ -66,7 +72,7 @@ def _built(sources: Sequence[Source], extra: Sequence[Path], workspace: Workspac
             said = said.replace(str(copy), original.name)
         raise compilers.error_from(said)
     java = Path(javac[0]).resolve().with_stem("java")  # another might be too old for these classes
-    return [str(java) if java.exists() else "java", *_IN_UTF_8, "-cp", str(folder)]
+    return [str(java) if java.exists() else "java", *_RUNNING, "-cp", str(folder)]
 
 
 def _copy(source: Source, workspace: Workspace) -> Path:

@@ -43,6 +43,8 @@ class Program:
             given = handins.script_for(home / handin.path.name)
             self.own = [each for each in self.sources if each.path == given]
             files = [handin.path]  # an executable may need the libraries that lie beside it
+            if not self.own:
+                workspace.let_it_read([handin.path, *handin.path.parent.glob("*.so*")])
         self.own = self.own or [_source(file) for file in files if is_executable(file)]
         if not self.own:
             names = in_words((each.name for each in LANGUAGES), "or")
@@ -129,7 +131,7 @@ class Program:
 def the_one(sources: Sequence[Source]) -> Source:
     if len(sources) > 1:
         files = in_words(each.path.name for each in sources)
-        raise CannotTellError(f"{files} each hold a solution: give one file.")
+        raise CannotTellError(f"{files} each hold a solution.", advice="Give one file.")
     return sources[0]
 
 

@@ -9,8 +9,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
 
-from recurlab.isolate import child
+from recurlab.isolate import child, confinement
 from recurlab.isolate.outcome import Outcome, StoppedError
+from recurlab.programs import system_files
 from recurlab.programs.errors import CannotTellError
 
 TIME_LIMIT = 10.0
@@ -25,26 +26,46 @@ _PASSED_ON = re.compile(
 _VARIABLES = {
     "PYTHONDONTWRITEBYTECODE": "1",
     "PYTHONUTF8": "1",
+    "CCACHE_DISABLE": "1",  # its cache is in the user's home
     "MPLBACKEND": "agg",  # so that a chart opens no window
     "ASAN_OPTIONS": "detect_leaks=0:alloc_dealloc_mismatch=0:new_delete_type_mismatch=0",
 }
 
 
 class Workspace:
-    """The hand-in's files are in `home`, and it runs there."""
+    """The hand-in's files are in `home`, and it runs there.
+
+    With `allowed`, whatever is built or run is confined, if the system can do that. It may then
+    read only those paths, besides the system's own.
+    """
 
     def __init__(
-        self, time_limit: float = TIME_LIMIT, cancelled: threading.Event | None = None
+        self,
+        time_limit: float = TIME_LIMIT,
+        cancelled: threading.Event | None = None,
+        allowed: Sequence[Path] | None = None,
     ) -> None:
         self._scratch = TemporaryDirectory(prefix="recurlab-", ignore_cleanup_errors=True)
         self._root = Path(self._scratch.name).resolve()
         self.home = self.new_folder()
         passed_on = {name: os.environ[name] for name in os.environ if _PASSED_ON.fullmatch(name)}
         self._variables = passed_on | _VARIABLES
+        walls = None
+        if allowed is not None and confinement.version():
+            readable = [*system_files.readable(), *map(str, allowed)]
+            walls = confinement.Walls(
+                readable, [str(self._root)], [str(system_files.PACKAGE.parent)]
+            )
+            self._variables |= dict.fromkeys(["TMPDIR", "TMP", "TEMP"], str(self.new_folder()))
         self.setting = child.Setting(
-            self.home, self._variables, child.MAX_MEMORY, cancelled, MAX_FOLDER_BYTES
+            folder=self.home,
+            variables=self._variables,
+            cancelled=cancelled,
+            max_folder_bytes=MAX_FOLDER_BYTES,
+            walls=walls,
         )
-        self.time_limit = self.seconds_left = time_limit
+        self.time_limit = time_limit
+        self.seconds_left = time_limit
         self.warnings: list[str] = []
         self.ignores_status = False
         """Whether a program here has a main that sets no exit status."""
@@ -52,6 +73,11 @@ class Workspace:
 
     def close(self) -> None:
         self._scratch.cleanup()
+
+    def let_it_read(self, files: Sequence[Path]) -> None:
+        if walls := self.setting.walls:
+            walls = walls._replace(readable=[*walls.readable, *map(str, files)])
+            self.setting = self.setting._replace(walls=walls)
 
     @property
     def unbuffered(self) -> child.Setting:

@@ -9,6 +9,8 @@ LONG_ENOUGH = 0.05  # seconds: the next size would take over a tenth
 SHORTEST_TRUSTED = 0.01
 LONGEST_CALL = 1.0
 MOST_SIZES = 14
+MOST_SECONDS = 5
+"""For all of one solver's larger sizes, with the making of their inputs."""
 
 _AIM = 0.1  # seconds
 _GROWTH = 10  # times: at most, from one size to the next

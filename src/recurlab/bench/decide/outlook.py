@@ -95,7 +95,7 @@ class Outlook:
             why = stop.detail.rstrip(".").lower() if stop.status == "declined" else stop.status
             return f"stops at {stop.size} ({why})"
         if self.climb.further and not self.climb.max_size:
-            return f"is still that quick at {self.climb.further[-1].size}"
+            return f"got no further than {self.climb.further[-1].size}"
         return "no larger size could be run"
 
     def _refuse(self, why: str, advice: str = "") -> NoReturn:

@@ -20,6 +20,8 @@ from recurlab.isolate.outcome import StoppedError
 from recurlab.isolate.parcel import packed
 from recurlab.judge.exercise import Options
 from recurlab.judge.exercises.queens import intake
+from recurlab.judge.exercises.queens.judged import Judged
+from recurlab.judge.exercises.queens.mains import of_main
 from recurlab.programs import calling
 from recurlab.programs.errors import ProgramError
 from recurlab.programs.program import Program
@@ -182,9 +184,9 @@ class _ProgramCounter(Observer):
             self.flags = flags_of(program)
             return self._runnable(intake.take_in(program, Options(count_pattern=pattern)))
         main = Main(lambda build: named.words, [], workspace, pattern)
-        return self._runnable(intake.of_main(main, one=False))
+        return self._runnable(of_main(main, one=False))
 
-    def _runnable(self, judged: intake.Judged) -> Trial:
+    def _runnable(self, judged: Judged) -> Trial:
         trial = judged.trial
         if trial is None:
             raise judged.error or ProgramError(judged.verdict.message)

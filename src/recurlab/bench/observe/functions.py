@@ -51,10 +51,19 @@ class FunctionObserver(Observer):
                     self._call(self._spare, other, 0, seconds, True, False)
             return [self._call(self._spare, given, 0, seconds, True, False) for _ in range(2)]
 
-    def trace(self, given: Input, *, anew: bool = False) -> Trace:
-        """In the tracing process, or with `anew`, in a new one. It is not held to the budget."""
-        if anew:
-            self._tracer.close()
+    def start_tracing(self, other: Input | None) -> None:
+        """In a new process. It first has the `other` input, so that compiling is over."""
+        self._tracer.close()
+        if other:
+            with suppress(StoppedError):  # it may be of a size that we made up
+                self._tracer.run(["warm_up", other.sent], COMPILING_SECONDS)
+
+    @property
+    def is_tracing(self) -> bool:
+        return self._tracer.is_running
+
+    def trace(self, given: Input) -> Trace:
+        """Tracing is slow, so it is not held to the budget."""
         trace: Trace = self._tracer.run(["trace", given.sent], COMPILING_SECONDS).value
         return trace
 
@@ -89,7 +98,7 @@ class FunctionObserver(Observer):
         if not self._main.is_running:
             self._taken = ()
             if self._warm_up:
-                self._main.run(["call", self._warm_up.sent, 0, True, False], seconds)
+                self._main.run(["warm_up", self._warm_up.sent], seconds)
 
     def _call(
         self,

@@ -99,17 +99,10 @@ class Probe:
         is_first, self._has_been_called = not self._has_been_called, True
         stopwatch = _Stopwatch(COMPILING_SECONDS if may_compile and is_first else 0)
 
-        def run() -> Any:
-            result = function(*arguments)
-            if is_unfinished(result):
-                self._is_lazy = True
-                return finished(result)
-            return result
-
         _seed(seed)
         modules, children = len(sys.modules), work_of_children()
         before = _memory_after_tidying() if with_memory else None
-        result = stopwatch.run(run)
+        result = stopwatch.run(partial(self._finished, function, arguments))
         grown = before and _growth(before, memory())
         has_imported = len(sys.modules) > modules
         if lists := lazy.drained(result, stopwatch.run):
@@ -127,6 +120,13 @@ class Probe:
             has_children=work_of_children() > children,
         )
         return self._with_answer(call, lazy.refilled(result, lists), arguments)
+
+    def warm_up(self, sent: bytes) -> None:
+        """Only a call, so that compiling and importing are over."""
+        self._has_been_called = True
+        function, arguments = self._parts.function, self._copy(sent)
+        result = timed(partial(self._finished, function, arguments), COMPILING_SECONDS).value
+        self._holds_iterators |= bool(lazy.drained(result, _Stopwatch(0).run))
 
     def trace(self, sent: bytes) -> Trace:
         from recurlab.bench.observe.tracing import trace_of
@@ -175,6 +175,13 @@ class Probe:
     def _parts(self) -> Parts:
         let_pools_find_a_scripts_functions()
         return self._load()
+
+    def _finished(self, function: Callable[..., Any], arguments: Arguments) -> Any:
+        result = function(*arguments)
+        if is_unfinished(result):
+            self._is_lazy = True
+            return finished(result)
+        return result
 
     def _copy(self, sent: bytes) -> Arguments:
         prepare = self._parts.arguments

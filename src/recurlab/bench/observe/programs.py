@@ -103,7 +103,9 @@ def as_stops(workspace: Workspace) -> Iterator[None]:
     try:
         yield
     except ProgramError as error:
-        said = workspace.without_paths(f"{error.message} {error.shown}".strip())
+        said = workspace.without_paths(
+            " ".join(filter(None, (error.message, error.advice, error.shown)))
+        )
         raise StoppedError(
             "not built" if isinstance(error, BuildError) else "unreadable", said
         ) from None

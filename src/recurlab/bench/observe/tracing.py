@@ -15,6 +15,7 @@ from recurlab.programs import finishing
 
 _MOST_STEPS = 2_000_000
 _RESUMES = inspect.CO_GENERATOR | inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR
+_is_users_file = cache(is_users_file)
 
 
 def trace_of(function: Callable[..., object], *arguments: object) -> Trace:
@@ -48,10 +49,10 @@ class _Counter:
         if self.lines + self.calls >= _MOST_STEPS:
             sys.settrace(None)
             return None
-        is_a_function, is_users = _kind_of(code.co_filename, code.co_name)
+        is_a_function = _is_a_function(code.co_filename, code.co_name)
         if is_a_function and not (code.co_flags & _RESUMES and _is_resumed(code, frame.f_lasti)):
             self.calls += 1
-        return self._on_line if is_users else None
+        return self._on_line if _is_users(frame) else None
 
     def _on_line(self, _frame: FrameType, event: str, _value: object) -> None:
         if event == "line":
@@ -65,14 +66,21 @@ class _Counter:
 
 
 @cache
-def _kind_of(file: str, name: str) -> tuple[bool, bool]:
-    """Whether it counts as a function, and whether it is the user's own.
-
-    Only some versions of Python give a comprehension a frame, so none counts.
-    """
+def _is_a_function(file: str, name: str) -> bool:
+    """Only some versions of Python give a comprehension a frame, so none counts."""
     is_plumbing = file.startswith("<frozen") or file == finishing.__file__
-    is_written_as_a_function = name == "<lambda>" or not name.startswith("<")
-    return is_written_as_a_function and not is_plumbing, is_users_file(file)
+    return not is_plumbing and (name == "<lambda>" or not name.startswith("<"))
+
+
+def _is_users(frame: FrameType) -> bool:
+    """Code with no file may be a notebook's, or something that a library has written."""
+    file = frame.f_code.co_filename
+    if not file.startswith("<"):
+        return _is_users_file(file)
+    module = frame.f_globals
+    return module.get("__name__") == "__main__" or _is_users_file(
+        module.get("__file__") or "<frozen"
+    )
 
 
 def _is_resumed(code: CodeType, at: int) -> bool:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from functools import cache, lru_cache, partial
 from itertools import groupby
 from os.path import commonprefix
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from recurlab.checks.arguments import Square, T
 from recurlab.programs.prompts import after_prompt
@@ -30,28 +30,43 @@ def _remembered(read: Callable[..., T]) -> Callable[..., T]:
     return lambda line, *more: (kept if len(line) < 200 else read)(line, *more)
 
 
+class Fit(NamedTuple):
+    """How many different boards a style finds."""
+
+    sound: int
+    """With a queen in each row and each column."""
+    full: int
+    boards: int
+
+
+def _opening_of(outputs: Mapping[int, str]) -> str:
+    """A prompt with no mark at its end shows as words that every output starts with."""
+    shared = commonprefix(list(outputs.values()))[:2000] if len(outputs) > 1 else ""  # noqa: RUF071
+    words = re.match(r"(?s)(?:.*\n)?[^\n\d]*[a-z]{2} ?(?=[^a-z]*\Z)", shared)
+    return words[0] if words and after_prompt(shared) == shared else ""
+
+
 class BoardReader:
     """It learns the styles from some outputs. A program may show both grids and lists."""
 
     def __init__(self, outputs: Mapping[int, str]) -> None:
-        # A prompt with no mark at its end shows as words that every output starts with.
-        shared = commonprefix(list(outputs.values()))[:2000] if len(outputs) > 1 else ""  # noqa: RUF071
-        words = re.match(r"(?s)(?:.*\n)?[^\n\d]*[a-z]{2} ?(?=[^a-z]*\Z)", shared)
-        self._opening = words[0] if words and after_prompt(shared) == shared else ""
+        self._opening = _opening_of(outputs)
         samples = {n: self._lines(text[:_TO_CHOOSE_BY]) for n, text in outputs.items()}
 
         @cache
-        def fit(style: Style) -> tuple[int, int, int]:
+        def fit(style: Style) -> Fit:
             found = {(b, n) for n, lines in samples.items() for b in style(lines, n) if b}
-            rooks = sum(_is_one_to_a_line(board, n) for board, n in found)
-            return rooks, sum(len(board) == n for board, n in found), len(found)
+            sound = sum(_is_one_to_a_line(board, n) for board, n in found)
+            full = sum(len(board) == n for board, n in found)
+            return Fit(sound, full, len(found))
 
-        bests = [max(each, key=fit) for each in (_grid_styles(samples[max(samples)]), _LIST_STYLES)]
-        first, other = sorted(bests, key=fit, reverse=True)
+        best_grid = max(_grid_styles(samples[max(samples)]), key=fit)
+        best_list = max(_LIST_STYLES, key=fit)
+        first, other = sorted([best_grid, best_list], key=fit, reverse=True)
         self.fit = fit(first)
-        has_both = fit(other)[0] >= len(outputs) or fit(other)[2] == self.fit[2]
+        has_both = fit(other).sound >= len(outputs) or fit(other).boards == self.fit.boards
         self._styles = [first, other] if has_both else [first]
-        self.has_boards = self.fit[2] > 0
+        self.has_boards = self.fit.boards > 0
 
     def listings(self, output: str, n: int) -> list[list[Board]]:
         lines = self._lines(output) if self.has_boards else []
@@ -76,8 +91,12 @@ def size_shown(output: str, written: Collection[int] = ()) -> int | None:
     """That of the boards in a lone output. It is among the numbers `written` in the source."""
     sizes = [n for n in range(4, 33) if n in written or n - 1 in written] or range(4, 33)
     fits = {n: BoardReader({n: output}).fit for n in {8, *sizes}}
-    n = max(fits, key=lambda n: (fits[n][0] > 0, n * fits[n][0], n * fits[n][1], n * fits[n][2]))
-    return n if fits[n][2] else None
+
+    def queens_found(n: int) -> tuple[int, ...]:
+        return fits[n].sound > 0, *(n * count for count in fits[n])
+
+    best = max(fits, key=queens_found)
+    return best if fits[best].boards else None
 
 
 @_remembered
@@ -117,7 +136,8 @@ def _opened(lines: Sequence[str], n: int) -> list[str]:
 @_remembered
 def _rows_in(line: str, n: int) -> list[str]:
     """Lists within a line, and a board's rows within a line, each get a line of their own."""
-    rows, lists = [], [part for part in _BRACKETED.findall(line) if len(part.replace(" ", "")) >= n]
+    lists = [part for part in _BRACKETED.findall(line) if len(part.replace(" ", "")) >= n]
+    rows = []
     for part in lists or [line]:
         words = _CELL.findall(part)
         if len(joined := "".join(words)) == n * n and len(words) in (1, n * n):
@@ -200,7 +220,8 @@ def _pairs(first: int, lines: Sequence[str], n: int) -> Iterator[Board]:
     """A row and a column for each queen, with a board or a queen on each line."""
     squares = {line: _squares(line, first, n) for line in set(lines)}
     for _, group in groupby(lines, lambda line: bool(squares[line])):
-        runs = [run := list(group)]
+        run = list(group)
+        runs = [run]
         if sum(len(squares[line]) for line in run) % n:  # another line has two numbers, by chance
             runs = [list(alike) for _, alike in groupby(run, _wording)]
         for run in runs:

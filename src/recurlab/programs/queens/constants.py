@@ -14,8 +14,10 @@ Place: TypeAlias = tuple[Path, Number]
 Files: TypeAlias = dict[Path, bytes]
 Formula: TypeAlias = Callable[[int], int]
 
-_MAX_CONSTANTS, _MAX_SIZES = 3, 2
+_MAX_CONSTANTS = 3
+_MAX_SIZES = 2
 _NAMED_LIKE_N = re.compile(r"\bn$|size|queen|rein|dam|side|dim|solve|board", re.IGNORECASE)
+_NOT_ITS_OWN = {"", "a default", "range", "setw", "std::setw", "sleep", "time.sleep", "malloc"}
 # Besides N itself, these are written out for the last row, the diagonals, and the squares.
 _FORMULAS: Sequence[Formula] = (
     *(lambda n: n - 1, lambda n: n + 1, lambda n: n * n),
@@ -30,21 +32,42 @@ def changes(sources: Sequence[Source]) -> Iterator[tuple[Change, str]]:
     places = sorted((place for place in places if 3 <= place[1].value <= 1000), key=_unlikeliness)
     sizes = [place for place in places if place[1].value >= 4]
     for place in [place for place in sizes if place[1].given_to][:_MAX_CONSTANTS]:
-        own = place[1].value
-        related = {own, *(formula(own) for formula in _FORMULAS)}
-        is_complete = all(other == place or other[1].value not in related for other in places)
-        file, number = place
-        line = file.read_bytes().splitlines()[number.line - 1].decode(errors="replace").strip()
-        where = "a line" if file.stem.endswith(".ipynb") else f"line {number.line} of {file.name}"
-        said = f"To set N, {where} was changed: {cut(line, 60)}"
-        yield Change(own, partial(_edited, None, {place: int}), is_complete), said
+        yield _of_one_constant(place, places)
     for own in list({number.value: None for _, number in sizes})[:_MAX_SIZES]:
         for formulas in [int], [int, *_FORMULAS]:
-            by_value = {formula(own): formula for formula in reversed(formulas)}
-            chosen = {at: by_value[at[1].value] for at in places if at[1].value in by_value}
-            where = cut(f"lines {in_words(sorted({number.line for _, number in chosen}))}", 60)
-            said = f"To set N, the size {own} was changed wherever it is written out: {where}."
-            yield Change(own, partial(_edited, own, chosen), False), said
+            yield _wherever_it_is_written(own, formulas, places)
+
+
+def _of_one_constant(place: Place, places: Sequence[Place]) -> tuple[Change, str]:
+    file, number = place
+    related = {number.value, *(formula(number.value) for formula in _FORMULAS)}
+    has_relatives = any(other != place and other[1].value in related for other in places)
+    is_one_of_several = _is_one_of_several(number.value, [place], places)
+    is_complete = not has_relatives and not is_one_of_several
+    change = Change(
+        number.value, partial(_edited, None, {place: int}), is_complete, is_one_of_several
+    )
+    line = file.read_bytes().splitlines()[number.line - 1].decode(errors="replace").strip()
+    where = "a line" if file.stem.endswith(".ipynb") else f"line {number.line} of {file.name}"
+    return change, f"To set N, {where} was changed: {cut(line, 60)}"
+
+
+def _wherever_it_is_written(
+    own: int, formulas: Sequence[Formula], places: Sequence[Place]
+) -> tuple[Change, str]:
+    by_value = {formula(own): formula for formula in reversed(formulas)}
+    chosen = {place: by_value[place[1].value] for place in places if place[1].value in by_value}
+    is_one_of_several = _is_one_of_several(own, [at for at in chosen if at[1].value == own], places)
+    change = Change(own, partial(_edited, own, chosen), False, is_one_of_several)
+    where = cut(f"lines {in_words(sorted({number.line for _, number in chosen}))}", 60)
+    return change, f"To set N, the size {own} was changed wherever it is written out: {where}."
+
+
+def _is_one_of_several(own: int, chosen: Sequence[Place], places: Sequence[Place]) -> bool:
+    """As in solve(4) and then solve(8). A library's functions, such as range, do not count."""
+    takers = {number.given_to for _, number in chosen} - _NOT_ITS_OWN
+    others = [number for _, number in places if number.value != own and number.value >= 4]
+    return any(number.given_to in takers for number in others)
 
 
 def _unlikeliness(place: Place) -> tuple[bool, bool, bool]:

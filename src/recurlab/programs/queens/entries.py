@@ -50,6 +50,8 @@ class Change(NamedTuple):
     """From the files that are edited already, and N."""
     is_complete: bool
     """Whether no number is left that might depend on the old size."""
+    is_one_of_several: bool = False
+    """Whether the program goes through other sizes too, so that its output is not all for this."""
 
 
 @dataclass(frozen=True)

@@ -6,11 +6,13 @@ text on each side of it. A slot is no count if it only repeats N, never changes,
     N = 8: 92 solutions in 3 ms
         ^  ^               ^
      echo  a count         a measure
+
+A total may be so wrong that it never changes, and its label may be in any language. So a slot that
+is no count is still a STRAY if it stands where a total might, and no word calls it a measure.
 """
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import pairwise
 from typing import Literal, NamedTuple, TypeAlias
@@ -22,7 +24,9 @@ Kind: TypeAlias = Literal["named", "bare", "numbering", "unique", "expected"]
 
 _MAX_LINES_ALIKE = 9
 _ENDS = 8000  # characters to read, at the start and at the end
-_SIGN, _ANY = r"(?:(?<![^\s:=])-)?", r"\d+(?:\.\d+)?(?:[eE][-+]?\d+)?"
+_CLOSING_LINES = 3
+_SIGN = r"(?:(?<![^\s:=])-)?"
+_ANY = r"\d+(?:\.\d+)?(?:[eE][-+]?\d+)?"
 _IN_THOUSANDS = r"[1-9]\d{0,2}(?:,\d\d)*(?:[,.'’_ \xa0\u202f\u2009]\d{3})+(?![.]?\d)"
 _PLAIN = re.compile(rf"({_SIGN}{_ANY})", re.ASCII)
 _GROUPED = re.compile(rf"({_SIGN}(?:{_IN_THOUSANDS}|{_ANY}))", re.ASCII)
@@ -66,11 +70,32 @@ class Filling(NamedTuple):
     is_labelled: bool
     """Whether the word "solutions" is right beside it."""
     is_in_a_prompt: bool
+    numbers_in_its_line: int
 
 
 Slots: TypeAlias = dict[Slot, Filling]
 Outputs: TypeAlias = Mapping[int, str]
 Row: TypeAlias = Mapping[int, int]
+
+
+class Series(NamedTuple):
+    """What stands on one line of one slot, for each N."""
+
+    slot: Slot
+    line: int
+    filling: Filling
+    row: Row
+    is_steady: bool
+    """Whether a second run gives the same."""
+
+    @property
+    def in_a_prompt(self) -> bool:
+        return self.filling.is_in_a_prompt
+
+    @property
+    def numbers_one(self) -> bool:
+        """As in "Solution 0"."""
+        return bool(_NUMBERS_ONE.search(self.slot.before))
 
 
 class NumberReader:
@@ -79,42 +104,89 @@ class NumberReader:
     def __init__(self, outputs: Outputs, again: Outputs, has_boards: bool) -> None:
         self._has_boards = has_boards
         self._usual = _fillings(outputs[min(outputs)], min(outputs), _PLAIN).keys()
-        first, second = ({n: self._slots(each[n], n) for n in each} for each in (outputs, again))
-        self._seen = {slot for slots in first.values() for slot in slots}
-        self._lists = {slot for slot in self._seen if _is_a_list(slot, first.values())}
-        self._counts, constants, self.echoes_n = [], [], False
-        for slot in sorted(self._seen):
-            filling = next(slots[slot] for slots in first.values() if slot in slots)
-            for line in range(len(self._values(slot, filling)) if filling.kind else 0):
-                row, repeated = (self._row(slot, line, each) for each in (first, second))
-                is_steady = all(row.get(n) == repeated.get(n) for n in second)
-                self.echoes_n |= _is_an_echo(row) and len(row) > 2
-                if row and self._is_a_count(slot, filling, row, is_steady):
-                    self._counts.append((slot, line))
-                elif len(row) == len(first) and len({*row.values()}) == 1:
-                    constants += [] if filling.is_in_a_prompt else [(slot, line)]
-        has_a_count = any(not EXPECTED.search(slot.before) for slot, _ in self._counts)
+        self._first = {n: self._slots(output, n) for n, output in outputs.items()}
+        self._second = {n: self._slots(output, n) for n, output in again.items()}
+        self._seen = {slot for slots in self._first.values() for slot in slots}
+        self._lists = {slot for slot in self._seen if _is_a_list(slot, self._first.values())}
+        series = list(self._series())
+        self.echoes_n = any(_is_an_echo(each.row) and len(each.row) > 2 for each in series)
+        self._counts = [each for each in series if self._is_a_count(each)]
+        others = [each for each in series if each not in self._counts]
+        constants = [each for each in others if self._is_constant(each) and not each.in_a_prompt]
+        has_a_count = any(not EXPECTED.search(each.slot.before) for each in self._counts)
         if not has_a_count and not has_boards and len(constants) == 1:
             self._counts += constants  # it has no other number to give
+            others.remove(constants[0])
+        closing = self._closing_slots(outputs[max(outputs)], max(outputs))
+        self._strays = [each for each in others if self._is_a_stray(each, closing, has_a_count)]
 
     def counts(self, output: str, n: int) -> list[Count]:
-        slots, found = self._slots(output, n), []
+        slots = self._slots(output, n)
         new = [(slot, 0) for slot in slots if slot not in self._seen and slots[slot].is_labelled]
-        for slot, line in *self._counts, *new:
+        found = []
+        for slot, line in *((each.slot, each.line) for each in self._counts), *new:
             if (filling := slots.get(slot)) and filling.kind:
                 kind = "numbering" if slot in self._lists else filling.kind
                 found += [Count(each, kind) for each in self._row(slot, line, {n: slots}).values()]
         return found
 
-    def _is_a_count(self, slot: Slot, filling: Filling, row: Row, is_steady: bool) -> bool:
+    def strays(self, output: str, n: int) -> list[int]:
+        slots = {n: self._slots(output, n)} if self._strays else {}
+        rows = (self._row(each.slot, each.line, slots) for each in self._strays)
+        return [value for row in rows for value in row.values()]
+
+    def _series(self) -> Iterator[Series]:
+        """Of the whole numbers that are no measures."""
+        for slot in sorted(self._seen):
+            filling = next(slots[slot] for slots in self._first.values() if slot in slots)
+            for line in range(len(self._values(slot, filling)) if filling.kind else 0):
+                row, repeated = (
+                    self._row(slot, line, self._first),
+                    self._row(slot, line, self._second),
+                )
+                is_steady = all(row.get(n) == repeated.get(n) for n in self._second)
+                if row:
+                    yield Series(slot, line, filling, row, is_steady)
+
+    def _is_a_count(self, series: Series) -> bool:
+        slot, _, filling, row, is_steady = series
         is_its_own = is_steady and not _is_an_echo(row)
-        is_alone = not slot.before and not slot.after
-        is_none_found = filling.kind == "named" and not any(row.values())
-        is_none_found &= not filling.is_in_a_prompt and not _NUMBERS_ONE.search(slot.before)
-        is_plain = filling.is_labelled or (is_alone and is_its_own) or is_none_found
         is_part_of_a_board = self._has_boards and all(row[n] <= n for n in row)
-        is_moving = is_its_own and len({*row.values()}) > 1 and not is_part_of_a_board
-        return is_moving or (is_plain and slot not in self._lists)
+        if is_its_own and len({*row.values()}) > 1 and not is_part_of_a_board:
+            return True
+        stands_alone = is_its_own and not slot.before and not slot.after
+        is_always_none = filling.kind == "named" and not any(row.values())
+        says_none_was_found = is_always_none and not series.in_a_prompt and not series.numbers_one
+        is_plain = filling.is_labelled or stands_alone or says_none_was_found
+        return is_plain and slot not in self._lists
+
+    def _is_constant(self, series: Series) -> bool:
+        return len(series.row) == len(self._first) and len({*series.row.values()}) == 1
+
+    def _is_a_stray(self, series: Series, closing: Collection[Slot], has_a_count: bool) -> bool:
+        slot, _, filling, row, _ = series
+        has_a_word = _WORD.search(slot.before + slot.after)
+        is_a_sentence = len(filling.values) == 1 and (
+            has_a_word or filling.numbers_in_its_line <= 2
+        )
+        is_part_of_a_fraction = filling.numbers_in_its_line == 2 and "," in (
+            slot.before,
+            slot.after,
+        )
+        if slot in self._lists or series.in_a_prompt or is_part_of_a_fraction or not is_a_sentence:
+            return False
+        if not self._is_constant(series):
+            return slot in closing and not has_a_count
+        ends_a_label = slot.before.endswith((":", "=")) and not slot.after
+        value = next(iter(row.values()))
+        return slot in closing or value == 0 or (value == 1 and ends_a_label)
+
+    def _closing_slots(self, output: str, n: int) -> Collection[Slot]:
+        """Those of the last few lines after its boards."""
+        lines = output[-_ENDS:].strip().splitlines()
+        if not self._has_boards or len(lines) <= 2 * _CLOSING_LINES:
+            return ()
+        return _fillings("\n".join(lines[-_CLOSING_LINES:]), n, _PLAIN).keys()
 
     def _row(self, slot: Slot, line: int, outputs: Mapping[int, Slots]) -> dict[int, int]:
         """What stands on that one of the slot's lines, for each N. Empty if one is a fraction."""
@@ -132,8 +204,11 @@ class NumberReader:
         if slot not in self._lists:
             return filling.values
         values = [each for each in filling.values if each is not None]
-        is_rising = values and {b - a for a, b in pairwise(values[-5:])} in (set(), {1}, {2})
-        return [values[-1] + (values[0] == 0) if is_rising else None]
+        steps = {after - before for before, after in pairwise(values[-5:])}
+        if not values or steps not in (set(), {1}, {2}):
+            return [None]
+        starts_at_0 = values[0] == 0
+        return [values[-1] + 1 if starts_at_0 else values[-1]]
 
 
 def _is_a_list(slot: Slot, outputs: Iterable[Slots]) -> bool:
@@ -149,17 +224,25 @@ def _is_an_echo(row: Row) -> bool:
 def _fillings(output: str, n: int, pattern: re.Pattern[str]) -> Slots:
     if len(output) > 2 * _ENDS:
         output = output[:_ENDS].rpartition("\n")[0] + "\n" + output[-_ENDS:].partition("\n")[2]
-    found, values = dict[Slot, Filling](), defaultdict(list)
+    found: Slots = {}
     for line in map(str.strip, output.splitlines()):
-        for slot, text, before, after in _numbers_in(line, pattern):
-            if n < 4 or len(text) != n or not text.isdigit() or max(text) > str(min(n, 9)):
-                values[slot].append(_whole(text))  # or else it is a board, with a digit to a row
-                if slot not in found:
-                    kind, is_labelled = _label(before, after, line)
-                    is_in_a_prompt = text not in after_prompt(line)
-                    kind = None if is_in_a_prompt and "?" in after else kind
-                    found[slot] = Filling(values[slot], kind, is_labelled, is_in_a_prompt)
+        numbers = _numbers_in(line, pattern)
+        for slot, digits, before, after in numbers:
+            if _is_a_board(digits, n):
+                continue
+            if slot not in found:
+                kind, is_labelled = _label(before, after, line)
+                is_in_a_prompt = digits not in after_prompt(line)
+                is_in_a_question = is_in_a_prompt and "?" in after
+                kind = None if is_in_a_question else kind
+                found[slot] = Filling([], kind, is_labelled, is_in_a_prompt, len(numbers))
+            found[slot].values.append(_whole(digits))
     return found
+
+
+def _is_a_board(digits: str, n: int) -> bool:
+    """One with a digit for each row."""
+    return n >= 4 and len(digits) == n and digits.isdigit() and max(digits) <= str(min(n, 9))
 
 
 @lru_cache(2**10)  # in a list of boards, most lines come many times
@@ -190,14 +273,18 @@ def _label(before: str, after: str, line: str) -> tuple[Kind | None, bool]:
     before = re.split(r"[,;]", before)[-1]
     after = "" if re.search(r"\w ?[:=]\s*$", after) else " ".join(after.split()[:3])
     after = re.split(r"[,;(]| (?:in|after|with|and|using)\b", after)[0]
+    label = f"{before} {after}"
+    is_labelled = False
     if _NAMED_AFTER.match(after):
-        label, is_labelled = after, True
+        label = after
+        is_labelled = True
     elif _NAMED_BEFORE.search(before):
-        label, is_labelled = before, not _NUMBERS_ONE.search(before)
-    else:
-        label, is_labelled = f"{before} {after}", False
+        label = before
+        is_labelled = not _NUMBERS_ONE.search(before)
     if _MEASURE.search(label):
         return None, False
-    if _UNIQUE.search(label) or EXPECTED.search(before):
-        return "unique" if _UNIQUE.search(label) else "expected", is_labelled
+    if _UNIQUE.search(label):
+        return "unique", is_labelled
+    if EXPECTED.search(before):
+        return "expected", is_labelled
     return "named" if _ABOUT_SOLUTIONS.search(line) else "bare", is_labelled

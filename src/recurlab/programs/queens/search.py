@@ -19,7 +19,8 @@ from recurlab.programs.workspace import Workspace
 
 Command = Callable[[Build], Sequence[str]]
 
-_MAX_MAINS, _MAX_FUNCTIONS = 4, 8
+_MAX_MAINS = 4
+_MAX_FUNCTIONS = 8
 _NAMED_AS_A_SOLVER = re.compile("count|total|solve|queen", re.IGNORECASE)
 _NAMED_AS_N = re.compile(r"\b(n|\w*size|\w*queens|side|num\w*|dim\w*)$", re.IGNORECASE)
 _UNOPTIMISED = (
@@ -29,14 +30,29 @@ _UNOPTIMISED = (
 
 
 class Main:
-    """A program. `sources` starts with the file that holds its main. A bare command has none."""
+    """A program. `sources` starts with the file that holds its main. A bare command has none.
+
+    `typed` is what the teacher says to type. A program that does not follow it is run as usual.
+    """
 
     def __init__(
-        self, command: Command, sources: Sequence[Source], workspace: Workspace, pattern: Pattern
+        self,
+        command: Command,
+        sources: Sequence[Source],
+        workspace: Workspace,
+        pattern: Pattern,
+        typed: str = "",
     ) -> None:
-        self.command, self.sources, self.workspace = command, sources, workspace
+        self.command = command
+        self.sources = sources
+        self.workspace = workspace
         self.reads_input = not sources or sources[0].outline.reads_input
         self._trial = partial(Trial, workspace=workspace, pattern=pattern)
+        self._way = USUAL_WAY
+        if typed and self.reads_input:
+            way = Way([], typed.removesuffix("\n") + "\n")
+            if self._trial(self._entry(way, Build()), sizes=SIZES[:3]).follows_n:
+                self._way = way
         self.first = first = self._as_written(Build())
         # Students seldom optimise, and some faults show only if one does.
         fails = any(stop.status != "over budget" for stop in first.stops.values())
@@ -64,13 +80,14 @@ class Main:
         yield from self._tried(self._entry(way, build) for way in OTHER_WAYS if self.reads_input)
         if (output := self.fixed_output) is not None:
             yield from map(self.first.as_table, tables.cuttings(output, bool(self.first.stops)))
-            entry, changes = self._entry(WITHOUT_N, build), constants.changes(self.sources)
+            entry = self._entry(WITHOUT_N, build)
+            changes = constants.changes(self.sources)
             yield from self._tried(replace(entry, change=each, note=note) for each, note in changes)
 
     def _as_written(self, build: Build) -> Trial:
         """If it reads nothing, one run shows all that it does."""
         if self.reads_input:
-            return self._trial(self._entry(USUAL_WAY, build))
+            return self._trial(self._entry(self._way, build))
         return self._trial(self._entry(WITHOUT_N, build, takes_n=False), sizes=SIZES[-1:])
 
     def _entry(self, way: Way, build: Build, takes_n: bool = True) -> Entry:
@@ -88,19 +105,12 @@ class Main:
                 with self.workspace.timed(share=0.1) as seconds:
                     new = entry.run(n, seconds).stdout
                 old = self.first.outputs.get(n, self.fixed_output or "")
-                if new.strip() and len({re.sub(r"\d*\.\d+", "", each) for each in (new, old)}) == 2:
+                if new.strip() and _without_times(new) != _without_times(old):
                     yield self._trial(entry)
 
 
-def trials(program: Program, pattern: Pattern) -> Iterator[Trial]:
-    if program.function:
-        yield named_function(program, program.function, pattern)
-        return
-    for main in (main_of(program, each, pattern) for each in mains(program)):
-        yield main.first
-        yield from main.guesses()
-    for helpers in False, True:
-        yield from (trial for trial, _ in functions(program, pattern, helpers=helpers))
+def _without_times(output: str) -> str:
+    return re.sub(r"\d*\.\d+", "", output)
 
 
 def mains(program: Program) -> list[Source]:
@@ -108,9 +118,9 @@ def mains(program: Program) -> list[Source]:
     return found[:_MAX_MAINS]
 
 
-def main_of(program: Program, main: Source, pattern: Pattern) -> Main:
+def main_of(program: Program, main: Source, pattern: Pattern, typed: str) -> Main:
     sources = [*program.needed_by(main), *program.headers]
-    return Main(partial(program.command, main), sources, program.workspace, pattern)
+    return Main(partial(program.command, main), sources, program.workspace, pattern, typed)
 
 
 def named_function(program: Program, name: str, pattern: Pattern) -> Trial:
@@ -151,6 +161,10 @@ def _taking_n(program: Program) -> Iterator[tuple[Source, Function]]:
 
 
 def _called(program: Program, source: Source, function: Function, pattern: Pattern) -> Trial:
-    runner, title = partial(program.caller, source, function), function.title
-    note, is_native = f"The function {title} was called.", source.language.is_native
-    return Trial(Entry(runner, title, note, is_native=is_native), program.workspace, pattern)
+    entry = Entry(
+        runner=partial(program.caller, source, function),
+        function=function.title,
+        note=f"The function {function.title} was called.",
+        is_native=source.language.is_native,
+    )
+    return Trial(entry, program.workspace, pattern)

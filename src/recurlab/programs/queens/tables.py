@@ -4,12 +4,14 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-_MAX_TEXT, _LARGEST_N = 10**6, 27
+_MAX_TEXT = 10**6
+_LARGEST_N = 27
 
 
 def cuttings(output: str, unfinished: bool) -> Iterator[dict[int, str]]:
     """A line that names the next N may stand above its answer, or below."""
-    lines, places = output[:_MAX_TEXT].splitlines(keepends=True), defaultdict(list)
+    lines = output[:_MAX_TEXT].splitlines(keepends=True)
+    places = defaultdict(list)
     for index, line in enumerate(lines):
         parts = re.split(r"([0-9]{1,9})", line[:200])
         for place in range(1, min(len(parts), 7), 2):

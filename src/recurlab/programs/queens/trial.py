@@ -20,18 +20,26 @@ REFUSAL = re.compile(
 
 
 class Trial:
+    """The runs of one entry at some sizes. Making it makes those runs."""
+
     def __init__(
         self, entry: Entry, workspace: Workspace, pattern: Pattern, sizes: Iterable[int] = SIZES
     ) -> None:
-        self.entry, self.workspace, self.pattern, self.is_table = entry, workspace, pattern, False
-        self.outcomes, self.again = dict[int, Outcome](), dict[int, Outcome]()
+        self.entry = entry
+        self.workspace = workspace
+        self.pattern = pattern
+        self.is_table = False
+        self.outcomes: dict[int, Outcome] = {}
+        self.again: dict[int, Outcome] = {}
+        """Second runs, which show the numbers that change by themselves, such as times."""
         self.stops: dict[int, StoppedError] = {}
         for n in sizes:
             has_hung = any(stop.status != "crashed" for stop in self.stops.values())
             if workspace.seconds_left <= 0 or has_hung or self._is_slow_and_ignores_n():
                 break
             try:
-                is_quick = (outcome := self.run(n)).usage.wall < workspace.seconds_left / 4
+                outcome = self.run(n)
+                is_quick = outcome.usage.wall < workspace.seconds_left / 4
                 if n in _TWICE and sizes is SIZES and is_quick:
                     self.again[n] = self.run(n)
                 self.outcomes[n] = outcome
@@ -82,14 +90,16 @@ class Trial:
     @cached_property
     def follows_n(self) -> bool:
         """Whether its claims change with N."""
+        if len(self.outcomes) < 3 or len(set(self.outputs.values())) == 1:
+            return False
         answers = {n: claims for n, claims in self.claims if not claims.is_empty}
-        counts = {(*(count.value for count in c.counts), c.says_none) for c in answers.values()}
-        with_boards = sum(bool(each.listings) for each in answers.values())
+        with_boards = sum(bool(claims.listings) for claims in answers.values())
+        are_boards_of_one_size = with_boards and len({*map(len, self.outputs.values())}) == 1
+        if are_boards_of_one_size:
+            return False
+        said = {(*(count.value for count in c.counts), c.says_none) for c in answers.values()}
         is_ever_silent = any(claims.is_empty and claims.is_brief for _, claims in self.claims)
-        if with_boards and len({*map(len, self.outputs.values())}) == 1:
-            return False  # its boards are all of one size
-        is_moving = len(counts) > 1 or with_boards + is_ever_silent > 1
-        return is_moving and len(self.outcomes) >= 3 and len(set(self.outputs.values())) > 1
+        return len(said) > 1 or with_boards > 1 or (with_boards == 1 and is_ever_silent)
 
     @property
     def start_up(self) -> float:
@@ -99,7 +109,8 @@ class Trial:
     def declines(self, outcome: Outcome, claims: Claims, n: int) -> bool:
         """Whether it refuses that N in words, or by its status, or takes a size of its own."""
         usual = self.outcomes[max(self.outcomes)]
-        if (outcome.status and not usual.status and not claims.total) or claims.total == -1:
+        reports_a_failure = outcome.status and not usual.status and not claims.total
+        if reports_a_failure or claims.total == -1:
             return True
         is_same_as_another = n > 1 and outcome.stdout in self.outputs.values()
         names_that_size = self.reader.numbers.echoes_n and is_same_as_another

@@ -17,19 +17,22 @@ _STORED_ONCE = "it stores one list again and again, where it should store a copy
 
 
 def explained(finding: Finding, outputs: Mapping[int, str], *, one: bool) -> Verdict:
-    status, why, n, boards, counts = finding
+    status, why, n, boards, counts, _ = finding
     if status == "right":
         return right_for(outputs, one=one)
     printed = f"For N = {n} it printed:\n{excerpt(outputs.get(n, ''))}"
     if status == "unclear":
-        return Verdict(status, _doubt(finding, outputs.get(n, ""), one), shown=printed)
+        said, advice = _doubt(finding, outputs.get(n, ""), one)
+        return Verdict(status, said, shown=printed, advice=advice)
     if why == "says none" and (one or n not in counts):
         said = f"It finds no solution for N = {n}, but there is one."
         return Verdict(status, said, shown=printed)
-    message, cause, shown = "", "", _table(counts)
+    message = cause = ""
+    shown = _table(counts)
     wrong = [size for size in counts if counts[size] != known_count(size)]
     if wrong and (why != "boards" or max(counts.values()) > 1):
-        got, right, cause = counts[wrong[0]], known_count(wrong[0]), likely_cause(counts)
+        got, right = counts[wrong[0]], known_count(wrong[0])
+        cause = likely_cause(counts)
         message = f"For N = {wrong[0]} it gives {got:,}, but the count is {right:,}."
     if why == "boards":
         fault, shown = _board_fault(boards, n)
@@ -38,23 +41,25 @@ def explained(finding: Finding, outputs: Mapping[int, str], *, one: bool) -> Ver
     return Verdict(status, message, cause, shown)
 
 
-def _doubt(finding: Finding, output: str, one: bool) -> str:
-    _, why, n, boards, counts = finding
-    if why == "count":
-        said = f"For N = {n} it prints {counts.get(n, 0):,}, which may be its count, or may not."
-        return f"{said} {_SETTLE}"
+def _doubt(finding: Finding, output: str, one: bool) -> tuple[str, str]:
+    """What is in doubt, and what the teacher can do about it."""
+    _, why, n, boards, _, number = finding
+    if why in ("count", "stray"):
+        return f"For N = {n} it prints {number:,}, which may be its count, or may not.", _SETTLE
     if why == "boards":
-        advice = "Have it print only its answer." if one else f"{_USE_ONE} {_SETTLE}"
-        return f"{_board_fault(boards, n)[0]} That may be only its working. {advice}"
+        said = f"{_board_fault(boards, n)[0]} That may be only its working."
+        if one:
+            return f"{said} Have it print only its answer.", ""
+        return said, f"{_USE_ONE} {_SETTLE}"
     if why == "some boards":
-        return f"Its boards are valid, but it shows only some, and gives no count. {_USE_ONE}"
+        return "Its boards are valid, but it shows only some, and gives no count.", _USE_ONE
     if why == "says none":
-        return f"For N = {n} it gives an answer, but also says that there is no solution."
+        return f"For N = {n} it gives an answer, but also says that there is no solution.", ""
     if not output.strip():
-        return f"It prints nothing for N = {n}. Have it read N, and print its answer."
+        return f"It prints nothing for N = {n}. Have it read N, and print its answer.", ""
     if one:
-        return f"No board was found in its output for N = {n}."
-    return f"No count and no board was found in its output for N = {n}. {_SETTLE}"
+        return f"No board was found in its output for N = {n}.", ""
+    return f"No count and no board was found in its output for N = {n}.", _SETTLE
 
 
 def right_for(sizes: Collection[int], *, one: bool) -> Verdict:
