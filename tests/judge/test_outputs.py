@@ -241,6 +241,26 @@ def test_a_spoilt_board_is_no_refusal():
     assert [reader.claims(text, 9).says_more for text in ("QQ0\n", "Too large")] == [False, True]
 
 
+@pytest.mark.parametrize("first", [0, 1])
+@pytest.mark.parametrize(
+    "draw",
+    [
+        lambda columns, first: str(columns),
+        lambda columns, first: "\n".join(f"queen {r} at {c}" for r, c in enumerate(columns, first)),
+    ],
+)
+def test_a_loop_that_runs_one_column_too_far_is_seen(draw, first):
+    def printed(n):
+        wide = permutations(range(first, first + n + 1), n)
+        safe = (
+            p for p in wide if all(len({c + k * r for r, c in enumerate(p)}) == n for k in (1, -1))
+        )
+        return "\n\n".join(draw(list(columns), first) for columns in safe)
+
+    verdict = judged({n: printed(n) for n in range(4, 7)})[0]
+    assert (verdict.status, "off the board" in verdict.message) == ("wrong", True)
+
+
 def test_a_second_run_counts_too():
     outputs = {n: f"{queens.known_count(n)} solutions" for n in SIZES}
     assert judged(outputs, {8: "91 solutions"})[0].status == "wrong"

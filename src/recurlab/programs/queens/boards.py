@@ -1,6 +1,7 @@
 """The boards in an output. Every style of printing them is tried, and the best fit is kept.
 
 A style fits if it finds boards with a queen in each row and each column. It knows no more.
+A queen that is one step off the board is read too, or a loop that runs too far would go unseen.
 """
 
 import re
@@ -107,7 +108,7 @@ def _without_label(line: str) -> str:
 
 
 def _is_one_to_a_line(board: Board, n: int) -> bool:
-    return len(board) == n and all(len(set(lines)) == n for lines in zip(*board, strict=True))
+    return len(board) == n and all({*lines} == {*range(n)} for lines in zip(*board, strict=True))
 
 
 def _grid_styles(lines: Sequence[str]) -> Iterator[Style]:
@@ -191,13 +192,14 @@ def _integers(line: str) -> list[int]:
 
 def _columns(first: int, lines: Sequence[str], n: int) -> Iterator[Board]:
     """Each queen's column, counted from `first`."""
-    names = range(first, first + n)
     for line in _without_empty_boards(_opened(lines, n)):
         found = _integers(line)
         if packed := re.search(rf"(?<![\d.])\d{{{n}}}\W*$", line, re.ASCII):
             found = [int(digit) for digit in packed[0][:n]]
         found = found[1:] if len(found) == n + 1 else found
-        if len(found) == n and found.count(0) != n - 1 and all(each in names for each in found):
+        is_a_row_of_a_grid = found.count(0) == n - 1
+        names = range(first, first + n + 1 if len(set(found)) == n else first + n)
+        if len(found) == n and not is_a_row_of_a_grid and all(each in names for each in found):
             yield frozenset(enumerate(map(names.index, found)))
 
 
@@ -211,9 +213,10 @@ def _without_empty_boards(lines: Iterable[str]) -> Iterator[str]:
 def _squares(line: str, first: int, n: int) -> list[Square]:
     found = [each - first for each in _integers(line)]
     found = found[len(found) % 2 :]
-    if (len(found) != 2 and len(found) % (2 * n)) or not all(0 <= each < n for each in found):
+    if (len(found) != 2 and len(found) % (2 * n)) or not all(0 <= each <= n for each in found):
         return []
-    return list(zip(found[::2], found[1::2], strict=True))
+    squares = list(zip(found[::2], found[1::2], strict=True))
+    return [] if (n, n) in squares else squares  # that is the size of the board
 
 
 def _pairs(first: int, lines: Sequence[str], n: int) -> Iterator[Board]:
@@ -236,7 +239,7 @@ def _wording(line: str) -> list[str]:
 def _chess_names(lines: Sequence[str], n: int) -> Iterator[Board]:
     names = re.findall(r"(?<![a-pr-z])([a-z])(\d\d?)(?!\d)", "\n".join(lines).lower(), re.ASCII)
     queens = [(n - int(rank), ord(file) - ord("a")) for file, rank in names]
-    queens = [square for square in queens if min(square) >= 0 and max(square) < n]
+    queens = [square for square in queens if min(square) >= -1 and max(square) <= n]
     return (frozenset(queens[i : i + n]) for i in range(0, len(queens) - n + 1, n))
 
 

@@ -31,6 +31,7 @@ _IN_THOUSANDS = r"[1-9]\d{0,2}(?:,\d\d)*(?:[,.'’_ \xa0\u202f\u2009]\d{3})+(?![
 _PLAIN = re.compile(rf"({_SIGN}{_ANY})", re.ASCII)
 _GROUPED = re.compile(rf"({_SIGN}(?:{_IN_THOUSANDS}|{_ANY}))", re.ASCII)
 
+_WORD = re.compile(r"[^\W\d_]{2}")
 _SOLUTIONS = r"(?:solu[tczç]\w+|l(?:ö|oe)sung\w*|ways|решени\w*|[种个]?解\w*)"
 _ABOUT_SOLUTIONS = re.compile(rf"{_SOLUTIONS}|count|total|answer|found|returned", re.I)
 _NAMED_BEFORE = re.compile(rf"{_SOLUTIONS}(?:\W*(?:found|is|are))?\W*$", re.I)
@@ -165,7 +166,7 @@ class NumberReader:
 
     def _is_a_stray(self, series: Series, closing: Collection[Slot], has_a_count: bool) -> bool:
         slot, _, filling, row, _ = series
-        has_a_word = _WORD.search(slot.before + slot.after)
+        has_a_word = _WORD.search(f"{slot.before} {slot.after}")
         is_a_sentence = len(filling.values) == 1 and (
             has_a_word or filling.numbers_in_its_line <= 2
         )
@@ -173,13 +174,14 @@ class NumberReader:
             slot.before,
             slot.after,
         )
-        if slot in self._lists or series.in_a_prompt or is_part_of_a_fraction or not is_a_sentence:
+        has_a_label = slot.before.endswith((":", "="))
+        is_asked_about = series.in_a_prompt and not has_a_label
+        if slot in self._lists or is_asked_about or is_part_of_a_fraction or not is_a_sentence:
             return False
         if not self._is_constant(series):
             return slot in closing and not has_a_count
-        ends_a_label = slot.before.endswith((":", "=")) and not slot.after
         value = next(iter(row.values()))
-        return slot in closing or value == 0 or (value == 1 and ends_a_label)
+        return slot in closing or value == 0 or (value == 1 and has_a_label and not slot.after)
 
     def _closing_slots(self, output: str, n: int) -> Collection[Slot]:
         """Those of the last few lines after its boards."""

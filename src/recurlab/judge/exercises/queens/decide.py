@@ -228,7 +228,11 @@ def _given(runs: Runs) -> dict[int, int]:
 
 @lru_cache(2**12)  # each new N has all the earlier runs decided again
 def is_valid(board: Board, n: int) -> bool:
-    return len(board) == n and not first_clash(board)
+    return len(board) == n and is_on_the_board(board, n) and not first_clash(board)
+
+
+def is_on_the_board(board: Board, n: int) -> bool:
+    return all(0 <= line < n for square in board for line in square)
 
 
 def _full(n: int, boards: Sequence[Board]) -> list[Board]:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 
 from recurlab import queens
-from recurlab.judge.exercises.queens.decide import Finding
+from recurlab.judge.exercises.queens.decide import Finding, is_on_the_board
 from recurlab.judge.verdict import Verdict
 from recurlab.programs.queens.boards import Board
 from recurlab.queens.bugs import known_count, likely_cause
@@ -82,6 +82,8 @@ def _board_fault(boards: Sequence[Board], n: int) -> tuple[str, str]:
     seen: dict[Board, int] = {}
     for number, board in enumerate(boards, 1):
         which = f"board {number} of N = {n}" if boards[1:] else f"its board for N = {n}"
+        if not is_on_the_board(board, n):
+            return f"In {which}, a queen stands off the board.", _drawn(board, n)
         if clash := first_clash(sorted(board)):
             names = " and ".join(square_name(square, n) for square in clash[:2])
             said = f"In {which}, the queens on {names} share a {clash[2]}."
