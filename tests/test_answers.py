@@ -19,7 +19,7 @@ from scipy import sparse
 from recurlab.answers.differences import UndecidedError, difference
 from recurlab.answers.floats import Tolerance
 from recurlab.answers.plain import summary
-from recurlab.answers.sealing import opened, sealed
+from recurlab.answers.sealing import Classes, opened, sealed
 from recurlab.answers.words import first_wrong_word, items_of, words_in
 
 
@@ -74,7 +74,9 @@ def chain(length, last=0):
 
 
 def differ(expected, got, tolerance=None):
-    return difference(opened(sealed(expected), {}), opened(sealed(got), {}), tolerance)
+    return difference(
+        opened(sealed(expected), Classes()), opened(sealed(got), Classes()), tolerance
+    )
 
 
 ALIKE = [

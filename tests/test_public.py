@@ -106,3 +106,23 @@ def test_pickles_of_release_1_0_play_on(samples):
 
 def test_the_levels_can_go_to_another_process():
     assert pickle.loads(pickle.dumps(mines.LEVELS))["expert"] == (16, 30, 99)
+
+
+def private_names(tree):
+    """The attributes with one leading underscore that it reads, and the names that it defines."""
+    read, defined = set(), set()
+    for node in ast.walk(tree):
+        if isinstance(node, ast.FunctionDef):
+            defined.add(node.name)
+        elif isinstance(node, ast.Attribute) and re.match(r"_[a-z]", node.attr):
+            is_its_own = isinstance(node.value, ast.Name) and node.value.id == "self"
+            (defined if is_its_own else read).add(node.attr)
+    return read, defined
+
+
+def test_no_module_reads_anothers_private_names():
+    modules = {path: ast.parse(path.read_bytes()) for path in (HERE.parent / "src").rglob("*.py")}
+    names = {path: private_names(tree) for path, tree in modules.items()}
+    ours = set().union(*(defined for _, defined in names.values()))
+    strangers = {path.name: (read - defined) & ours for path, (read, defined) in names.items()}
+    assert {name: found for name, found in strangers.items() if found} == {}

@@ -7,7 +7,7 @@ PATIENCE = 20
 
 def solve(outcomes):
     for shape, outcome in outcomes.items():
-        assert inarow.solve(inarow.Game(*shape)).outcome == outcome
+        assert inarow.solve(inarow.Game(*shape), seconds=600).outcome == outcome
 
 
 def rows():

@@ -9,7 +9,7 @@ from recurlab.checks.arguments import (
     Squares,
     Whole,
     file_path,
-    items,
+    finite,
     positive_number,
     size_within,
     squares_on,
@@ -51,7 +51,7 @@ def solution(columns: Iterable[Whole], *, placed: Squares = (), blocked: Squares
     >>> solution((1, 3, 0, 2))
     <Picture: 4 queens>
     """
-    given = list(items("columns", columns, "each row's column"))
+    given = finite("columns", columns, "numbers")
     n = size_within("for a picture, n", len(given), 1, 64)
     squares = squares_on(n, n, "columns", enumerate(given))
     closed = set(squares_on(n, n, "blocked", blocked))

@@ -233,7 +233,10 @@ def test_a_solver_may_fork(capfd):
             os.fork()
         return n * n
 
-    assert endings(bench.race(_SQUARES, {"forks": forks}))["forks"] == "ok"
+    assert (
+        endings(bench.race(_SQUARES, {"forks": bench.Solver(forks, timing="warm")}))["forks"]
+        == "ok"
+    )
     assert "Traceback" not in capfd.readouterr().err
 
 

@@ -22,9 +22,11 @@ def test_the_computer_can_go_first_and_undo_takes_back_two_moves(cli):
     assert shown.endswith("The game was left unfinished.\n")
 
 
-def test_only_people_play_on_a_large_board(cli):
+def test_only_people_and_the_easy_computer_play_on_a_large_board(cli):
     assert "up to 64 squares" in cli("inarow", "play", "--size", 9, stdin="hint\nquit\n").stdout
-    assert "up to 64" in cli("inarow", "play", "--size", 9, "--computer", "easy", status=2).stderr
+    play = "inarow", "play", "--size", 9, "--computer"
+    assert "The computer plays" in cli(*play, "easy", stdin="a1\nquit\n").stdout
+    assert "up to 64" in cli(*play, "medium", status=2).stderr
     assert "up to 64" in cli("inarow", "solve", "9x9", status=2).stderr
 
 

@@ -194,3 +194,31 @@ def test_a_finished_game_has_no_move():
 def test_a_large_board_is_refused():
     with pytest.raises(LimitError, match="up to 64 squares, and 5×13 has 65"):
         inarow.solve(inarow.Game(5, 13))
+
+
+def test_the_solver_gives_up_by_default(monkeypatch):
+    monkeypatch.setattr("recurlab.inarow.solving.USUAL_SECONDS", 0.05)
+    assert inarow.solve(inarow.Game(8, 8, 5)).outcome == "unknown"
+    assert "unknown" in inarow.move_outcomes(inarow.Game()).values()
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_the_easy_computer_plays_as_the_search_would_at_one_move(shape):
+    for seed in range(8):
+        game = inarow.Game(*shape)
+        while not game.is_over:
+            search = proof_search.new_search(game, lambda: None)
+            moves = [row * shape[1] + column for row, column in game.grid.empty_squares()]
+            random.Random(seed).shuffle(moves)
+            wins = [move for move in moves if search.wins(move, 1)]
+            safe = [move for move in moves if not search.loses(move, 1)]
+            square = inarow.computer_move(game, "easy", seed=seed)
+            assert square == divmod((wins or safe or moves)[0], shape[1])
+            game.play(*square)
+
+
+def test_the_easy_computer_blocks_on_a_large_grid():
+    game = inarow.Game(100, 100, 3)
+    for square in (99, 99), (0, 0), (98, 99):
+        game.play(*square)
+    assert inarow.computer_move(game, "easy") == (97, 99)

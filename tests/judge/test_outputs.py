@@ -257,7 +257,7 @@ def test_a_loop_that_runs_one_column_too_far_is_seen(draw, first):
         )
         return "\n\n".join(draw(list(columns), first) for columns in safe)
 
-    verdict = judged({n: printed(n) for n in range(4, 7)})[0]
+    verdict = judged({n: printed(n) for n in range(4, 8)})[0]
     assert (verdict.status, "off the board" in verdict.message) == ("wrong", True)
 
 

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 from recurlab import mines
 from recurlab.errors import LimitError, RecurlabError
-from recurlab.mines import deep_recursion, planes, reference
+from recurlab.mines import _planes, deep_recursion, planes, reference
 
 WIDTHS = st.sampled_from([1, 2, 5, 30, 63, 64, 65, 127, 128, 129, 193])
 DENSITIES = st.sampled_from([0, 0.005, 0.02, 0.05, 0.08, 0.12, 0.3, 0.9])
@@ -51,7 +51,7 @@ def test_the_backends_reveal_the_same_cells(rows, columns, density, seed):
         click = chance.randrange(rows), chance.randrange(columns)
         expected = slow.uncover(*click, backend="reference")
         assert fast.uncover(*click, backend="numba") == expected
-        with patch("recurlab.mines.board._flood", None):  # as before numba is loaded
+        with patch("recurlab.mines.board._quickest_flood", lambda _: _planes.uncover):
             assert small.uncover(*click) == expected
         assert np.array_equal(fast.visible, slow.visible)
         assert np.array_equal(small.visible, slow.visible)
@@ -279,3 +279,13 @@ def test_a_child_forked_during_the_recursion_can_recurse(spawn):
             os._exit(0)
     """
     assert spawn("-c", code).communicate(timeout=60)[0] == "9 True\n"
+
+
+@pytest.mark.slow
+def test_uncover_works_when_numba_may_not_compile(spawn, monkeypatch):
+    monkeypatch.setenv("NUMBA_DISABLE_JIT", "1")
+    code = (
+        "from recurlab.mines import Board;"
+        "print(Board(1025, 1025).uncover(0, 0), Board(70, 70).uncover(0, 0, backend='numba'))"
+    )
+    assert spawn("-W", "error", "-c", code).communicate()[0] == f"{1025**2} {70**2}\n"

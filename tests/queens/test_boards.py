@@ -123,3 +123,27 @@ def test_the_trace_is_every_call_in_order():
     assert calls[:3] == [((), (0, 1, 2, 3)), ((0,), (2, 3)), ((0, 2), ())]
     assert len(calls) == 17
     assert sum(1 for _ in queens.trace(8)) == 2057
+
+
+@given(st.integers(1, 7).flatmap(lambda n: st.permutations(range(n))), st.integers(-1, 1))
+def test_an_array_is_judged_as_a_list_is(columns, nudge):
+    columns = [columns[0] + nudge, *columns[1:]]
+    assert queens.is_solution(np.array(columns, np.int8)) is queens.is_solution(columns)
+
+
+def test_is_solution_takes_what_solution_arrays_yields():
+    [boards] = queens.solution_arrays(8)
+    assert queens.is_solution(boards) is True
+    assert all(map(queens.is_solution, boards))
+    spoilt = boards.copy()
+    spoilt[50, :2] = spoilt[50, 1], spoilt[50, 0]
+    assert queens.is_solution(spoilt) is False
+
+
+def test_solve_gives_up_by_default(monkeypatch):
+    monkeypatch.setattr("recurlab.queens.completion._USUAL_SECONDS", 0.01)
+    closed = np.random.default_rng(1).random((64, 64)) > 6.3 / 64
+    np.fill_diagonal(closed, False)
+    np.fill_diagonal(closed[::-1], False)
+    with pytest.raises(RecurlabError, match="more seconds"):
+        queens.solve(64, blocked=closed)

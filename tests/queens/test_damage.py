@@ -161,3 +161,15 @@ def test_a_file_system_without_locks_is_named(tmp_path, spawn, monkeypatch, erro
     preload(source, tmp_path, monkeypatch)
     process = spawn("-m", "recurlab", "queens", "count", 9, "--checkpoint", "q.db")
     assert "file system that has no locks" in process.communicate()[1]
+
+
+def test_a_damaged_row_of_version_1_gives_no_wrong_total(tmp_path, samples):
+    """It has no checksums, so only the published count can show the damage."""
+    path = tmp_path / "old.db"
+    path.write_bytes((samples / "checkpoint-v1-n12.db").read_bytes())
+    with closing(sqlite3.connect(path)) as file, file:
+        file.execute("UPDATE ranges SET count = count + 1 WHERE number = 0")
+    with pytest.raises(CheckError, match="counted as 14,201"):
+        queens.count(12, checkpoint=path)
+    with pytest.raises(CheckError, match="counted as 14,201"):
+        longrun.merge([path])

@@ -56,13 +56,17 @@ class _Comparison:
         if is_number(expected) and is_number(got):
             is_close = self._closeness.of_numbers(expected, got)
             return None if is_close else Difference("", told(inside(expected)), told(inside(got)))
-        if getattr(expected, "shape", 0) == getattr(got, "shape", 1):
+        have_one_shape = getattr(expected, "shape", 0) == getattr(got, "shape", 1)
+        if have_one_shape:
             if hasattr(expected, "tocsr") or hasattr(got, "tocsr"):
                 return self._in_sparse(expected, got)
             if is_numeric_array(expected) and is_numeric_array(got):
                 return self._in_arrays(expected, got)
             if is_time(expected) and is_time(got):
                 return _in_times(expected, got)
+        return self._in_what_they_hold(expected, got)
+
+    def _in_what_they_hold(self, expected: Any, got: Any) -> Difference | None:
         one, other = inside(expected), inside(got)
         if type(one) is type(other) is list:
             return self._in_lists(one, other)

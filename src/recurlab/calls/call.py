@@ -72,6 +72,23 @@ class Call:
         return f"→ {text_of(self._result)}" if self.finished else "…"
 
 
+def note_result(call: Call, value: object) -> None:
+    call.finished = True
+    call._result = call._freezer.freeze(value)
+
+
+def note_generator(call: Call) -> None:
+    call._yields = []
+
+
+def note_yield(call: Call, value: object) -> bool:
+    """Returns whether it was kept. A coroutine's pauses are not."""
+    if call._yields is None:
+        return False
+    call._yields.append(call._freezer.freeze(value))
+    return True
+
+
 def walk(root: Call) -> Iterator[tuple[Call, int]]:
     """Each call in order, with its depth from 1. The tree may be too deep for a recursion."""
     waiting = [(root, 1)]

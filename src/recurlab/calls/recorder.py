@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from types import CodeType, FrameType, GeneratorType
 from typing import Any
 
-from recurlab.calls.call import Call
+from recurlab.calls.call import Call, note_generator, note_result, note_yield
 from recurlab.calls.snapshot import Freezer
 from recurlab.calls.tree import Tree
 from recurlab.checks.arguments import function as checked_function
@@ -61,7 +61,7 @@ def record(function: Callable[..., object], /, *arguments: object, **keywords: o
         recorder.blame(error)
     else:
         _refuse_async(result, recorder.top.name)
-        recorder.top.finished, recorder.top._result = True, recorder.freezer.freeze(result)
+        note_result(recorder.top, result)
     if not recorder.top.children:
         raise RecurlabError(
             f"{recorder.top.name} ran no Python code of yours: is it cached, or built in?"
@@ -154,7 +154,8 @@ class _Recorder:
             if self._first_bytes is None:  # the caller holds the first call's arguments anyway
                 self._first_bytes = self.freezer.bytes_held
             call = Call(code.co_qualname.rpartition("<locals>.")[2], names, frozen, self.freezer)
-            call._yields = [] if code.co_flags & inspect.CO_GENERATOR else None
+            if code.co_flags & inspect.CO_GENERATOR:
+                note_generator(call)
             self._stack[-1].children.append(call)
             self._running[frame] = call
         self._stack.append(call)
@@ -166,13 +167,12 @@ class _Recorder:
         has_moved = frame.f_lasti != self._resumed_at.pop()
         pauses = frame.f_code.co_flags & (inspect.CO_GENERATOR | inspect.CO_COROUTINE)
         if pauses and last in _YIELDS and (value is not None or has_moved):
-            if call._yields is not None:
-                call._yields.append(self.freezer.freeze(value))
+            if note_yield(call, value):
                 self._step(1 if len(self._stack) == 1 else 0.1)
             return
         del self._running[frame]
         if last in _RETURNS:
-            call.finished, call._result = True, self.freezer.freeze(value)
+            note_result(call, value)
             if len(self._stack) > 1:
                 self._step(0)
         elif not (

@@ -30,6 +30,7 @@ Squares: TypeAlias = Iterable[Iterable[Whole]]
 FileName: TypeAlias = str | os.PathLike[str]
 
 MAX_SEED = 2**64 - 1
+MAX_UNSIZED = 2_000_000
 T = TypeVar("T")
 
 
@@ -107,6 +108,20 @@ def items(name: str, value: Any, of_what: str) -> Iterator[Any]:
     raise WrongTypeError(f"{name} must hold {of_what}, got {shown(value)}")
 
 
+def finite(name: str, value: Any, of_what: str) -> Collection[Any]:
+    """Items that are known to end. An iterator may have no end, so only so many are read."""
+    each = items(name, value, of_what)
+    if isinstance(value, range) and value[MAX_UNSIZED:]:  # it may be too long even for len()
+        raise LimitError(f"{name} is a range of over {MAX_UNSIZED:,} numbers")
+    if isinstance(value, Collection):
+        return value
+    found = list(islice(each, MAX_UNSIZED + 1))
+    if len(found) > MAX_UNSIZED:
+        said = f"{name} gave over {MAX_UNSIZED:,} {of_what}, and may have no end"
+        raise LimitError(f"{said}: give so many as a list or an array")
+    return found
+
+
 def file_path(name: str, value: object) -> Path:
     if not isinstance(value, str | os.PathLike) or "\0" in str(value):
         raise WrongTypeError(f"{name} must be a file's path, got {shown(value)}")
@@ -115,7 +130,7 @@ def file_path(name: str, value: object) -> Path:
 
 def file_paths(name: str, value: object) -> list[Path]:
     """One path, or many."""
-    given = [value] if isinstance(value, str | os.PathLike) else items(name, value, "paths")
+    given = [value] if isinstance(value, str | os.PathLike) else finite(name, value, "paths")
     return [file_path(f"each of {name}", each) for each in given]
 
 
@@ -134,18 +149,18 @@ def square_on(rows: int, columns: int, row: object, column: object) -> Square:
     return row, column
 
 
-def pairs(rows: int, columns: int, name: str, squares: Any) -> Iterator[Any]:
+def pairs(rows: int, columns: int, name: str, squares: Any) -> Collection[Any]:
     """From (row, column) pairs, or from an array of booleans as large as the board."""
     if is_array(squares) and squares.dtype == bool:
         if squares.shape != (rows, columns):
             raise RecurlabError(f"{name} must be {rows}×{columns}, got the shape {squares.shape}")
-        return zip(*squares.nonzero(), strict=True)
+        return list(zip(*(lines.tolist() for lines in squares.nonzero()), strict=True))
     if isinstance(squares, tuple) and [getattr(each, "ndim", 0) for each in squares] == [1, 1]:
         raise WrongTypeError(
             f"{name} is two arrays, which may be the rows and the columns that np.where gives: "
             "give np.argwhere(mask), the mask itself, or a list of (row, column) pairs"
         )
-    return items(name, squares, "(row, column) pairs")
+    return finite(name, squares, "(row, column) pairs")
 
 
 def squares_on(rows: int, columns: int, name: str, squares: object) -> list[Square]:

@@ -12,6 +12,9 @@ from recurlab.errors import LimitError, RecurlabError, WrongTypeError
 def whole_number_grid(
     name: str, value: ArrayLike, low: int, high: int, most_side: int
 ) -> NDArray[Any]:
+    for line in [value, *value] if isinstance(value, list | tuple) else [value]:
+        if isinstance(line, range) and line[most_side:]:  # NumPy would write it all out
+            raise LimitError(f"{name} has {shown(line)}, and the limit is {most_side} a side")
     try:
         cells = np.asarray(value)
     except ValueError:

@@ -23,6 +23,21 @@ def _value(text: str) -> object:
         return text
 
 
+def _parsed(arguments: Sequence[str]) -> tuple[list[object], dict[str, object]]:
+    """The values that are given by their place, and those that are given by name."""
+    given: list[object] = []
+    keywords: dict[str, object] = {}
+    for word in arguments:
+        if re.match("--[a-z]", word):
+            raise click.NoSuchOption(word)
+        name, equals, text = word.partition("=")
+        if equals and name.isidentifier():
+            keywords[name] = _value(text)
+        else:
+            given.append(_value(word))
+    return given, keywords
+
+
 @click.command(context_settings={"ignore_unknown_options": True})
 @click.argument("function", metavar="FILE.py:FUNCTION")
 @click.argument("arguments", nargs=-1)
@@ -45,11 +60,7 @@ def calls(function: str, arguments: Sequence[str], out: Path | None, as_json: bo
         raise click.UsageError(
             f"give a Python file and a function, as in fib.py:fib; got {function!r}"
         )
-    for word in filter(re.compile("--[a-z]").match, arguments):
-        raise click.NoSuchOption(word)
-    named = [re.fullmatch(r"(?:([^\W\d]\w*)=)?(.*)", word, re.DOTALL) for word in arguments]
-    given = [_value(word[2]) for word in named if word and not word[1]]
-    keywords = {word[1]: _value(word[2]) for word in named if word and word[1]}
+    given, keywords = _parsed(arguments)
     try:
         with redirect_stdout(sys.stderr):
             tree = record(modules.function_from(target.path, target.function), *given, **keywords)

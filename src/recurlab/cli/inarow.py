@@ -108,7 +108,7 @@ def _facts(game: Game) -> dict[str, object]:
 @inarow.command()
 @_position_options
 @click.option("--line", is_flag=True, help="Also show how the game goes on to its end.")
-@click.option("--seconds", type=TIME, help="Give up after this long.  [default: never]")
+@click.option("--seconds", type=TIME, default="10s", help="Give up after this long.")
 def solve(
     board: str,
     k: int,
@@ -116,7 +116,7 @@ def solve(
     backend: Backend,
     as_json: bool,
     line: bool,
-    seconds: float | None,
+    seconds: float,
 ) -> None:
     """Say who wins with perfect play, and how to start.
 
@@ -136,7 +136,10 @@ def solve(
         "win": f"{mover} wins, by playing {name}.",
         "draw": f"a draw, which {mover} holds by playing {name}.",
         "loss": f"{other} wins, whatever {mover} does. {mover} might try {name}.",
-        "unknown": f"unknown, as time ran out. The best move so far for {mover} is {name}.",
+        "unknown": (
+            f"unknown, as time ran out. The best move so far for {mover} is {name}. "
+            "--seconds gives it longer."
+        ),
     }[outcome]
     if not move:
         verdict = f"the game is over, and {f'{other} has won' if game.winner else 'drawn'}."

@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Sequence
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from textwrap import indent
 from typing import TYPE_CHECKING
@@ -19,6 +20,7 @@ from recurlab.text.phrases import in_words, printable, printable_lines
 
 if TYPE_CHECKING:
     from recurlab.judge import Mark
+    from recurlab.judge.marking import Marking
 
 
 @click.command()
@@ -77,9 +79,7 @@ def judge(
     from recurlab.judge import Exercise, exercises
     from recurlab.judge.by_hand import ByHand
     from recurlab.judge.exercise import Options
-    from recurlab.judge.folder import FOR_UPLOAD, GRADE_BOOK, PAGE
     from recurlab.judge.marking import Marking
-    from recurlab.judge.marks import tally
     from recurlab.programs.handin import named, object_named
 
     by_hand = ByHand.typed(scores, comments)
@@ -93,35 +93,59 @@ def judge(
     if out or grade_sheet or any(by_hand):
         marking.write_to(out or new_results_folder(), grade_sheet, column)
 
-    def progress(place: int | None) -> None:
-        total = len(marking.handins)
-        if place is None and total > 1:
-            click.echo(f"Judging {total} hand-ins.", err=True)
-        elif place is not None and total > 1:
-            said = f"{printable(marking.handins[place].name)}: {marking.verdicts[place].status}"
-            click.echo(f"[{len(marking.verdicts)}/{total}] {said}", err=True)
-
     take_stops_as_ctrl_c()
     try:
-        marking.run(paths, checked_threads(threads), by_hand, progress)
+        marking.run(paths, checked_threads(threads), by_hand, partial(_show_progress, marking))
     finally:
-        is_class = len(marking.handins) > 1
-        has_picture = any(verdict.picture for verdict in marking.verdicts.values())
-        if marking.verdicts and not marking.folder and (is_class or has_picture):
-            marking.write_to(new_results_folder())
-        if marks := marking.finish():
-            lines = [_told(mark, brief=is_class) for mark in marks]
-            data = {"exercise": exercise.name, "submissions": list(map(asdict, marks))}
-            print_result(as_json, data, "\n".join([*lines, tally(marks)] if is_class else lines))
-            if has_picture and not is_class:
-                click.echo(f"The picture is {marks[0].picture}", err=True)
-            elif marking.folder:
-                sheet = marking.folder.sheet
-                names = [marking.folder.path / PAGE, GRADE_BOOK, *([FOR_UPLOAD] if sheet else [])]
-                click.echo(f"The marks are {in_words(names)}", err=True)
-                if sheet:
-                    click.echo(sheet.what_the_site_skips, err=True)
+        _show_the_marks(marking, exercise.name, as_json)
     sys.exit(0 if all(each.status == "right" for each in marking.verdicts.values()) else 1)
+
+
+def _show_progress(marking: Marking, place: int | None) -> None:
+    """`place` is that of the hand-in which has just been judged, or None at the start."""
+    total = len(marking.handins)
+    if total <= 1:
+        return
+    if place is None:
+        click.echo(f"Judging {total} hand-ins.", err=True)
+    else:
+        said = f"{printable(marking.handins[place].name)}: {marking.verdicts[place].status}"
+        click.echo(f"[{len(marking.verdicts)}/{total}] {said}", err=True)
+
+
+def _show_the_marks(marking: Marking, exercise: str, as_json: bool) -> None:
+    from recurlab.judge.marks import tally
+
+    is_class = len(marking.handins) > 1
+    has_picture = any(verdict.picture for verdict in marking.verdicts.values())
+    if marking.verdicts and not marking.folder and (is_class or has_picture):
+        marking.write_to(new_results_folder())
+    marks = marking.finish()
+    if not marks:
+        return
+    lines = [_told(mark, brief=is_class) for mark in marks]
+    if is_class:
+        lines.append(tally(marks))
+    data = {"exercise": exercise, "submissions": list(map(asdict, marks))}
+    print_result(as_json, data, "\n".join(lines))
+    if has_picture and not is_class:
+        click.echo(f"The picture is {marks[0].picture}", err=True)
+    else:
+        _say_where_they_are(marking)
+
+
+def _say_where_they_are(marking: Marking) -> None:
+    from recurlab.judge.folder import FOR_UPLOAD, GRADE_BOOK, PAGE
+
+    if not marking.folder:
+        return
+    sheet = marking.folder.sheet
+    names = [marking.folder.path / PAGE, GRADE_BOOK]
+    if sheet:
+        names.append(FOR_UPLOAD)
+    click.echo(f"The marks are {in_words(names)}", err=True)
+    if sheet:
+        click.echo(sheet.what_the_site_skips, err=True)
 
 
 def _told(mark: Mark, *, brief: bool) -> str:

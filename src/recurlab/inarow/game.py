@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Self
 
 from recurlab.checks.arguments import Square, Whole, size_within, square_on
 from recurlab.errors import RecurlabError
-from recurlab.inarow.grid import MAX_SIDE, Grid, Player
+from recurlab.inarow.grid import MAX_SIDE, Grid, Player, grid_for_a_game, lift, lines_through, put
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -21,8 +21,7 @@ class Game:
     """
 
     def __init__(self, rows: Whole = 8, columns: Whole = 8, k: Whole = 4) -> None:
-        self._grid = Grid(rows, columns)
-        self._grid._in_a_game = True
+        self._grid = grid_for_a_game(rows, columns)
         self._k = size_within("k", k, 1, MAX_SIDE)
         self._moves: list[Square] = []
         self._winning: set[Square] = set()
@@ -88,21 +87,19 @@ class Game:
         return bool(self._winning) or self._grid.is_full
 
     def play(self, row: Whole, column: Whole) -> None:
-        """An illegal move raises, and changes nothing."""
+        """Put down a piece for the side to move. An illegal move raises, and changes nothing."""
         square = square_on(self._grid.rows, self._grid.columns, row, column)
         if self.is_over:
             raise RecurlabError("the game is over")
-        if square in self._grid._pieces:
-            raise RecurlabError(f"square {square} is taken")
-        self._grid._pieces[square] = self.to_move
+        put(self._grid, square, self.to_move)
         self._moves.append(square)
-        self._winning = self._grid._lines_through(square, self._k)
+        self._winning = lines_through(self._grid, square, self._k)
 
     def undo(self) -> None:
         """Take the last move back."""
         if not self._moves:
             raise RecurlabError("there is no move to undo")
-        del self._grid._pieces[self._moves.pop()]
+        lift(self._grid, self._moves.pop())
         self._winning = set()
 
     def _repr_png_(self) -> bytes:

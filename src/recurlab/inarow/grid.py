@@ -80,7 +80,7 @@ class Grid:
     def has_line(self, row: Whole, column: Whole, length: Whole) -> bool:
         """Whether one player has a line of at least that length through the square."""
         square = square_on(self._rows, self._columns, row, column)
-        return bool(self._lines_through(square, whole_number("length", length, 1)))
+        return bool(lines_through(self, square, whole_number("length", length, 1)))
 
     def __getitem__(self, square: tuple[Whole, Whole]) -> Player:
         [checked] = squares_on(self._rows, self._columns, "a grid's index", [square])
@@ -92,7 +92,7 @@ class Grid:
 
         if copy is False:
             raise RecurlabError("a grid holds no array, so it cannot give one without a copy")
-        return np.array(self._players(), np.int8 if dtype is None else dtype)
+        return np.array(players_of(self), np.int8 if dtype is None else dtype)
 
     def __copy__(self) -> Grid:
         return deepcopy(self)  # a shallow copy would share half its state, and spoil both
@@ -101,35 +101,63 @@ class Grid:
         return f"<Grid {self._rows}×{self._columns}, pieces: {len(self._pieces):,}>"
 
     def __str__(self) -> str:
-        return labelled(self._symbols())
+        return labelled(symbols_of(self))
 
     def _repr_png_(self) -> bytes:
         from recurlab.draw import notebook
 
         return notebook.pieces(self)
 
-    def _players(self) -> list[list[Player]]:
-        players = [[0] * self._columns for _ in range(self._rows)]
-        for (row, column), player in self._pieces.items():
-            players[row][column] = player
-        return players
 
-    def _symbols(self) -> list[list[str]]:
-        return [[SYMBOLS[player] for player in row] for row in self._players()]
+# For the rest of this package. These check no arguments.
 
-    def _lines_through(self, square: Square, length: int) -> set[Square]:
-        """The squares of every such line."""
-        if square not in self._pieces:
-            return set()
-        lines = (
-            {*self._run(square, down, across), *self._run(square, -down, -across)}
-            for down, across in DIRECTIONS
-        )
-        return {square for line in lines if len(line) >= length for square in line}
 
-    def _run(self, square: Square, down: int, across: int) -> list[Square]:
-        run, player = [], self._pieces[square]
-        while self._pieces.get(square) == player:
-            run.append(square)
-            square = square[0] + down, square[1] + across
-        return run
+def grid_for_a_game(rows: Whole, columns: Whole) -> Grid:
+    """A grid that refuses `place`. Its game changes it with `put` and `lift`."""
+    grid = Grid(rows, columns)
+    grid._in_a_game = True
+    return grid
+
+
+def put(grid: Grid, square: Square, player: Player) -> None:
+    if square in grid._pieces:
+        raise RecurlabError(f"square {square} is taken")
+    grid._pieces[square] = player
+
+
+def lift(grid: Grid, square: Square) -> None:
+    del grid._pieces[square]
+
+
+def players_of(grid: Grid) -> list[list[Player]]:
+    players = [[0] * grid.columns for _ in range(grid.rows)]
+    for (row, column), player in grid._pieces.items():
+        players[row][column] = player
+    return players
+
+
+def symbols_of(grid: Grid) -> list[list[str]]:
+    return [[SYMBOLS[player] for player in row] for row in players_of(grid)]
+
+
+def lines_through(grid: Grid, square: Square, length: int, player: Player = 0) -> set[Square]:
+    """The squares of every line so long. With `player`, as if that player had the square."""
+    player = player or grid._pieces.get(square, 0)
+    found: set[Square] = set()
+    for down, across in DIRECTIONS if player else ():
+        line = [square]
+        line += _run(grid, square, player, down, across)
+        line += _run(grid, square, player, -down, -across)
+        if len(line) >= length:
+            found.update(line)
+    return found
+
+
+def _run(grid: Grid, start: Square, player: Player, down: int, across: int) -> list[Square]:
+    """The player's pieces that follow a square in one direction, with no gap."""
+    run = []
+    square = start[0] + down, start[1] + across
+    while grid._pieces.get(square) == player:
+        run.append(square)
+        square = square[0] + down, square[1] + across
+    return run

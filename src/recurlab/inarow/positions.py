@@ -7,7 +7,7 @@ from recurlab.checks.arguments import Square
 from recurlab.errors import RecurlabError
 from recurlab.host.files import naming, read_text
 from recurlab.inarow.game import Game
-from recurlab.inarow.grid import SYMBOLS
+from recurlab.inarow.grid import SYMBOLS, symbols_of
 from recurlab.inarow.solving import Outcome
 from recurlab.text.notation import labelled, square_name
 from recurlab.textgrid.board import Marks, grid_rows
@@ -35,7 +35,7 @@ def read_game(path: Path, k: int) -> Game:
 
 def outcomes_text(game: Game, outcomes: dict[Square, Outcome]) -> str:
     """The grid, with the outcome of playing in each empty square."""
-    cells = game.grid._symbols()
+    cells = symbols_of(game.grid)
     for (row, column), outcome in outcomes.items():
         cells[row][column] = "?" if outcome == "unknown" else outcome
     note = " A ? was not settled in time." if "unknown" in outcomes.values() else ""
@@ -44,7 +44,7 @@ def outcomes_text(game: Game, outcomes: dict[Square, Outcome]) -> str:
 
 def line_text(game: Game, line: list[Square]) -> str:
     """The grid, with the moves to come numbered in their order, and then their names."""
-    cells = game.grid._symbols()
+    cells = symbols_of(game.grid)
     for number, (row, column) in enumerate(line):
         cells[row][column] = f"{'xo'[(len(game.moves) + number) % 2]}{number + 1}"
     names = " ".join(square_name(square, game.grid.rows) for square in line)

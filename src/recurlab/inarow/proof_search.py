@@ -7,15 +7,16 @@ from itertools import product
 from recurlab.checks.arguments import Square
 from recurlab.inarow import _bitboard, reference
 from recurlab.inarow.game import Game
+from recurlab.inarow.grid import players_of
 from recurlab.inarow.reference import DRAW, LOSS, WIN
 
 _SINGLE_STEPS_TO = 6
 
 
 def new_search(game: Game, poll: Callable[[], object]) -> _bitboard.Search:
-    """Its squares are numbered in reading order."""
+    """A native search from this position. It numbers the squares in reading order."""
     rows, columns = game.grid.rows, game.grid.columns
-    players = [player for row in game.grid._players() for player in row]
+    players = [player for row in players_of(game.grid) for player in row]
     mine, theirs, empty = (
         sum(1 << square for square, there in enumerate(players) if there == player)
         for player in (game.to_move, 3 - game.to_move, 0)
@@ -30,7 +31,7 @@ def new_search(game: Game, poll: Callable[[], object]) -> _bitboard.Search:
 def _symmetries(game: Game) -> list[list[int]]:
     """Each rotation and reflection that leaves the position as it is, as each square's image."""
     rows, columns = game.grid.rows, game.grid.columns
-    players = [player for row in game.grid._players() for player in row]
+    players = [player for row in players_of(game.grid) for player in row]
     orders = product((range(rows), range(rows)[::-1]), (range(columns), range(columns)[::-1]))
     flips = [[r * columns + c for r, c in product(*order)] for order in orders]
     turned = [[at % rows * rows + at // rows for at in flip] for flip in flips if rows == columns]

@@ -1,6 +1,5 @@
 """Who wins with perfect play, and how. A pickled Solution names this file."""
 
-import math
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -26,6 +25,7 @@ Backend.__doc__ = "The names of the ways to solve a game."
 Outcome.__doc__ = "How a game ends for the side to move, or that time ran out."
 
 MAX_SQUARES = 64
+USUAL_SECONDS = 10
 
 _OUTCOMES: dict[int | None, Outcome] = {WIN: "win", DRAW: "draw", LOSS: "loss", None: "unknown"}
 
@@ -62,6 +62,8 @@ class Solution(_Verdict):
 def solve(game: Game, *, backend: Backend = "auto", seconds: Real | None = None) -> Solution:
     """Solve a game of up to 64 squares, from where it stands. The game is left as it is.
 
+    It gives up after `seconds`, or by default after 10, and the outcome is then "unknown".
+
     >>> solve(Game(3, 3, k=3)).outcome
     'draw'
     """
@@ -76,7 +78,8 @@ def move_outcomes(
 ) -> dict[Square, Outcome]:
     """How the game ends for the side to move, after each legal move.
 
-    A move that is not settled within `seconds`, which are for all moves together, is "unknown".
+    A move that is not settled within `seconds` is "unknown". They are for all moves together, and
+    are 10 by default.
 
     >>> move_outcomes(Game.from_array([[1, 1, 0], [2, 2, 0], [1, 2, 0]], k=3))
     {(0, 2): 'win', (1, 2): 'draw', (2, 2): 'loss'}
@@ -96,7 +99,7 @@ def _checked(game: Game, backend: Backend, seconds: Real | None) -> tuple[bool, 
     """Whether the reference is wanted, and how long it may all take."""
     require_solvable(instance("game", game, Game))
     plain = one_of("backend", backend, get_args(Backend)) == "reference"
-    return plain, math.inf if seconds is None else positive_number("seconds", seconds)
+    return plain, USUAL_SECONDS if seconds is None else positive_number("seconds", seconds)
 
 
 def _poll_for(seconds: float) -> Callable[[], None]:
@@ -159,7 +162,7 @@ def _reference_verdicts(
 
 
 def _position(game: Game) -> tuple[frozenset[Squares], Squares, Squares, Squares]:
-    """As the reference takes it."""
+    """The lines, and the mover's, the opponent's and the empty squares, for the reference."""
     turn, grid = game.to_move - 1, game.grid
     mine, theirs = frozenset(game.moves[turn::2]), frozenset(game.moves[1 - turn :: 2])
     lines = reference.all_lines(grid.rows, grid.columns, game.k)

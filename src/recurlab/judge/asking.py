@@ -67,8 +67,7 @@ def _judge_part(key: Key, program: Program) -> int:
     in_python = [each for each in program.own if each.language is PYTHON]
     titles = {s.path: f.title for s, f in program.defining(name)}
     holders = [each for each in in_python if each.path in titles]
-    if not holders:  # it may be made in a way that its outline does not show
-        holders = [s for s in in_python if name in s.outline.words and not s.outline.reads_input]
+    holders = holders or [each for each in in_python if _may_make(each, name)]
     if not holders and program.function:
         raise (BuildError if in_python else CannotTellError)(f"It has no Python function {name}.")
     if not holders:
@@ -77,7 +76,18 @@ def _judge_part(key: Key, program: Program) -> int:
     as_function = partial(_as_a_function, key, program, source, titles.get(source.path, name))
     if program.function or not source.outline.has_main:
         return as_function()
-    # A right function does not make up for a program that crashes, or prints a wrong answer.
+    return _as_both(key, program, source, name, as_function)
+
+
+def _may_make(source: Source, name: str) -> bool:
+    """Whether it may make that function in a way that its outline does not show."""
+    return name in source.outline.words and not source.outline.reads_input
+
+
+def _as_both(
+    key: Key, program: Program, source: Source, name: str, as_function: Callable[[], int]
+) -> int:
+    """A right function does not make up for a program that crashes, or prints a wrong answer."""
     try:
         if source.outline.reads_input:
             return _as_a_program(key, program, source)

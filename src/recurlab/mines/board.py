@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from copy import deepcopy
+from functools import cache
 from itertools import product
 from typing import Any, Literal, Self, TypeAlias, get_args
 
@@ -28,6 +29,8 @@ from recurlab.mines import _planes, deep_recursion, planes, reference
 
 Backend: TypeAlias = Literal["auto", "reference", "numba"]
 Backend.__doc__ = "The names of the ways to uncover."
+
+Flood: TypeAlias = Callable[..., int]
 
 MAX_SIDE = 16384
 
@@ -140,16 +143,13 @@ class Board:
         row, column = square_on(self._rows, self._columns, row, column)
         if one_of("backend", backend, _BACKENDS) == "reference":
             return len(self.uncover_in_order(row, column))
-        if backend == "numba" and not _flood:
-            _load_flood()
-        return self._uncover(row, column)
+        return self._uncover(row, column, _numba_flood() if backend == "numba" else None)
 
-    def _uncover(self, row: int, column: int) -> int:
+    def _uncover(self, row: int, column: int, flood: Flood | None = None) -> int:
         if not planes.has(self._covered, row, column):
             return 0
         if planes.has(self._blank, row, column):
-            small = self._rows * self._columns <= _SMALL_BOARD
-            flood = _flood or (_planes.uncover if small else _load_flood())
+            flood = flood or _quickest_flood(self._rows * self._columns)
             revealed = flood(self._covered, self._blank, self._seeds, self._stack, row, column)
         else:
             planes.toggle(self._covered, row, column)
@@ -261,20 +261,68 @@ class Board:
         return counts
 
 
+# What a game asks of its board. These check no arguments.
+
+
+def flag_count(board: Board) -> int:
+    return board._flag_count
+
+
+def shows_a_mine(board: Board) -> bool:
+    return board._shows_a_mine
+
+
+def is_untouched(board: Board) -> bool:
+    return not board._visible_count
+
+
+def is_cleared(board: Board) -> bool:
+    return board._visible_count + board._mine_count == board._rows * board._columns
+
+
+def has_mine(board: Board, square: Square) -> bool:
+    return planes.has(board._mines, *square)
+
+
+def can_uncover(board: Board, square: Square) -> bool:
+    """Whether the cell is neither visible nor flagged."""
+    return planes.has(board._covered, *square)
+
+
+def can_open_round(board: Board, square: Square) -> bool:
+    """Whether a visible cell has as many flags as mines beside it, and something left to open."""
+    if planes.has(board._flagged, *square):
+        return False
+    flags = planes.beside(board._flagged, *square)
+    mines = planes.beside(board._mines, *square)
+    return flags == mines and planes.beside(board._covered, *square) > 0
+
+
+def uncover_at(board: Board, square: Square) -> int:
+    return board._uncover(*square)
+
+
 class _Neither:
+    """The squares that are in neither of two sets."""
+
     def __init__(self, first: planes.Squares, second: planes.Squares) -> None:
-        self._first, self._second = first, second
+        self._first = first
+        self._second = second
 
     def __contains__(self, square: object) -> bool:
         return square not in self._first and square not in self._second
 
 
-_flood: Callable[..., int] | None = None
-
-
-def _load_flood() -> Callable[..., int]:
-    global _flood
+@cache
+def _numba_flood() -> Flood:
     from recurlab.mines.flood import uncover
 
-    _flood = uncover
     return uncover
+
+
+def _quickest_flood(cells: int) -> Flood:
+    """numba's, if it is loaded or is worth loading, and if it may compile."""
+    if not _numba_flood.cache_info().currsize and cells <= _SMALL_BOARD:
+        return _planes.uncover
+    flood = _numba_flood()
+    return flood if hasattr(flood, "py_func") else _planes.uncover

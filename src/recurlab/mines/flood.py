@@ -31,6 +31,8 @@ def _inlined(function: F) -> F:
 def _cached(function: F) -> F:
     """Compile it now, or load it. A cache that is damaged or unwritable only costs a compile."""
     types = "int64(uint64[:, ::1], uint64[:, ::1], uint64[:, ::1], uint32[::1], int64, int64)"
+    if numba.config.DISABLE_JIT:  # it runs as Python, where NumPy warns of the carry in `fill`
+        return np.errstate(over="ignore")(function)
     with suppress(Exception):  # a damaged pickle may raise anything
         cached: Any = numba.njit(cache=True, nogil=True)(function)
         with suppress(Exception):
@@ -46,7 +48,8 @@ def _count_bits(_context: object, _word: object) -> object:
     return numba.int64(numba.uint64), lambda _c, builder, _s, words: builder.ctpop(words[0])
 
 
-bit_count: Callable[[Word], int] = intrinsic(_count_bits)
+bit_count: Callable[[Word], int]
+bit_count = Word.bit_count if numba.config.DISABLE_JIT else intrinsic(_count_bits)
 
 
 @_inlined

@@ -20,7 +20,8 @@ from recurlab.checks.arguments import (
     square_on,
     whole_number,
 )
-from recurlab.mines import fair_boards, planes, reference
+from recurlab.mines import board as boards
+from recurlab.mines import fair_boards, reference
 from recurlab.mines.board import Board
 
 
@@ -93,29 +94,29 @@ class Game:
     @property
     def mines_left(self) -> int:
         """The mines, less the flags."""
-        return 0 if self.won else self._board.mine_count - self._board._flag_count
+        return 0 if self.won else self._board.mine_count - boards.flag_count(self._board)
 
     @property
     def won(self) -> bool:
         """Whether every cell without a mine is visible."""
-        return not self.lost and self._is_cleared()
+        return not self.lost and boards.is_cleared(self._board)
 
     @property
     def lost(self) -> bool:
         """Whether a mine is visible."""
-        return self._board._shows_a_mine
+        return boards.shows_a_mine(self._board)
 
     @property
     def is_over(self) -> bool:
         """Whether it is won or lost."""
-        return self._board._shows_a_mine or self._is_cleared()
+        return boards.shows_a_mine(self._board) or boards.is_cleared(self._board)
 
     def click(self, row: Whole, column: Whole) -> int:
         """Uncover a cell, or the neighbours of a number that has that many flags beside it.
 
         Return how many cells that reveals.
         """
-        return self._click(row, column, lambda square: self._board._uncover(*square))
+        return self._click(row, column, lambda square: boards.uncover_at(self._board, square))
 
     def click_in_order(self, row: Whole, column: Whole) -> list[Square]:
         """Click, and return the cells in the order that the recursion reveals them."""
@@ -151,26 +152,18 @@ class Game:
 
         return notebook.minefield(self.board, self)
 
-    def _is_cleared(self) -> bool:
-        board = self._board
-        return board._visible_count + board._mine_count == board._rows * board._columns
-
     def _click(self, row: Whole, column: Whole, uncover: Callable[[Square], int]) -> int:
         board = self._board
-        square = square_on(board._rows, board._columns, row, column)
+        square = square_on(board.rows, board.columns, row, column)
         if self.is_over:
             return 0
-        if planes.has(board._covered, *square):
-            if not board._visible_count and self._seed is not None:
+        if boards.can_uncover(board, square):
+            if boards.is_untouched(board) and self._seed is not None:
                 self._make_safe(square, self._seed)
             return uncover(square)
-        if planes.has(board._flagged, *square):
+        if not boards.can_open_round(board, square):
             return 0
-        if planes.beside(board._flagged, *square) != planes.beside(board._mines, *square):
-            return 0
-        if not planes.beside(board._covered, *square):
-            return 0
-        field = reference.Field(board._rows, board._columns, ())
+        field = reference.Field(board.rows, board.columns, ())
         return sum(map(uncover, reference.neighbours(field, square)))
 
     def _make_safe(self, square: Square, seed: int) -> None:
@@ -180,11 +173,11 @@ class Game:
             new = fair_boards.no_guess(
                 old.rows, old.columns, old.mine_count, start=square, seed=seed
             )
-        elif planes.has(old._mines, *square):
+        elif boards.has_mine(old, square):
             new = Board(old.rows, old.columns)
             new.add_mines(old.mine_count, seed=seed ^ MAX_SEED, avoid=[square])
         else:
             return
-        if old._flag_count:
+        if boards.flag_count(old):
             new.set_flags(old.flagged)
         self._board = new

@@ -6,7 +6,7 @@ from random import Random
 from recurlab import inarow
 from recurlab.checks.arguments import Square
 from recurlab.errors import RecurlabError
-from recurlab.inarow.computer import THINKING_SECONDS, choose_move
+from recurlab.inarow.computer import THINKING_SECONDS, choose_move, require_playable
 from recurlab.inarow.grid import SYMBOLS, Player
 from recurlab.inarow.solving import require_solvable
 from recurlab.text.notation import square_name
@@ -25,7 +25,7 @@ class Match:
     ) -> None:
         """With no level, two people play."""
         if level:
-            require_solvable(game)
+            require_playable(game, level)
         self.game, self._level, self._chance = game, level, Random(seed)
         self._computer: Player | None = (1 if computer_first else 2) if level else None
 

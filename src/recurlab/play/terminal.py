@@ -8,7 +8,7 @@ import click
 from recurlab.errors import RecurlabError
 from recurlab.inarow import Game, move_outcomes
 from recurlab.inarow.computer import THINKING_SECONDS
-from recurlab.inarow.grid import SYMBOLS
+from recurlab.inarow.grid import SYMBOLS, players_of
 from recurlab.inarow.positions import outcomes_text
 from recurlab.play.match import Match
 from recurlab.text.notation import labelled, parse_move
@@ -70,7 +70,7 @@ def _ask(prompt: str) -> str:
 
 def _board_text(game: Game) -> str:
     """The last move is in [brackets], and the winning line between *stars*."""
-    cells = [[f" {SYMBOLS[player]} " for player in row] for row in game.grid._players()]
+    cells = [[f" {SYMBOLS[player]} " for player in row] for row in players_of(game.grid)]
     for squares, marks in (game.winning_squares, "**"), (game.moves[-1:], "[]"):
         for row, column in squares:
             cells[row][column] = marks[0] + cells[row][column][1] + marks[1]

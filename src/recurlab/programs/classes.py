@@ -10,6 +10,7 @@ from recurlab.errors import RecurlabError, RecurlabWarning
 from recurlab.programs.archives import is_archive, unpack
 from recurlab.programs.errors import CannotTellError
 from recurlab.programs.handin import HandIn, entries_in, files_in, named
+from recurlab.programs.language import Source
 from recurlab.programs.languages import is_executable, language_of
 from recurlab.programs.native import HEADERS
 from recurlab.programs.program import sources_among, tested_by, used_by
@@ -39,12 +40,7 @@ def handins(texts: Sequence[str], scratch: Path) -> list[HandIn]:
 
 
 def _opened(given: HandIn, scratch: Path) -> list[HandIn]:
-    folder = given.path
-    if is_archive(folder):
-        try:
-            unpack(given.path, folder := Path(mkdtemp(dir=scratch)), MAX_CLASS_BYTES)
-        except CannotTellError as error:
-            raise RecurlabError(error.message.rstrip(".")) from None
+    folder = _unpacked(given.path, scratch) if is_archive(given.path) else given.path
     if not folder.is_dir():
         return [given]
     from_a_site, others = students_in(entries_in(folder))
@@ -62,6 +58,15 @@ def _opened(given: HandIn, scratch: Path) -> list[HandIn]:
     return _opened(found[0], scratch) if len(found) == 1 and found[0].path.is_dir() else found
 
 
+def _unpacked(archive: Path, scratch: Path) -> Path:
+    folder = Path(mkdtemp(dir=scratch))
+    try:
+        unpack(archive, folder, MAX_CLASS_BYTES)
+    except CannotTellError as error:
+        raise RecurlabError(error.message.rstrip(".")) from None
+    return folder
+
+
 def _may_be_a_program(path: Path) -> bool:
     return path.is_dir() or path.suffix.lower() not in _PAPERS or is_executable(path)
 
@@ -77,22 +82,41 @@ def _is_one_program(folder: Path) -> bool:
     entries = entries_in(folder)
     try:
         top = sources_among(path for path in entries if path.is_file())
-        imported = {name for each in top for name in each.outline.imports}
-        packages = [p for p in entries if p.name in imported or (p / "__init__.py").exists()]
-        for entry in entries:
-            holds_code = any(language_of(file) or is_archive(file) for file in files_in(entry))
-            is_own = language_of(entry) or entry.name in _OWN_FOLDERS or (top and entry in packages)
-            if holds_code and not is_own:
-                return False
-        files = (file for file in files_in(folder) if not any(map(file.is_relative_to, packages)))
-        sources = sources_among(files)
+        packages = _packages(entries, top)
+        if any(_is_other_code(entry, packages if top else ()) for entry in entries):
+            return False
+        sources = _main_sources(folder, packages)
     except CannotTellError:
         return False
-    sources = [each for each in sources if not tested_by(each, sources)] or sources
-    # Beside a lone file, bo.pdf is another student's work, and report.pdf is not.
-    others = [p for p in entries if p.is_file() and not language_of(p) and not is_executable(p)]
-    stems = {p.stem for p in others if _may_be_a_program(p)} - {s.path.stem for s in sources}
-    has_strangers = len(top) == 1 and not packages and not all(map(_DOCUMENT.search, stems))
-    if has_strangers or len({each.language for each in sources}) > 1:
+    if len(top) == 1 and not packages and _has_strangers(entries, sources):
+        return False
+    if len({each.language for each in sources}) > 1:
         return False
     return any(len(used_by(each, sources)) == len(sources) for each in sources)
+
+
+def _packages(entries: Sequence[Path], top: Sequence[Source]) -> list[Path]:
+    imported = {name for each in top for name in each.outline.imports}
+    return [path for path in entries if path.name in imported or (path / "__init__.py").exists()]
+
+
+def _is_other_code(entry: Path, packages: Sequence[Path]) -> bool:
+    """Whether it is a folder or an archive of code that a single program would not have."""
+    holds_code = any(language_of(file) or is_archive(file) for file in files_in(entry))
+    is_own = language_of(entry) or entry.name in _OWN_FOLDERS or entry in packages
+    return holds_code and not is_own
+
+
+def _main_sources(folder: Path, packages: Sequence[Path]) -> list[Source]:
+    """Its source files, less its packages and its tests."""
+    files = (file for file in files_in(folder) if not any(map(file.is_relative_to, packages)))
+    sources = sources_among(files)
+    return [each for each in sources if not tested_by(each, sources)] or sources
+
+
+def _has_strangers(entries: Sequence[Path], sources: Sequence[Source]) -> bool:
+    """Beside a lone source file, bo.pdf is another student's work, and report.pdf is not."""
+    files = [path for path in entries if path.is_file() and _may_be_a_program(path)]
+    stems = {path.stem for path in files if not language_of(path) and not is_executable(path)}
+    stems -= {each.path.stem for each in sources}
+    return not all(map(_DOCUMENT.search, stems))

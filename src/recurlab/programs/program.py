@@ -46,15 +46,7 @@ class Program:
             if not self.own:
                 workspace.let_it_read([handin.path, *handin.path.parent.glob("*.so*")])
         self.own = self.own or [_source(file) for file in files if is_executable(file)]
-        if not self.own:
-            names = in_words((each.name for each in LANGUAGES), "or")
-            raise CannotTellError(f"It is not an executable, and has no code in {names}.")
-        codes = {s.path: s.path.read_bytes() for s in self.own if s.language is not EXECUTABLE}
-        for path, code in codes.items():
-            if code.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-                raise CannotTellError(f"{path.name} is saved as UTF-16. Save it as UTF-8.")
-        if codes and not any(map(bytes.strip, codes.values())):
-            raise BuildError(f"{next(iter(codes)).name} is empty.")
+        _require_code(self.own)
         self.own = [self._with_what_it_reads(each) for each in self.own]
         self.flags: tuple[str, ...] = ()
         if flags is not None and isinstance(language := self.own[0].language, Native):
@@ -189,3 +181,15 @@ def used_by(source: Source, others: Sequence[Source], also: Collection[str] = ()
                 found.append(other)
                 have |= other.outline.offers
     return found
+
+
+def _require_code(own: Sequence[Source]) -> None:
+    if not own:
+        names = in_words((each.name for each in LANGUAGES), "or")
+        raise CannotTellError(f"It is not an executable, and has no code in {names}.")
+    codes = {s.path: s.path.read_bytes() for s in own if s.language is not EXECUTABLE}
+    for path, code in codes.items():
+        if code.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+            raise CannotTellError(f"{path.name} is saved as UTF-16. Save it as UTF-8.")
+    if codes and not any(map(bytes.strip, codes.values())):
+        raise BuildError(f"{next(iter(codes)).name} is empty.")

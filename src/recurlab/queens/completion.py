@@ -22,6 +22,7 @@ _LOOKS_BETWEEN_POLLS = 200_000
 _MAX_LOOKS = 300_000_000  # with no time given: a few seconds
 _POLLS_BEFORE_WEIGHING = 60
 _MAX_MATCHED_BITS = 10**8
+_USUAL_SECONDS = 60
 
 
 class _ImpossibleError(Exception):
@@ -30,11 +31,13 @@ class _ImpossibleError(Exception):
 
 def clock(seconds: float | None) -> Poll:
     """A function that raises LimitError once the time is up."""
-    deadline = math.inf if seconds is None else time.monotonic() + seconds
+    allowed = _USUAL_SECONDS if seconds is None else seconds
+    deadline = time.monotonic() + allowed
 
     def poll() -> None:
-        if seconds and time.monotonic() > deadline:
-            raise LimitError(f"no solution was found in {duration_text(seconds)}, nor ruled out")
+        if time.monotonic() > deadline:
+            said = f"no solution was found in {duration_text(allowed)}, nor ruled out"
+            raise LimitError(f"{said}. Give it more seconds")
 
     return poll
 

@@ -22,7 +22,8 @@ def solve(
 
     n is from 0 to 10,000,000, or to 100,000 with queens already `placed` or squares `blocked`.
     A `seed` picks a solution: the same one on every machine, though not all are equally likely.
-    Raises LimitError when the `seconds` are up, or when a large board can be settled neither way.
+    Raises LimitError when the `seconds` are up, which by default are 60, or when a large board can
+    be settled neither way.
 
     >>> solve(4, blocked=[(0, 1)])
     (2, 0, 3, 1)

@@ -92,7 +92,8 @@ def checked_puzzle(
 ) -> Puzzle:
     """There is one limit on n for a plain board, and another for the rest."""
     n = whole_number("n", n)
-    placed, blocked = list(pairs(n, n, "placed", placed)), list(pairs(n, n, "blocked", blocked))
+    placed = list(pairs(n, n, "placed", placed))
+    blocked = list(pairs(n, n, "blocked", blocked))
     if not placed and not blocked:
         return Puzzle(size_within("n", n, 0, plain_limit))
     n = size_within("with placed or blocked squares, n", n, 0, limit)

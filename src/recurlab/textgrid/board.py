@@ -23,60 +23,66 @@ class Marks(NamedTuple):
         return " ".join(self.pieces + self.empty[:1])
 
 
+class _Reading(NamedTuple):
+    """A line, with its separators taken out."""
+
+    line: Line
+    marks: str
+    strays: str
+    """Those of its marks that no board has."""
+
+    @property
+    def is_mostly_known(self) -> bool:
+        return bool(self.marks) and 2 * len(self.strays) <= len(self.marks)
+
+    def is_empty_cells(self, delimiter: str | None) -> bool:
+        return delimiter is not None and not self.marks and delimiter in self.line.text
+
+
+class _Page(NamedTuple):
+    """A file's lines, cut where the board begins and ends."""
+
+    above: Sequence[_Reading]
+    board: Sequence[_Reading]
+    below: Sequence[_Reading]
+    delimiter: str | None
+
+
 def grid_rows(lines: Sequence[Line], marks: Marks) -> list[Line]:
     """The rows of a rectangle of marks, in lower case, with a dot for each empty square."""
     aliases = str.maketrans(dict(marks.aliases))
     texts = [marks_in(line.text).translate(aliases) for line in lines]
     empty = _empty_mark(texts, marks)
     known = str.maketrans("", "", marks.pieces.lower() + (empty or ""))
-    strays = [text.translate(known) for text in texts]
-    likely = [i for i, text in enumerate(texts) if text and 2 * len(strays[i]) <= len(text)]
-    if not any(texts) and marks.empty and len(lines) > 1:
-        likely = list(range(len(lines)))
-    if not likely:
-        raise RecurlabError(f"found no board: expected rows of {marks}")
-
-    first, end = likely[0], likely[-1] + 1
-    delimiter = cells.delimiter_of([lines[i] for i in likely])
-    while delimiter and first and not texts[first - 1] and delimiter in lines[first - 1].text:
-        first -= 1
-    while delimiter and end < len(lines) and not texts[end] and delimiter in lines[end].text:
-        end += 1
-    inside = [
-        i for i in range(first, end) if texts[i] or (delimiter and delimiter in lines[i].text)
+    readings = [
+        _Reading(line, text, text.translate(known)) for line, text in zip(lines, texts, strict=True)
     ]
-    _require_known([(lines[i], strays[i]) for i in inside], marks)
-    if delimiter and marks.empty:
-        rows = cells.squares([lines[i] for i in inside], delimiter, empty)
+    page = _cut_round_the_board(readings, marks)
+    for reading in page.board:
+        _require_known(reading, marks)
+    if page.delimiter and marks.empty:
+        rows = _rows_of_cells(page.board, page.delimiter, empty)
         rows = [Line(number, text.translate(aliases)) for number, text in rows]
     else:
-        rows = [Line(lines[i].number, texts[i]) for i in inside if texts[i]]
-        if marks.empty and not empty:
-            _refuse_spaces(
-                [line for i, line in enumerate(lines) if first <= i < end or not texts[i]], marks
-            )
+        rows = _rows_of_marks(page, marks, empty)
 
-    above = [i for i in range(first) if texts[i]]
-    below = [i for i in range(end, len(lines)) if texts[i]]
-    width = len(rows[0].text)
-    for i in above[-1:] + below[:1]:
-        in_cells = delimiter and cells.is_like_a_row(lines[i], delimiter, marks.pieces.lower())
-        if in_cells or _may_be_a_row(lines[i].text, texts[i], strays[i], width):
-            _require_known([(lines[i], strays[i])], marks)
-    for row in rows:
-        if len(row.text) != width:
-            raise RecurlabError(
-                f"line {row.number} has {len(row.text)} squares, "
-                f"but line {rows[0].number} has {width}"
-            )
-    if not empty and marks.empty:
+    above = [each for each in page.above if each.marks]
+    below = [each for each in page.below if each.marks]
+    for neighbour in above[-1:] + below[:1]:
+        _refuse_a_mistyped_row(neighbour, page.delimiter, len(rows[0].text), marks)
+    _require_one_width(rows)
+    if marks.empty and not empty:
         _check_edges(rows, bool(above), bool(below), marks)
-    mention([lines[i] for i in above + below])
+    mention([each.line for each in above + below])
     return [Line(number, text.replace(empty or ".", ".")) for number, text in rows]
 
 
 def _empty_mark(texts: Sequence[str], marks: Marks) -> str | None:
-    """That of the most lines, among those that have little else. The earlier mark wins a tie."""
+    """The mark that this board has for an empty square, if any.
+
+    Each line that has little else votes, and a line with a piece outvotes all that have none.
+    The earlier mark wins a tie.
+    """
     votes = Counter[str]()
     for text in texts:
         pieces = sum(map(text.count, marks.pieces.lower()))
@@ -86,24 +92,82 @@ def _empty_mark(texts: Sequence[str], marks: Marks) -> str | None:
     return max(marks.empty, key=votes.__getitem__) if votes else None
 
 
-def _may_be_a_row(typed: str, text: str, strays: str, width: int) -> bool:
-    """Not a title, though one may happen to be as long as a row."""
-    if len(text) > width > 1 and set(text[:width]).isdisjoint(strays):  # a row, and then a remark
+def _cut_round_the_board(readings: Sequence[_Reading], marks: Marks) -> _Page:
+    """The board runs from its first likely row to its last, and takes in empty cells beyond."""
+    likely = _likely_rows(readings, marks)
+    delimiter = cells.delimiter_of([readings[place].line for place in likely])
+    first = likely[0]
+    while first and readings[first - 1].is_empty_cells(delimiter):
+        first -= 1
+    end = likely[-1] + 1
+    while end < len(readings) and readings[end].is_empty_cells(delimiter):
+        end += 1
+    return _Page(readings[:first], readings[first:end], readings[end:], delimiter)
+
+
+def _likely_rows(readings: Sequence[_Reading], marks: Marks) -> Sequence[int]:
+    has_no_marks = not any(each.marks for each in readings)
+    if has_no_marks and marks.empty and len(readings) > 1:
+        return range(len(readings))  # it may be all empty cells
+    likely = [place for place, each in enumerate(readings) if each.is_mostly_known]
+    if not likely:
+        raise RecurlabError(f"found no board: expected rows of {marks}")
+    return likely
+
+
+def _rows_of_cells(board: Sequence[_Reading], delimiter: str, empty: str | None) -> list[Line]:
+    lines = [each.line for each in board if each.marks or each.is_empty_cells(delimiter)]
+    return cells.squares(lines, delimiter, empty)
+
+
+def _rows_of_marks(page: _Page, marks: Marks, empty: str | None) -> list[Line]:
+    if marks.empty and not empty:
+        blank_above = [each for each in page.above if not each.marks]
+        blank_below = [each for each in page.below if not each.marks]
+        _refuse_spaces([each.line for each in (*blank_above, *page.board, *blank_below)], marks)
+    return [Line(each.line.number, each.marks) for each in page.board if each.marks]
+
+
+def _refuse_a_mistyped_row(near: _Reading, delimiter: str | None, width: int, marks: Marks) -> None:
+    """A line next to the board is passed over only if it could not be one of its rows."""
+    is_cells = delimiter and cells.is_like_a_row(near.line, delimiter, marks.pieces.lower())
+    if is_cells or _may_be_a_row(near, width):
+        _require_known(near, marks)
+
+
+def _require_one_width(rows: Sequence[Line]) -> None:
+    width = len(rows[0].text)
+    for row in rows:
+        if len(row.text) != width:
+            raise RecurlabError(
+                f"line {row.number} has {len(row.text)} squares, "
+                f"but line {rows[0].number} has {width}"
+            )
+
+
+def _may_be_a_row(reading: _Reading, width: int) -> bool:
+    """Whether a line may be a mistyped row. A title is none, even if it is as long as one."""
+    line, text, strays = reading
+    is_a_row_and_a_remark = len(text) > width > 1 and set(text[:width]).isdisjoint(strays)
+    if is_a_row_and_a_remark:
         return True
-    words = re.findall(r"[^\W\d_]{2,}", typed)
-    if len(words) > 1 or (words and words[0].istitle() and len(set(strays)) > 2):
-        return len(text) == width and strays != text and len(set(strays)) <= 2
+    has_known_marks = strays != text
+    has_few_strays = len(set(strays)) <= 2
+    words = re.findall(r"[^\W\d_]{2,}", line.text)
+    is_a_title = len(words) > 1 or (len(words) == 1 and words[0].istitle() and not has_few_strays)
+    if is_a_title:
+        return len(text) == width and has_known_marks and has_few_strays
     if len(text) == width:
         return True
-    is_near = len(text) >= max(3, width - 2) and len(text) <= width + 2
-    has_marks = strays != text or strays.isalpha()
-    return is_near and has_marks and len(set(strays)) <= 2 and not re.search(r"[1-9]", text)
+    is_about_as_wide = max(3, width - 2) <= len(text) <= width + 2
+    is_made_of_marks = (has_known_marks or strays.isalpha()) and not re.search(r"[1-9]", text)
+    return is_about_as_wide and is_made_of_marks and has_few_strays
 
 
-def _require_known(lines: Sequence[tuple[Line, str]], marks: Marks) -> None:
-    for line, strays in lines:
-        if strays:
-            raise RecurlabError(f"line {line.number}: {strays[0]!r} is not one of {marks}")
+def _require_known(reading: _Reading, marks: Marks) -> None:
+    if reading.strays:
+        stray = reading.strays[0]
+        raise RecurlabError(f"line {reading.line.number}: {stray!r} is not one of {marks}")
 
 
 def _refuse_spaces(lines: Sequence[Line], marks: Marks) -> None:

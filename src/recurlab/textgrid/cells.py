@@ -7,13 +7,17 @@
 """
 
 from collections.abc import Sequence
+from typing import TypeAlias
 
 from recurlab.errors import RecurlabError
 from recurlab.textgrid.lines import Line, marks_in
 
+Table: TypeAlias = list[list[str]]
+"""The marks in each cell of each row."""
+
 
 def delimiter_of(rows: Sequence[Line]) -> str | None:
-    """The one that every row has."""
+    """What parts the cells: a bar, comma, semicolon or tab that every row has."""
     return next((each for each in "|,;\t" if all(each in row.text for row in rows)), None)
 
 
@@ -28,30 +32,41 @@ def squares(rows: Sequence[Line], delimiter: str, empty: str | None) -> list[Lin
     if delimiter == "|" and (found := _between_bars(rows, empty)):
         return found
     table = _cells(rows, delimiter)
-    filled = [[bool(cell) for cell in cells] for cells in table]
-    patterns = {_trimmed(row) for row in filled if any(row)}
-    if empty and (len(patterns) == 1 or all(map(all, patterns)) or _is_spacing(rows, delimiter)):
-        return [
-            Line(row.number, "".join(cells))
-            for row, cells in zip(rows, table, strict=True)
-            if any(cells)
-        ]
+    if empty and (_has_only_padding(table) or _is_spacing(rows, delimiter)):
+        marked = zip(rows, map("".join, table), strict=True)
+        return [Line(row.number, marks) for row, marks in marked if marks]
+    _require_one_mark_to_a_cell(rows, table)
+    if empty and _has_an_empty_edge(table):
+        raise RecurlabError(
+            f"lines {rows[0].number} to {rows[-1].number} have both {empty!r} and empty cells, so "
+            "padding cannot be told from empty squares: mark every empty square"
+        )
+    filler = empty or "."
+    return [
+        Line(row.number, "".join(cell or filler for cell in cells))
+        for row, cells in zip(rows, table, strict=True)
+    ]
+
+
+def _has_only_padding(table: Table) -> bool:
+    """Whether the empty cells are the same in every row, or are all at the rows' ends."""
+    patterns = {_trimmed(list(map(bool, cells))) for cells in table if any(cells)}
+    return len(patterns) == 1 or all(map(all, patterns))
+
+
+def _require_one_mark_to_a_cell(rows: Sequence[Line], table: Table) -> None:
     for row, cells in zip(rows, table, strict=True):
         if max(map(len, cells)) > 1:
             raise RecurlabError(
                 f"line {row.number} has several marks in one cell, so the size of an empty cell "
                 "is not clear: put a dot in each empty square"
             )
-    edges = filled[0], filled[-1], [row[0] for row in filled], [row[-1] for row in filled]
-    if empty and not all(map(any, edges)):
-        raise RecurlabError(
-            f"lines {rows[0].number} to {rows[-1].number} have both {empty!r} and empty cells, so "
-            "padding cannot be told from empty squares: mark every empty square"
-        )
-    return [
-        Line(row.number, "".join(cell or empty or "." for cell in cells))
-        for row, cells in zip(rows, table, strict=True)
-    ]
+
+
+def _has_an_empty_edge(table: Table) -> bool:
+    left = [cells[0] for cells in table]
+    right = [cells[-1] for cells in table]
+    return not all(map(any, (table[0], table[-1], left, right)))
 
 
 def _between_bars(rows: Sequence[Line], empty: str | None) -> list[Line] | None:
@@ -69,11 +84,9 @@ def _between_bars(rows: Sequence[Line], empty: str | None) -> list[Line] | None:
             f"lines {rows[0].number} to {rows[-1].number} could be a board {sizes}: "
             "put a dot in each empty square, and only one mark for each square"
         )
-    return (
-        [Line(row.number, text) for row, text in zip(rows, readings[0], strict=True)]
-        if readings
-        else None
-    )
+    if not readings:
+        return None
+    return [Line(row.number, text) for row, text in zip(rows, readings[0], strict=True)]
 
 
 def _with_spaces(insides: Sequence[str]) -> list[list[str]]:
@@ -94,7 +107,7 @@ def _with_spaces(insides: Sequence[str]) -> list[list[str]]:
     return readings
 
 
-def _underlined(table: list[list[str]]) -> list[list[str]]:
+def _underlined(table: Table) -> list[list[str]]:
     """_X_|___ may be two squares, or six. The last row may have no underlining."""
     wide = [cell for cells in table for cell in cells if len(cell) > 1]
     if any(len(cell.strip("_")) > 1 for cell in wide) or any("" in cells for cells in table[:-1]):
@@ -105,7 +118,7 @@ def _underlined(table: list[list[str]]) -> list[list[str]]:
     return readings
 
 
-def _cells(rows: Sequence[Line], delimiter: str) -> list[list[str]]:
+def _cells(rows: Sequence[Line], delimiter: str) -> Table:
     texts = [row.text for row in rows]
     if delimiter == "|" and _is_framed(texts):
         texts = [text.strip()[1:-1] for text in texts]

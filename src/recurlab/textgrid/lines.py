@@ -65,42 +65,55 @@ def without_rules(lines: Sequence[Line]) -> list[Line]:
 
 
 def _rules_among(barred: Sequence[Line], stroke: str) -> list[Line]:
-    """A line such as |-|-|-| may be a rule, or a row of empty squares. It must not fit both."""
-    doubtful = [
-        line for line in barred if stroke in line.text and not line.text.strip(f"{stroke}|: ")
-    ]
-    others = [line for line in barred if line not in doubtful and not _is_column_names(line)]
+    """Which lines such as |-|-|-| are rules. One that may also be a row is an error."""
+    doubtful = [line for line in barred if _is_only_strokes(line, stroke)]
     if not doubtful:
         return []
+    others = [line for line in barred if line not in doubtful and not _is_column_names(line)]
     # Where _ underlines the rows, the last row has none, and so has empty cells.
     telling = [line for line in others if stroke == "-" or line != barred[-1]]
-    uses_stroke = any(stroke in line.text for line in others)
-    has_another_empty = any(
-        set(EMPTY.replace(stroke, "")) & set(line.text) or not all(cells_of(line.text))
-        for line in telling
-    )
+    others_use_it = any(stroke in line.text for line in others)
+    may_mean_empty = others_use_it or not any(_has_another_empty(line, stroke) for line in telling)
     widths = {len(marks_in(line.text)) for line in telling}
-    under_a_head = barred[1:2] if stroke == "-" and barred[0].text.lstrip().startswith("|") else []
     rules = []
     for line in doubtful:
         is_as_wide = not widths or len(marks_in(line.text)) in widths
-        may_be_a_row = (
-            ":" not in line.text and is_as_wide and (uses_stroke or not has_another_empty)
-        )
-        may_be_a_rule = line in under_a_head or (bool(others) and not uses_stroke)
-        if line in under_a_head and not may_be_a_row and not marks_in(barred[0].text):
-            raise RecurlabError(
-                f"line {barred[0].number} may be a table's empty head, or a row of empty squares: "
-                f"take out line {line.number}, and the head too if it is one"
-            )
+        is_under_a_head = stroke == "-" and _is_under_a_head(line, barred)
+        may_be_a_row = ":" not in line.text and is_as_wide and may_mean_empty
+        may_be_a_rule = is_under_a_head or (bool(others) and not others_use_it)
+        if is_under_a_head and not may_be_a_row:
+            _refuse_an_empty_head(barred[0], line)
         if may_be_a_rule and (may_be_a_row or stroke == "_"):
             raise RecurlabError(
                 f"line {line.number} may be a rule, or a row of empty squares: "
                 "put a dot in each empty square, or take the rule out"
             )
-        if not may_be_a_row and stroke == "-" and (may_be_a_rule or not is_as_wide):
+        if stroke == "-" and not may_be_a_row and (may_be_a_rule or not is_as_wide):
             rules.append(line)
     return rules
+
+
+def _is_only_strokes(line: Line, stroke: str) -> bool:
+    return stroke in line.text and not line.text.strip(f"{stroke}|: ")
+
+
+def _has_another_empty(line: Line, stroke: str) -> bool:
+    """Whether it shows an empty square in some other way than by the stroke."""
+    has_another_mark = not set(EMPTY.replace(stroke, "")).isdisjoint(line.text)
+    return has_another_mark or not all(cells_of(line.text))
+
+
+def _is_under_a_head(line: Line, barred: Sequence[Line]) -> bool:
+    """Whether it stands where a Markdown table has its rule."""
+    return line in barred[1:2] and barred[0].text.lstrip().startswith("|")
+
+
+def _refuse_an_empty_head(head: Line, rule: Line) -> None:
+    if not marks_in(head.text):
+        raise RecurlabError(
+            f"line {head.number} may be a table's empty head, or a row of empty squares: "
+            f"take out line {rule.number}, and the head too if it is one"
+        )
 
 
 def cells_of(text: str) -> list[str]:

@@ -48,17 +48,26 @@ def take_turns(old: Runner, new: Runner) -> None:
             _take_a_turn(sides[label], inputs[label])
         old.observer.rest()
         new.observer.rest()
-    for side in (side for pair in sides.values() for side in pair):
-        if side.facts.stop:
-            side.case.stop(side.facts.stop.status, side.facts.stop.detail)
-        elif side.turns:
-            side.case.wall = side.times
-            side.case.cpu = [max(usage.cpu, figures.TICK) for usage in side.turns]
-    for runner in old, new:
-        cases = runner.climb.cases
-        stops = [at for at, case in enumerate(cases) if case.status != "ok"]
-        if stops and runner.plan.race.is_ordered:
-            del cases[stops[0] + 1 :]
+    for pair in sides.values():
+        for side in pair:
+            _give_its_case_the_turns(side)
+    _end_at_the_first_stop(old)
+    _end_at_the_first_stop(new)
+
+
+def _give_its_case_the_turns(side: _Side) -> None:
+    if side.facts.stop:
+        side.case.stop(side.facts.stop.status, side.facts.stop.detail)
+    elif side.turns:
+        side.case.wall = side.times
+        side.case.cpu = [max(usage.cpu, figures.TICK) for usage in side.turns]
+
+
+def _end_at_the_first_stop(runner: Runner) -> None:
+    cases = runner.climb.cases
+    stops = [at for at, case in enumerate(cases) if case.status != "ok"]
+    if stops and runner.plan.race.is_ordered:
+        del cases[stops[0] + 1 :]
 
 
 def _wants_a_turn(old: _Side, new: _Side) -> bool:

@@ -1,6 +1,6 @@
 """Compare two records case by case, and say what fails the gate."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from recurlab.bench.decide import ratios
@@ -169,15 +169,25 @@ def _lost(pair: Pair, new: Record, limits: Limits) -> Iterator[Fault]:
         return
     lost = [size for size in wanted if size not in after.timed]
     stop = (lost and after.case_at(lost[0])) or after.ending
-    fails_as_before = before.failed and not lost
-    if stop and not fails_as_before and (after.failed or (lost and not stop.is_out_of_time)):
+    if stop and _is_a_new_failure(before, after, stop, lost):
         yield Fault(*where, stop.size, f"fails now: {stop.status}")
     elif after.unchecked and not before.unchecked:
         yield Fault(*where, after.unchecked[0].size, "can no longer be checked")
     elif lost and not stop:
         yield Fault(*where, lost[0], f"no longer runs {in_words(lost)}")
-    elif lost and limits.slower is not None:
-        took = min(before.timed[size].seconds for size in lost)
-        was_on_the_edge = new.budget / _DRIFT / (1 + limits.slower) < took <= new.budget
-        if not was_on_the_edge:
-            yield Fault(*where, lost[0], "is now over the budget")
+    elif lost and _is_surely_slower(min(before.timed[s].seconds for s in lost), new.budget, limits):
+        yield Fault(*where, lost[0], "is now over the budget")
+
+
+def _is_a_new_failure(before: Climb, after: Climb, stop: Case, lost: Sequence[str]) -> bool:
+    if lost:
+        return after.failed or not stop.is_out_of_time
+    return after.failed and not before.failed
+
+
+def _is_surely_slower(took: float, budget: float, limits: Limits) -> bool:
+    """For a case that is now over the budget. One that was just inside it may be no slower."""
+    if limits.slower is None:
+        return False
+    was_on_the_edge = budget / _DRIFT / (1 + limits.slower) < took <= budget
+    return not was_on_the_edge

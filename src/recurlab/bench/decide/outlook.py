@@ -49,21 +49,32 @@ class Outlook:
             )
         timed = climb.timed_and_further
         in_time = [size for size, case in timed.items() if case.seconds <= seconds]
-        might_go_on = stop and stop.is_out_of_time and seconds > self.budget
         if not in_time or not self.race.has_numbers:
-            if stop and (might_go_on or stop.status == "untimed"):
+            if stop and (self._might_go_on(seconds) or stop.status == "untimed"):
                 self._refuse(f"has no time at {stop.size}, and no forecast")
             return in_time[-1] if in_time else None
         best = number_in(in_time[-1]) or 0
-        limits = [climb.max_size or math.inf]
-        limits += [n - 1 for size in timed if (n := number_in(size) or 0) > best]
-        if stop and not might_go_on:
-            limits.append((number_in(stop.size) or 0) - 1 if stop.is_out_of_time else best)
-        if min(limits) < best + 1:
+        ceiling = self._ceiling(best, seconds)
+        if ceiling < best + 1:
             return best
-        largest = max(best, self.curve.largest_within(seconds, math.floor(best), min(limits)))
+        largest = max(best, self.curve.largest_within(seconds, math.floor(best), ceiling))
         self._refuse_past_a_failure(largest)
         return largest
+
+    def _might_go_on(self, seconds: float) -> bool:
+        """Whether only the budget stopped it, and it now has more time than that."""
+        stop = self.climb.ending
+        return stop is not None and stop.is_out_of_time and seconds > self.budget
+
+    def _ceiling(self, best: float, seconds: float) -> float:
+        """The most that a forecast may say, where `best` is the last size that was in time."""
+        climb = self.climb
+        sizes = [number_in(size) or 0 for size in climb.timed_and_further]
+        limits = [size - 1 for size in sizes if size > best]
+        limits.append(climb.max_size or math.inf)
+        if (stop := climb.ending) and not self._might_go_on(seconds):
+            limits.append((number_in(stop.size) or 0) - 1 if stop.is_out_of_time else best)
+        return min(limits)
 
     def limit(self, size: float | str | None) -> str:
         """If something other than time keeps it from a larger size than that: what."""

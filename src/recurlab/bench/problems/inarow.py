@@ -11,6 +11,7 @@ from typing import Any
 from recurlab import inarow
 from recurlab.bench.options import Options
 from recurlab.bench.problem import Problem, Solver
+from recurlab.text.durations import MAX_SECONDS
 
 # Without gravity: Uiterwijk 2019 for k = 4, and long known for k = 3.
 _PUBLISHED = {
@@ -52,7 +53,8 @@ def _our_game(rows: int, columns: int, k: int) -> tuple[inarow.Game]:
 
 
 def _solve(backend: inarow.Backend, game: inarow.Game) -> str:
-    return inarow.solve(game, backend=backend).outcome
+    """It never gives up by itself: the race's budget stops it."""
+    return inarow.solve(game, backend=backend, seconds=MAX_SECONDS).outcome
 
 
 def open_spiel_game(rows: int, columns: int, k: int) -> tuple[Any, int]:

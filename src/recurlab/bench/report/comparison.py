@@ -32,25 +32,29 @@ def _summary(pair: Pair, changes: Sequence[Change], faults: Sequence[Fault]) -> 
     its_faults = [each.words for each in faults if (each.problem, each.solver) == who]
     left_out = after.left_out if after else []
     lost = [s for s in before.timed if s not in left_out and not (after and s in after.timed)]
-    verdicts = {each.verdict for each in its_changes}
-    if its_faults:
-        verdict = cut(its_faults[0].partition(". ")[0], 40)
-    elif before.failed and after and after.failed:
-        verdict = "fails in both runs"
-    elif lost or "slower" in verdicts:
-        verdict = "slower"
-    elif not its_changes:
-        verdict = "left out"
-    else:
-        verdict = "faster" if "faster" in verdicts else "no clear difference"
     return {
         "problem": race.heading,
         "solver": before.solver,
         "ratio": max((each.ratio for each in its_changes if each.ratio), default=None),
         "lost": lost,
         "failed": bool(its_faults),
-        "verdict": verdict,
+        "verdict": _verdict(pair, its_changes, its_faults, lost),
     }
+
+
+def _verdict(
+    pair: Pair, changes: Sequence[Change], faults: Sequence[str], lost: Sequence[str]
+) -> str:
+    verdicts = {each.verdict for each in changes}
+    if faults:
+        return cut(faults[0].partition(". ")[0], 40)
+    if pair.before.failed and pair.after and pair.after.failed:
+        return "fails in both runs"
+    if lost or "slower" in verdicts:
+        return "slower"
+    if not changes:
+        return "left out"
+    return "faster" if "faster" in verdicts else "no clear difference"
 
 
 def tables(old: Record, new: Record) -> Iterator[Table]:

@@ -1,6 +1,7 @@
 """What a report says about a run."""
 
 import statistics
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
@@ -182,26 +183,45 @@ def notes(report: Report) -> Iterator[str]:
     """How the solvers compare, how the times were taken, and how much was checked."""
     yield from filter(None, (_speed_ups(report, race) for race in begun(report)))
     climbs = [climb for race in begun(report) for climb in race.climbs]
-    timed = [climb for climb in climbs if climb.timed]
-    groups = {said: [c for c in timed if c.method == way] for way, said in _METHODS.items()}
-    groups["On several cores at once"] = [c for c in climbs if c.is_parallel]
-    groups["Run only briefly, for comparison"] = [c for c in timed if c.brief]
-    groups["Absent, as what they need is not installed"] = [c for c in climbs if c.absent]
-    for what, members in groups.items():
-        if members:
-            yield f"{what}: {in_words(dict.fromkeys(climb.solver for climb in members))}."
-    for flags in dict.fromkeys(climb.flags for climb in timed if climb.flags):
-        names = dict.fromkeys(climb.solver for climb in timed if climb.flags == flags)
-        yield f"Compiled with {flags}: {in_words(names)}."
+    yield from _how_they_ran(climbs)
+    yield from _first_calls(climbs)
+    yield _how_many_were_checked(report, climbs)
+
+
+def _how_they_ran(climbs: Sequence[Climb]) -> Iterator[str]:
+    names = defaultdict(list)
+    for climb in climbs:
+        for remark in _remarks_on(climb):
+            names[remark].append(climb.solver)
+    for remark, solvers in names.items():
+        yield f"{remark}: {in_words(dict.fromkeys(solvers))}."
+
+
+def _remarks_on(climb: Climb) -> Iterator[str]:
+    if climb.timed and climb.method:
+        yield _METHODS[climb.method]
+    if climb.is_parallel:
+        yield "On several cores at once"
+    if climb.timed and climb.brief:
+        yield "Run only briefly, for comparison"
+    if climb.timed and climb.flags:
+        yield f"Compiled with {climb.flags}"
+    if climb.absent:
+        yield "Absent, as what they need is not installed"
+
+
+def _first_calls(climbs: Sequence[Climb]) -> Iterator[str]:
     for climb in {climb.solver: climb for climb in climbs}.values():
         if climb.set_up and climb.is_users:
             said = f"The first call of {climb.solver} took {duration_text(climb.set_up)} more"
             yield f"{said}, as in compiling or importing. That is not in its times."
+
+
+def _how_many_were_checked(report: Report, climbs: Sequence[Climb]) -> str:
     checks = [bool(case.checked_by) for climb in climbs for case in climb.timed.values()]
     if checks and not any(checks) and not report.record.failed:
-        yield _NOTHING_CHECKED
-    else:
-        yield f"Checked, and right: {sum(checks):,} of {plural(len(checks), 'timed answer')}."
+        return _NOTHING_CHECKED
+    return f"Checked, and right: {sum(checks):,} of {plural(len(checks), 'timed answer')}."
 
 
 def _speed_ups(report: Report, race: Race) -> str:
@@ -231,25 +251,54 @@ def _past_start_up(climb: Climb) -> dict[str, float]:
 
 
 def times(report: Report) -> Iterator[Table]:
+    """For each race: its times, and where there are any, its speeds and its calls."""
     for race in begun(report):
-        climbs = in_order(race)
-        names = [climb.solver for climb in climbs]
-        answers = {size: case.answer for c in reversed(climbs) for size, case in c.timed.items()}
-        tried = {case.size for climb in climbs for case in climb.cases if not race.is_ordered}
-        sizes = [size for size in race.sizes if size in answers or size in tried]
-        if rows := [[s, _short(answers.get(s, "")), *(_cell(c, s) for c in climbs)] for s in sizes]:
-            yield Table(race.heading, [race.size_name, race.answer_name, *names], rows)
-        if report.baseline in names and sizes:
-            ratios = [speeds(climbs[names.index(report.baseline)], climb) for climb in climbs]
-            texts = [{size: f"{three_figures(each[size])}×" for size in each} for each in ratios]
-            rows = [[size, *(each.get(size, "") for each in texts)] for size in sizes]
-            title = f"{race.heading}: speed, as a multiple of {report.baseline}, once past start-up"
-            yield Table(title, [race.size_name, *names], [row for row in rows if any(row[1:])])
+        if sizes := _sizes_to_show(race):
+            yield _table_of_times(race, sizes)
+        for base in in_order(race):
+            if base.solver == report.baseline and sizes:
+                yield _table_of_speeds(race, sizes, base)
         if counted := with_calls(race):
-            rows = [[size, *(_calls(climb, size) for climb in counted)] for size in sizes]
-            head = [race.size_name, *(climb.solver for climb in counted)]
-            title = f"{race.heading}: calls of Python functions for one answer"
-            yield Table(title, head, [row for row in rows if any(row[1:])])
+            columns = {
+                each.solver: {size: _calls(each, size) for size in sizes} for each in counted
+            }
+            yield _by_size(race, "calls of Python functions for one answer", sizes, columns)
+
+
+def _sizes_to_show(race: Race) -> list[str]:
+    """The sizes that were timed. If they have no order, also those that were only tried."""
+    cases = [case for climb in race.climbs for case in climb.cases]
+    shown = {case.size for case in cases if case.wall or not race.is_ordered}
+    return [size for size in race.sizes if size in shown]
+
+
+def _table_of_times(race: Race, sizes: Sequence[str]) -> Table:
+    climbs = in_order(race)
+    answers = {size: case.answer for each in climbs[::-1] for size, case in each.timed.items()}
+    head = [race.size_name, race.answer_name, *(climb.solver for climb in climbs)]
+    rows = [
+        [size, _short(answers.get(size, "")), *(_cell(climb, size) for climb in climbs)]
+        for size in sizes
+    ]
+    return Table(race.heading, head, rows)
+
+
+def _table_of_speeds(race: Race, sizes: Sequence[str], base: Climb) -> Table:
+    columns = {}
+    for climb in in_order(race):
+        ratios = speeds(base, climb)
+        columns[climb.solver] = {size: f"{three_figures(ratios[size])}×" for size in ratios}
+    what = f"speed, as a multiple of {base.solver}, once past start-up"
+    return _by_size(race, what, sizes, columns)
+
+
+def _by_size(
+    race: Race, what: str, sizes: Sequence[str], columns: Mapping[str, Mapping[str, str]]
+) -> Table:
+    """A column for each solver, and a row for each size at which one of them has a figure."""
+    rows = [[size, *(column.get(size, "") for column in columns.values())] for size in sizes]
+    filled = [row for row in rows if any(row[1:])]
+    return Table(f"{race.heading}: {what}", [race.size_name, *columns], filled)
 
 
 def with_calls(race: Race) -> list[Climb]:
@@ -270,12 +319,17 @@ def _short(answer: object) -> str:
 
 def _cell(climb: Climb, size: str) -> str:
     if case := climb.timed.get(size):
-        mark = "~" if (case.spread or 0) > _NOISY else "*" if len(case.wall) == 1 else ""
-        return mark + duration_text(case.seconds)
+        return _mark_of_doubt(case) + duration_text(case.seconds)
     if stop := climb.case_at(size):
         is_the_failure = climb.failed and stop is climb.ending
         return stop.status.upper() if is_the_failure else stop.status.removesuffix(" budget")
     return ""
+
+
+def _mark_of_doubt(case: Case) -> str:
+    if (case.spread or 0) > _NOISY:
+        return "~"
+    return "*" if len(case.wall) == 1 else ""
 
 
 def checks(report: Report) -> Table:

@@ -67,7 +67,7 @@ def list_(
 @click.command()
 @board_arguments
 @click.option("--seed", type=int, help="Pick a random solution, the same for the same seed.")
-@click.option("--seconds", type=TIME, help="Give up after this long.")
+@click.option("--seconds", type=TIME, help="Give up after this long.  [default: 60s at most]")
 @json_flag
 def solve(
     board: str,

@@ -68,14 +68,7 @@ def count(
     from recurlab.queens.puzzle import checked_puzzle
 
     puzzle = checked_puzzle(*typed_puzzle(board, placed, blocked), plain_limit=engines.MAX_N)
-    if unique and (shard or not puzzle.is_plain):
-        raise click.UsageError("--unique needs a whole board, with nothing placed or blocked")
-    if shard and not checkpoint:
-        raise click.UsageError("--shard needs --checkpoint, to keep the part for merging")
-    if scheduler and threads is not None:
-        raise click.UsageError("with --scheduler, the workers set the threads: drop --threads")
-    if str(checkpoint) == "-":
-        raise click.UsageError("--checkpoint must name a file")
+    _refuse_options_that_clash(puzzle.is_plain, unique, shard, checkpoint, scheduler, threads)
     n, named = puzzle.n, engines.named(backend)
     may_be_long = puzzle.like_n >= _MAY_BE_LONG_FROM and (not named or named.scheme)
 
@@ -136,3 +129,21 @@ def print_checked(
     data = {"n": n, "count": total, "oeis": known, "agrees": agrees, **data}
     print_result(as_json, data, f"N = {n}: {text} {verdict[agrees]}")
     check_total(n, total, unique=unique)
+
+
+def _refuse_options_that_clash(
+    is_plain: bool,
+    unique: bool,
+    shard: Shard | None,
+    checkpoint: Path | None,
+    scheduler: str | None,
+    threads: int | None,
+) -> None:
+    if unique and (shard or not is_plain):
+        raise click.UsageError("--unique needs a whole board, with nothing placed or blocked")
+    if shard and not checkpoint:
+        raise click.UsageError("--shard needs --checkpoint, to keep the part for merging")
+    if scheduler and threads is not None:
+        raise click.UsageError("with --scheduler, the workers set the threads: drop --threads")
+    if str(checkpoint) == "-":
+        raise click.UsageError("--checkpoint must name a file")

@@ -20,19 +20,27 @@ _DEPTH, _WIDTH = "4", "256"  # the width also serves for x and y
 
 
 def judge(program: Program) -> Verdict:
-    def draws(main: Source) -> bool:
-        outlines = [each.outline for each in (*program.needed_by(main), *program.headers)]
-        return any("MLV_draw_line" in o.words or o.imports & {*_LIBRARIES} for o in outlines)
-
     # A course's own library may have a main, to test itself.
-    mains = [main for main in program.mains if main.path.stem not in _LIBRARIES and draws(main)]
-    libraries = {each.path for main in mains for each in program.needed_by(main)[1:]}
+    own = [main for main in program.mains if main.path.stem not in _LIBRARIES]
+    mains = [main for main in own if _draws(program, main)]
     if not mains:
         if not any(each.outline.wants & each.outline.imports for each in program.own):
             program.check()
         said = "It has no htree(x, y, width, draw_h), and no main that uses"
         return Verdict("unclear", f"{said} {in_words(_LIBRARIES, 'or')}.")
-    main, verdicts = the_one([each for each in mains if each.path not in libraries] or mains), []
+    libraries = {each.path for main in mains for each in program.needed_by(main)[1:]}
+    outermost = [main for main in mains if main.path not in libraries]
+    return _of_main(program, the_one(outermost or mains))
+
+
+def _draws(program: Program, main: Source) -> bool:
+    outlines = [each.outline for each in (*program.needed_by(main), *program.headers)]
+    return any("MLV_draw_line" in each.words or each.imports & {*_LIBRARIES} for each in outlines)
+
+
+def _of_main(program: Program, main: Source) -> Verdict:
+    """Run it with each likely input, until it draws an H-tree."""
+    verdicts = []
     command = _command(program, main)
     for arguments, typed in _inputs(main):
         verdicts.append(_of_run([*command, *arguments], "\n".join([*typed, ""]), program.workspace))

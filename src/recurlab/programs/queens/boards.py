@@ -198,7 +198,8 @@ def _columns(first: int, lines: Sequence[str], n: int) -> Iterator[Board]:
             found = [int(digit) for digit in packed[0][:n]]
         found = found[1:] if len(found) == n + 1 else found
         is_a_row_of_a_grid = found.count(0) == n - 1
-        names = range(first, first + n + 1 if len(set(found)) == n else first + n)
+        may_overstep = len(set(found)) == n and not re.search(r"\d\.\d", line)
+        names = range(first, first + n + 1 if may_overstep else first + n)
         if len(found) == n and not is_a_row_of_a_grid and all(each in names for each in found):
             yield frozenset(enumerate(map(names.index, found)))
 

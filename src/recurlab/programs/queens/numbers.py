@@ -111,15 +111,21 @@ class NumberReader:
         self._lists = {slot for slot in self._seen if _is_a_list(slot, self._first.values())}
         series = list(self._series())
         self.echoes_n = any(_is_an_echo(each.row) and len(each.row) > 2 for each in series)
-        self._counts = [each for each in series if self._is_a_count(each)]
-        others = [each for each in series if each not in self._counts]
+        self._counts, self._strays = self._counts_and_strays(series, outputs)
+
+    def _counts_and_strays(
+        self, series: Sequence[Series], outputs: Outputs
+    ) -> tuple[list[Series], list[Series]]:
+        """The numbers that say how many solutions there are, and the others that might."""
+        counts = [each for each in series if self._is_a_count(each)]
+        others = [each for each in series if each not in counts]
         constants = [each for each in others if self._is_constant(each) and not each.in_a_prompt]
-        has_a_count = any(not EXPECTED.search(each.slot.before) for each in self._counts)
-        if not has_a_count and not has_boards and len(constants) == 1:
-            self._counts += constants  # it has no other number to give
+        has_a_count = any(not EXPECTED.search(each.slot.before) for each in counts)
+        if not has_a_count and not self._has_boards and len(constants) == 1:
+            counts += constants  # it has no other number to give
             others.remove(constants[0])
         closing = self._closing_slots(outputs[max(outputs)], max(outputs))
-        self._strays = [each for each in others if self._is_a_stray(each, closing, has_a_count)]
+        return counts, [each for each in others if self._is_a_stray(each, closing, has_a_count)]
 
     def counts(self, output: str, n: int) -> list[Count]:
         slots = self._slots(output, n)
@@ -141,10 +147,8 @@ class NumberReader:
         for slot in sorted(self._seen):
             filling = next(slots[slot] for slots in self._first.values() if slot in slots)
             for line in range(len(self._values(slot, filling)) if filling.kind else 0):
-                row, repeated = (
-                    self._row(slot, line, self._first),
-                    self._row(slot, line, self._second),
-                )
+                row = self._row(slot, line, self._first)
+                repeated = self._row(slot, line, self._second)
                 is_steady = all(row.get(n) == repeated.get(n) for n in self._second)
                 if row:
                     yield Series(slot, line, filling, row, is_steady)
@@ -167,13 +171,10 @@ class NumberReader:
     def _is_a_stray(self, series: Series, closing: Collection[Slot], has_a_count: bool) -> bool:
         slot, _, filling, row, _ = series
         has_a_word = _WORD.search(f"{slot.before} {slot.after}")
-        is_a_sentence = len(filling.values) == 1 and (
-            has_a_word or filling.numbers_in_its_line <= 2
-        )
-        is_part_of_a_fraction = filling.numbers_in_its_line == 2 and "," in (
-            slot.before,
-            slot.after,
-        )
+        is_in_words = has_a_word or filling.numbers_in_its_line <= 2
+        is_a_sentence = len(filling.values) == 1 and is_in_words
+        is_by_a_comma = "," in (slot.before, slot.after)
+        is_part_of_a_fraction = filling.numbers_in_its_line == 2 and is_by_a_comma
         has_a_label = slot.before.endswith((":", "="))
         is_asked_about = series.in_a_prompt and not has_a_label
         if slot in self._lists or is_asked_about or is_part_of_a_fraction or not is_a_sentence:

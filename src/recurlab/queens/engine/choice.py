@@ -1,4 +1,4 @@
-"""Which engine will count a board soonest. Never the GPU, whose speed is not known.
+"""Which engine will count a board soonest. A GPU is used only when it is asked for.
 
 The colour split goes through every state, even on a board where most can have no solution. So it
 wins on an open board, and the bitboard wins on a crowded one. Between the two, each is estimated.

@@ -107,29 +107,48 @@ def _bands(puzzle: Puzzle) -> list[tuple[Balance, range, int]]:
 
 
 def _balances(puzzle: Puzzle) -> Iterator[Balance]:
-    n, (columns, open_squares, placed_white) = puzzle.n, _left_of(puzzle)
-    central_first = sorted(range(n), key=lambda line: abs(4 * line - 2 * n + 1))
-    rows = [line for line in central_first if open_squares[line]]
-    free = [line for line in central_first if columns >> line & 1]
-    families = [[x for x in lines if x % 2 == odd] for lines in (rows, free) for odd in (0, 1)]
-    outranked = () if not puzzle.is_plain or not n else (2,) if n % 2 else (1, 2, 3)
+    n = puzzle.n
+    left = _left_of(puzzle)
+    families = _families(n, left)
+    outranked = _outranked(puzzle)
+    colours_may_swap = 1 in outranked
     for corner in range(n + 1):
         opposite = len(families[1]) - len(families[2]) + corner
-        white = corner + opposite + placed_white
-        if opposite < 0 or not is_possible(n, white) or (1 in outranked and 2 * white > n):
+        white = corner + opposite + left.white
+        if opposite < 0 or not is_possible(n, white) or (colours_may_swap and 2 * white > n):
             continue
-        twins = 1 in outranked and 2 * white == n
-        rankings = []
-        for family, lines in enumerate(families):
-            sets = list(combinations(lines, opposite if family % 2 else corner))
-            if twins:
-                pairs = zip(sets[: len(sets) // 2], reversed(sets), strict=False)
-                sets = [twin for pair in pairs for twin in pair]
-            elif outranked == (2,) and family % 2 == 0:
-                sets = [each for each in sets if _is_before_its_image(n, each, lines)]
-            rankings.append(sets)
+        twins = colours_may_swap and 2 * white == n
+        sizes = corner, opposite, corner, opposite
+        rankings = [list(combinations(*each)) for each in zip(families, sizes, strict=True)]
+        if twins:
+            rankings = list(map(_each_beside_its_twin, rankings))
+        elif outranked == (2,):
+            for family in 0, 2:
+                sets = rankings[family]
+                rankings[family] = [s for s in sets if _is_before_its_image(n, s, families[family])]
         if all(rankings):
             yield Balance(rankings, outranked, twins)
+
+
+def _families(n: int, left: Remainder) -> list[list[int]]:
+    """The even rows, odd rows, even columns and odd columns that lack a queen, central first."""
+    central_first = sorted(range(n), key=lambda line: abs(4 * line - 2 * n + 1))
+    rows = [line for line in central_first if left.open_squares[line]]
+    columns = [line for line in central_first if left.columns >> line & 1]
+    return [[x for x in lines if x % 2 == odd] for lines in (rows, columns) for odd in (0, 1)]
+
+
+def _outranked(puzzle: Puzzle) -> Lines:
+    """The families that a symmetry can turn into the even rows."""
+    if not puzzle.is_plain or not puzzle.n:
+        return ()
+    return (2,) if puzzle.n % 2 else (1, 2, 3)
+
+
+def _each_beside_its_twin(sets: list[Lines]) -> list[Lines]:
+    """A set's twin has the lines that it lacks. The first's twin is the last, and so on."""
+    pairs = zip(sets[: len(sets) // 2], reversed(sets), strict=False)
+    return [twin for pair in pairs for twin in pair]
 
 
 def _is_before_its_image(n: int, chosen: Lines, lines: list[int]) -> bool:

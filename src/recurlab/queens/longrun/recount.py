@@ -3,9 +3,10 @@
 import random
 import time
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from recurlab.checks.arguments import FileName, Real, Whole, positive_number, seed_or_random
@@ -15,7 +16,7 @@ from recurlab.queens.engine.workers import Progress, Team, checked_progress, in_
 from recurlab.queens.longrun.checkpoint import read
 from recurlab.queens.longrun.layout import Contents
 from recurlab.queens.longrun.plan import Plan, long_engine
-from recurlab.queens.longrun.totals import checked_paths, gathered, of_one_scheme
+from recurlab.queens.longrun.totals import Files, checked_paths, gathered, of_one_scheme
 
 
 @dataclass
@@ -102,31 +103,42 @@ def audit(
 
     deadline = time.monotonic() + seconds
     with team_of(workers) as team:
-
-        def recount(batch: range) -> list[int]:
-            return [_recounted(order[index], plan, engine, team, result) for index in batch]
-
-        batches = in_batches(
-            team.pool,
-            recount,
-            [range(len(order))],
-            in_flight=lambda: 2 * team.size,
-            batch_seconds=0.05,
-        )
-        with closing(batches):
-            for finished in batches:
-                for batch, recounts in finished:
-                    for index, recounted in zip(batch, recounts, strict=True):
-                        _compare(result, found, order[index], recounted)
+        recount = partial(_recounted, plan=plan, engine=engine, team=team, how=result)
+        with closing(_in_order(order, recount, team)) as batches:
+            for recounts in batches:
+                for number, recounted in recounts.items():
+                    _compare(result, found, number, recounted)
                 report(result.checked_ranges, len(counts))
                 if time.monotonic() > deadline:
                     break
     if not result.checked_solutions and result.stored_solutions and result.ok:
         raise LimitError(f"no work of {plan} could be recounted in time: raise the budget")
-    for wrong in result.wrong if len(files) > 1 else ():
+    if len(files) > 1:
+        _name_the_files(result, files)
+    return result
+
+
+def _in_order(
+    numbers: Sequence[int], recount: Callable[[int], int], team: Team[Any]
+) -> Generator[dict[int, int], None, None]:
+    """The new counts of those ranges, by their numbers, a few at a time."""
+    batches = in_batches(
+        team.pool,
+        lambda batch: [recount(numbers[place]) for place in batch],
+        [range(len(numbers))],
+        in_flight=lambda: 2 * team.size,
+        batch_seconds=0.05,
+    )
+    with closing(batches):
+        for finished in batches:
+            pairs = (pair for done in finished for pair in zip(*done, strict=True))
+            yield {numbers[place]: count for place, count in pairs}
+
+
+def _name_the_files(result: Audit, files: Files) -> None:
+    for wrong in result.wrong:
         holders = (path for path, each in files if wrong["range"] in (*each.rows, *each.damaged))
         wrong["file"] = str(next(holders))
-    return result
 
 
 def _least_used(found: Contents, engine: Engine[Any]) -> str | None:

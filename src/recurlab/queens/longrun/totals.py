@@ -1,7 +1,7 @@
 """What the checkpoints of a count's shards add up to: so far, and in the end."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeAlias
 
 from recurlab.checks.arguments import FileName, file_paths
 from recurlab.errors import CheckError, RecurlabError
+from recurlab.queens.engine.engines import ENGINES
 from recurlab.queens.longrun import checkpoint
 from recurlab.queens.longrun.layout import Contents, Row
 from recurlab.queens.longrun.plan import Plan, Shard
@@ -89,7 +90,7 @@ def merged(checkpoints: Iterable[FileName]) -> tuple[Puzzle, int]:
     plan, rows = gathered(files)
     if gaps := strays + _gaps(files, rows):
         more = [f"`status --json` lists all {len(gaps):,} gaps"] if len(gaps) > MAX_NAMED else []
-        way = f"to finish the count, give --backend {plan.engine.name}"
+        way = f"to finish the count, give --backend {_finisher(plan, rows)}"
         raise CheckError("\n  ".join([f"no total for {plan}:", *gaps[:MAX_NAMED], *more, way]))
     return plan.puzzle, sum(row.solutions for row in rows.values())
 
@@ -125,8 +126,15 @@ def status(checkpoints: Iterable[FileName]) -> Status:
         gaps=[*map(str, unread), *strays, *_gaps(files, rows)],
         shards=shards,
         array=_as_spans([shard.number for shard in _unfinished(plan, shards, rows)]),
-        backend=plan.engine.name,
+        backend=_finisher(plan, rows),
     )
+
+
+def _finisher(plan: Plan, rows: Mapping[int, Row]) -> str:
+    """The backend to go on with: the GPU, if it has the same units and has done most so far."""
+    by_cards = sum(row.is_from_gpu for row in rows.values())
+    gpu = ENGINES["gpu"]
+    return gpu.name if gpu.scheme == plan.scheme and 2 * by_cards > len(rows) else plan.engine.name
 
 
 def _as_spans(numbers: list[int]) -> str:
