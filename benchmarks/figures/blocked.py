@@ -14,7 +14,8 @@ from recurlab import queens
 from recurlab.errors import LimitError
 from recurlab.text.durations import duration_text
 
-BOARDS, PATIENCE = 10, 4
+BOARDS = 10
+PATIENCE = 4
 OPEN_IN_A_ROW = {32: 6.1, 44: 6.4, 56: 6.8}
 
 
@@ -31,7 +32,8 @@ def board(n, chance):
 
 def ours(n, squares):
     blocked = set(product(range(n), repeat=2)).difference(squares)
-    started, solvable = time.perf_counter(), None
+    started = time.perf_counter()
+    solvable = None
     with suppress(LimitError):
         solvable = queens.solve(n, blocked=blocked, seconds=PATIENCE) is not None
     return solvable, time.perf_counter() - started
@@ -39,7 +41,8 @@ def ours(n, squares):
 
 def cp_sat(n, squares):
     """A Boolean for each open square. Building the model is not timed."""
-    model, lines = cp_model.CpModel(), defaultdict(list)
+    model = cp_model.CpModel()
+    lines = defaultdict(list)
     for row, column in squares:
         queen = model.new_bool_var("")
         for line in enumerate((row, column, row + column, row - column)):
@@ -47,8 +50,10 @@ def cp_sat(n, squares):
     for (kind, _), held in lines.items():
         (model.add_exactly_one if kind < 2 else model.add_at_most_one)(held)
     solver = cp_model.CpSolver()
-    solver.parameters.max_time_in_seconds, solver.parameters.num_workers = PATIENCE, 1
-    started, status = time.perf_counter(), solver.solve(model)
+    solver.parameters.max_time_in_seconds = PATIENCE
+    solver.parameters.num_workers = 1
+    started = time.perf_counter()
+    status = solver.solve(model)
     solvable = None if status == cp_model.UNKNOWN else status != cp_model.INFEASIBLE
     return solvable, time.perf_counter() - started
 

@@ -4,7 +4,7 @@ from benchmarks.figures.measuring import checked_count
 from recurlab.queens import longrun
 from recurlab.text.durations import three_figures
 
-SECONDS = {21: 8, 22: 15, 23: 15, 24: 15, 25: 20, 26: 30, 27: 60, 28: 120, 29: 180}
+SECONDS = {21: 8, 22: 15, 23: 15, 24: 15, 25: 20, 26: 30, 27: 60, 28: 120, 29: 240, 30: 360}
 
 
 def rows():

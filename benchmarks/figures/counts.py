@@ -12,13 +12,13 @@ from benchmarks.figures.measuring import (
 from recurlab import queens
 from recurlab.queens import longrun
 from recurlab.queens.engine import instructions
-from recurlab.text.durations import three_figures
 
 PUZZLES = {
     "N = 16, 3 blocked": (16, {"blocked": [(0, 3), (7, 7), (12, 1)]}),
     "N = 18, 1 placed": (18, {"placed": [(5, 7)]}),
 }
-FORECAST_SECONDS = {24: {"colours": 20, "join": 20}, 28: {"colours": 120, "join": 450}}
+LARGE_SHARD = 28, 1, 30_000
+"""It has enough units to keep two threads busy to the end."""
 
 
 def on(isa, backend):
@@ -36,13 +36,10 @@ def rows():
     for n in 17, 18, 19, 20:
         both = (call(checked_count, n, backend=name, threads=1) for name in ("colours", "join"))
         yield speed(f"`colours` against `join`, N = {n}", *side_by_side(*both, rounds=3))
-    for n, seconds in FORECAST_SECONDS.items():
-        ours, join = (longrun.forecast(n, backend=b, seconds=seconds[b]) for b in seconds)
-        hours = " against ".join(three_figures(cost.core_hours) for cost in (ours, join))
-        ratio = three_figures(join.core_hours / ours.core_hours)
-        yield f"The same by forecast, N = {n}", f"{ratio}× as fast ({hours} core-hours)"
     threads = (call(checked_count, 20, threads=count) for count in (2, 1))
     yield speed("Two threads against one, N = 20", *side_by_side(*threads))
+    threads = (call(longrun.count_shard, *LARGE_SHARD, threads=count) for count in (2, 1))
+    yield speed("The same on a shard of N = 28", *side_by_side(*threads, rounds=1))
     for what, (n, given) in PUZZLES.items():
         count = partial(queens.count, n, threads=1, **given)
         times = side_by_side(call(count), call(count, backend="bitboard"), rounds=3)

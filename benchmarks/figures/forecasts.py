@@ -1,15 +1,15 @@
 """Forecasts, each beside a real count."""
 
-from contextlib import closing
+from contextlib import ExitStack
 from itertools import islice
 from pathlib import Path
 
 from benchmarks.figures.measuring import built_textbook, call, checked_count, side_by_side
-from recurlab.bench import Solver, entrant
+from recurlab.bench import Solver
 from recurlab.bench.harness import Harness
-from recurlab.bench.lanes import Settings
-from recurlab.bench.runners import Input
-from recurlab.isolate.parcel import packed
+from recurlab.bench.options import Options
+from recurlab.bench.plan import named
+from recurlab.bench.sampling import each_size
 from recurlab.text.durations import duration_text
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -26,7 +26,8 @@ def in_lists(n, placed=()):
 
 
 def in_masks(n, columns=0, left=0, right=0):
-    total, free = columns + 1 == 1 << n, ~(columns | left | right) & (1 << n) - 1
+    total = columns + 1 == 1 << n
+    free = ~(columns | left | right) & (1 << n) - 1
     while queen := free & -free:
         free ^= queen
         total += in_masks(n, columns | queen, (left | queen) << 1, (right | queen) >> 1)
@@ -35,30 +36,35 @@ def in_masks(n, columns=0, left=0, right=0):
 
 def rows():
     files = f"in C={EXAMPLES}/queens.c", f"permutations={EXAMPLES}/permutations.py"
-    yours = entrant.typed([f"masks in C={built_textbook()} {{n}}"], files, None)
-    yours += entrant.Entrant("lists", Solver(in_lists)), entrant.Entrant("masks", Solver(in_masks))
-    for entrants in *([one] for one in yours), []:
-        harness = Harness(["queens"], Settings(entrants, budget=0.6, ours=not entrants))
-        run, [referee] = harness.run_all(), harness.referees
-        climb = referee.race.climbs[0]
+    yours = named.typed([f"masks in C={built_textbook()} {{n}}"], files, None)
+    yours += named.Named("lists", Solver(in_lists)), named.Named("masks", Solver(in_masks))
+    for solvers in *([one] for one in yours), []:
+        harness = Harness(["queens"], Options(solvers, budget=0.6, ours=not solvers))
+        run = harness.run_all()
+        [plan] = harness.plans
+        climb = plan.race.climbs[0]
         n = int(list(climb.timed)[-1]) + 2
-        real = real_seconds(entrants, n)
+        real = real_seconds(solvers, n)
         yield f"{climb.solver}, N = {n}", told(run.forecast(climb.solver, n), real)
 
+    ours = {each.name: each.solver for each in plan.solvers}
     for backend, sizes in ("bitboard", (16, 17)), ("colours", (20, 21)):
-        lane = next(lane for lane in referee.lanes if lane.climb.solver == backend)
-        each_size = run.report.outlooks[referee.race.name, lane.climb.solver].each_size(lane.solver)
-        found = dict(islice(each_size, max(sizes)))
+        outlook = run.report.outlooks[plan.race.key, backend]
+        found = dict(islice(each_size(outlook, ours[backend]), max(sizes)))
         for n in sizes:
             [real] = side_by_side(call(checked_count, n, backend=backend, threads=1), rounds=1)
             yield f"`{backend}`, N = {n}", told(found[n], real)
 
 
-def real_seconds(entrants, n):
-    """One count by the first solver."""
-    [referee] = Harness(["queens"], Settings(entrants, budget=60, ours=not entrants)).referees
-    with closing(referee):
-        return referee.lanes[0].runner.run(Input([n], packed([n]), {}), 3600).usage.wall
+def real_seconds(solvers, n):
+    """One count by the first solver. The small boards before it show how it takes its N."""
+    harness = Harness(["queens"], Options(solvers, budget=600, ours=not solvers))
+    [plan] = harness.plans
+    first = plan.race.climbs[0].solver
+    harness.leave_out(lambda _, size, solver: solver == first and int(size) <= 8)
+    with ExitStack() as stack:
+        harness.measure(stack, lambda *_: None, briefly=True)
+        return harness.runners[0].call_alone(plan.inputs(n).numbered(0), 0).usage.wall
 
 
 def told(forecast, real):

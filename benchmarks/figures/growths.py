@@ -38,7 +38,8 @@ def sieve(n):
 def merge_sort(items):
     if len(items) < 2:
         return items
-    left, right = merge_sort(items[: len(items) // 2]), merge_sort(items[len(items) // 2 :])
+    left = merge_sort(items[: len(items) // 2])
+    right = merge_sort(items[len(items) // 2 :])
     merged = []
     while left and right:
         merged.append(left.pop() if left[-1] > right[-1] else right.pop())
@@ -56,7 +57,8 @@ def insertion_sort(items):
 def edit_distance(one, other):
     row = list(range(len(other) + 1))
     for i, a in enumerate(one, 1):
-        above, row = row, [i]
+        above = row
+        row = [i]
         for j, b in enumerate(other):
             row.append(min(above[j] + (a != b), above[j + 1] + 1, row[j] + 1))
     return row[-1]

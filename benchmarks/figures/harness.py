@@ -12,12 +12,35 @@ from tempfile import TemporaryDirectory
 from benchmarks.figures.growths import edit_distance, numbers
 from benchmarks.figures.measuring import busy_core
 from recurlab import bench
-from recurlab.bench.comparison import compared
+from recurlab.bench.decide import gate
 from recurlab.host.cores import usable_cores
 from recurlab.queens import longrun
 from recurlab.text.durations import duration_text
 
-TRIES, GATE = 20, 0.2
+TRIES = 20
+GATE = 0.2
+EDITS = """
+def one_pass(a, b):
+    row = list(range(len(b) + 1))
+    for i, x in enumerate(a, 1):
+        above, row = row, [i]
+        for j, y in enumerate(b):
+            row.append(min(above[j] + (x != y), above[j + 1] + 1, row[j] + 1))
+    return row[-1]
+
+def distance(a, b):
+    return min(one_pass(a, b) for _ in range({passes}))
+"""
+RACE = """
+import random
+from recurlab import bench
+from edits import distance
+
+def words(n):
+    return ["".join(random.choices("acgt", k=n)) for _ in range(2)]
+
+edits = bench.Problem("edits", [8, 25, 75], distance, arguments=words)
+"""
 THREE_WAYS = """
 import random
 from functools import cache
@@ -71,6 +94,8 @@ def rows():
             yield from (
                 (f"{what}, with {machine} busy", found) for what, found in on_a_busy_machine()
             )
+    with busy_core():
+        yield from against_a_commit()
     yield from beside_pytest_benchmark()
 
 
@@ -87,13 +112,40 @@ def on_a_busy_machine():
         return bench.race(problem, {"mine": partial(repeated, times)}).record
 
     for what, times in ("The same code", 2), ("Code 1.5 times as slow", 3):
-        found = [compared(run(2), run(times))[1][0] for _ in range(TRIES)]
-        failed, ratios = sum(each.is_slower_by(GATE) for each in found), [s.ratio for s in found]
+        pairs = [(run(2), run(times)) for _ in range(TRIES)]
+        failed = sum(bool(gate.faults(*pair, gate.Limits(GATE))) for pair in pairs)
+        ratios = [change.ratio for pair in pairs for change in gate.changes(*pair)]
         span = f"ratios from {min(ratios):.2f} to {max(ratios):.2f}"
         yield f"{what} at a {GATE:.0%} gate", f"fails {failed} of {TRIES} times; {span}"
     costs = [longrun.forecast(23) for _ in range(2)]
     spans = (f"{cost.low:.2f} to {cost.high:.2f}" for cost in costs)
     yield "Two forecasts of N = 23", f"{', and '.join(spans)} core-hours"
+
+
+def against_a_commit():
+    """The whole command is timed, in a project whose working tree makes so many passes."""
+    for what, passes in ("The same code", 10), ("Code 10% slower", 11):
+        with TemporaryDirectory() as folder:
+            Path(folder, "race.py").write_text(RACE)
+            Path(folder, "edits.py").write_text(EDITS.format(passes=10))
+            for words in "init", "add .", "-c user.name=- -c user.email=- commit -m old":
+                subprocess.run(["git", *words.split()], cwd=folder, check=True, capture_output=True)
+            Path(folder, "edits.py").write_text(EDITS.format(passes=passes))
+            failures, times = zip(*(gated(folder) for _ in range(TRIES)), strict=True)
+        span = f"in {duration_text(min(times))} to {duration_text(max(times))}"
+        yield (
+            f"{what} at a 5% gate, in turns, with the other core busy",
+            f"fails {sum(failures)} of {TRIES} times, {span}",
+        )
+
+
+def gated(folder):
+    """Whether the gate failed, and the seconds that it took."""
+    words = "-m recurlab bench --problem race.py:edits --against HEAD --fail-if-slower 5%"
+    started = time.perf_counter()
+    done = subprocess.run([sys.executable, *words.split()], cwd=folder, capture_output=True)
+    assert done.returncode == 0 or b"times as long" in done.stderr, done.stderr
+    return bool(done.returncode), time.perf_counter() - started
 
 
 def beside_pytest_benchmark():

@@ -17,9 +17,11 @@ def rows():
         bench.Problem("4×4", [4], peer, arguments=lambda n: (n, n, n)), budget=PATIENCE
     ).rows()
     assert row["status"] in ("ok", "over budget"), row["detail"]
-    what, theirs = "4×4 against OpenSpiel's alpha-beta, in Python", row["wall_seconds"]
+    what = "4×4 against OpenSpiel's alpha-beta, in Python"
+    theirs = row["wall_seconds"]
     if theirs is None:
-        what, theirs = f"{what}, stopped unfinished", PATIENCE
+        what = f"{what}, stopped unfinished"
+        theirs = PATIENCE
     yield speed(what, ours, theirs)
     outcomes = [*inarow.move_outcomes(inarow.Game(), seconds=10).values()]
     settled = ", ".join(f"{outcomes.count(each)} {each}" for each in sorted(set(outcomes)))

@@ -75,7 +75,8 @@ def busy_core():
 
 def built_textbook():
     """The baseline in C, with all that the compiler can do for this CPU."""
-    source, program = Path(problems.__file__).with_name("textbook.c"), Path("build", "textbook.exe")
+    source = Path(problems.__file__).with_name("textbook.c")
+    program = Path("build", "textbook.exe")
     program.parent.mkdir(exist_ok=True)
     native = "-mcpu=native" if platform.machine() in ("arm64", "aarch64") else "-march=native"
     subprocess.run(["cc", "-O3", native, source, "-o", program], check=True)

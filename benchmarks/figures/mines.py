@@ -74,7 +74,8 @@ def medians(pairs):
 
 
 def against_ms_toollib(views):
-    pairs, agreeing = [], 0
+    pairs = []
+    agreeing = 0
     for view in views:
         theirs = partial(
             ms_toollib.cal_probability_onboard, np.where(view < 0, 10, view).tolist(), 99
@@ -111,7 +112,8 @@ def rows():
         f"It wins {wins / GAMES:.1%}. Clicks and views take {share:.2f} of the odds' time.",
     )
     for percent in 0, 1, 5, 8:
-        board, what = problem.minefield(4096, percent), f"4096×4096, {percent}% mines"
+        board = problem.minefield(4096, percent)
+        what = f"4096×4096, {percent}% mines"
         yield against_the_libraries(what, board)
         yield against_the_libraries("The same, with `.visible` read", board, uncover_and_unpack)
     for way, walls in ("down", serpentine(4096)), ("across", serpentine(4096).T):

@@ -47,8 +47,10 @@ def without_vectors(folder):
     path = Path(folder, "join.so")
     flags = "-O3", "-mno-sse", "-mno-mmx", "-shared", "-fPIC", "-o", path
     subprocess.run(["clang", *flags, *JOIN.glob("*.c")], check=True)
-    library, stop = ctypes.CDLL(str(path)), ctypes.c_int()
-    library.join_new.restype, library.join_count_unit.restype = ctypes.c_void_p, ctypes.c_uint64
+    library = ctypes.CDLL(str(path))
+    stop = ctypes.c_int()
+    library.join_new.restype = ctypes.c_void_p
+    library.join_count_unit.restype = ctypes.c_uint64
 
     def count():
         room = ctypes.c_size_t(engine.room(N))

@@ -3,4 +3,4 @@
 PYTEST_DONT_REWRITE keeps pytest from warning when a program imports this before it starts pytest.
 """
 
-__version__ = "1.3.0"
+__version__ = "1.4.0"

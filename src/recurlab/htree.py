@@ -31,7 +31,8 @@ def letters(x: Real, y: Real, width: Real, min_width: Real = 8) -> Iterator[Lett
     [16.0, 8.0, 8.0, 8.0, 8.0]
     """
     x, y = finite_number("x", x), finite_number("y", y)
-    width, min_width = positive_number("width", width), positive_number("min_width", min_width)
+    width = positive_number("width", width)
+    min_width = positive_number("min_width", min_width)
     if width / min_width >= 2**_MAX_LEVELS:
         raise LimitError(
             f"a width of {width:g} down to {min_width:g} makes over {_MAX_LEVELS} levels, "

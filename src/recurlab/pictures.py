@@ -26,7 +26,7 @@ __all__ = ["Picture", "htree", "solution"]
 
 
 class Picture:
-    """It shows itself as the last value of a notebook's cell.
+    """A picture to save. It shows itself as the last value of a notebook's cell.
 
     >>> solution((1, 3, 0, 2)).save("board.svg")
     """
@@ -35,7 +35,7 @@ class Picture:
         self._scene = scene
 
     def save(self, path: FileName) -> None:
-        """As .svg, .png or .gif."""
+        """Save it as .svg, .png or .gif."""
         exports.save(self._scene, file_path("path", path))
 
     def _repr_png_(self) -> bytes:
@@ -71,11 +71,14 @@ def htree(width: Real = 256, min_width: Real = 8) -> Picture:
 
 
 class _Board(Scene):
-    size, em = (480, 530), 15
+    size = (480, 530)
+    em = 15
 
     def __init__(self, columns: list[int], placed: set[Square], blocked: set[Square]) -> None:
         self.title = plural(len(columns), "queen")
-        self._columns, self._placed, self._blocked = columns, placed, blocked
+        self._columns = columns
+        self._placed = placed
+        self._blocked = blocked
 
     def draw(self, page: Page) -> None:
         page.heading(self.title, "" if is_solution(self._columns) else "not a solution")

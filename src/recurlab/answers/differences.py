@@ -50,7 +50,8 @@ def difference(
 
 class _Comparison:
     def __init__(self, closeness: Closeness) -> None:
-        self._closeness, self.doubt = closeness, ""
+        self._closeness = closeness
+        self.doubt = ""
 
     def of(self, expected: Any, got: Any) -> Difference | None:
         if is_number(expected) and is_number(got):
@@ -67,7 +68,8 @@ class _Comparison:
         return self._in_what_they_hold(expected, got)
 
     def _in_what_they_hold(self, expected: Any, got: Any) -> Difference | None:
-        one, other = inside(expected), inside(got)
+        one = inside(expected)
+        other = inside(got)
         if type(one) is type(other) is list:
             return self._in_lists(one, other)
         if isinstance(one, set | frozenset) and isinstance(other, set | frozenset):
@@ -143,7 +145,8 @@ class _Comparison:
         places = np.hstack([one.nonzero(), other.nonzero()])
         if not places.size:
             return None
-        one, other = np.ravel(one[*places]), np.ravel(other[*places])
+        one = np.ravel(one[*places])
+        other = np.ravel(other[*places])
         if not (found := difference(one, other, self._closeness.tolerance)):
             return None
         place = places[:, int(found.where.strip("[]"))]
@@ -178,5 +181,6 @@ def _as_wholes(expected: Any, got: Any) -> Difference:
         pairs = enumerate(zip(expected, got, strict=False))
         at = next((i for i, (a, b) in pairs if a != b), min(len(expected), len(got)))
         return Difference(f"[{at}:]", told(expected[at : at + 30]), told(got[at : at + 30]))
-    one, other = told(expected), told(got)
+    one = told(expected)
+    other = told(got)
     return Difference("", one, other if other != one else f"another {other}")

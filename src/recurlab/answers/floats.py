@@ -23,7 +23,8 @@ class Tolerance(NamedTuple):
     absolute: float
 
 
-DOUBLE, SINGLE = Tolerance(1e-9, 1e-12), Tolerance(1e-4, 1e-5)
+DOUBLE = Tolerance(1e-9, 1e-12)
+SINGLE = Tolerance(1e-4, 1e-5)
 
 
 def checked_tolerance(given: object) -> Tolerance | None:
@@ -44,14 +45,17 @@ class Closeness:
     """
 
     def __init__(self, right: Any, tolerance: Tolerance | None, trusted: bool = True) -> None:
-        self._right, self.tolerance, self._trusted = right, tolerance, trusted
+        self._right = right
+        self.tolerance = tolerance
+        self._trusted = trusted
 
     def of_numbers(self, expected: Any, got: Any) -> bool:
         """With no tolerance given, a whole number must be met exactly."""
         try:
             if isinstance(expected, _EXACT) and isinstance(got, _EXACT):
                 return bool(expected == got or (expected != expected and got != got))
-            one, other = complex(expected), complex(got)
+            one = complex(expected)
+            other = complex(got)
         except (ArithmeticError, ValueError):  # a signalling NaN, or too large for a float
             return False
         if not cmath.isfinite(one) or not cmath.isfinite(other):
@@ -85,7 +89,8 @@ class Closeness:
         if close.all() if hasattr(close, "all") else close:
             return close
         # A sum of terms that cancel is off by a little of the terms, which are the usual size.
-        sizes, most = self._sizes or [0], precision.absolute**0.5
+        sizes = self._sizes or [0]
+        most = precision.absolute**0.5
         usual = min(precision.absolute * sizes[(len(sizes) - 1) // 2], most)
         # A number that should be 0 may be noise. So may the right answer's own tiny numbers, if a
         # wide gap parts them from its others.

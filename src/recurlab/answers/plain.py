@@ -14,7 +14,9 @@ from recurlab.host.depth import deeply
 from recurlab.text.phrases import cut
 
 ATOMS = {type(None), bool, int, float, complex, str, bytes}
-_MAX_CHARACTERS, _MAX_WHOLE, _MAX_ITEMS_AS_TEXT = 80, 10**60, 100_000
+_MAX_CHARACTERS = 80
+_MAX_WHOLE = 10**60
+_MAX_ITEMS_AS_TEXT = 100_000
 
 
 def is_numeric_array(thing: Any) -> bool:

@@ -41,7 +41,10 @@ def sealed(answer: object) -> bytes:
 
 
 def opened(parcel: bytes, classes: Classes, *, is_trusted: bool = True) -> Any:
-    """It adds to `classes`, so open a right answer first. One that is not trusted runs no code."""
+    """The answer in a sealed parcel.
+
+    It adds to `classes`, so open a right answer first. One that is not trusted runs no code.
+    """
 
     class Unpickler(Wary):
         def find_class(self, module: str, name: str) -> Any:
@@ -74,7 +77,8 @@ class _Pickler(pickle.Pickler):
 
 def _class_named(classes: dict[str, type], module: str, name: str) -> type:
     """The class itself, or else its namesake. Of two with one name, the later wins."""
-    short, every = name.rpartition(".")[2], [object]
+    short = name.rpartition(".")[2]
+    every = [object]
     for kind in every:  # it grows as we go
         every += (each for each in type.__subclasses__(kind) if each.__base__ is kind)
     found = [each for each in every if each.__name__ == short and is_users_module(each.__module__)]

@@ -56,7 +56,8 @@ class Checks:
         for race, size, found in self._sizes:
             judged = verdicts(found, self._habits)
             for climb in race.climbs:
-                verdict, case = judged.get(climb.solver), climb.case_at(size)
+                verdict = judged.get(climb.solver)
+                case = climb.case_at(size)
                 if verdict and verdict.status == "wrong" and case and case.status != "wrong":
                     _stop(climb, size, verdict.words)
             _mark(race, size, judged)

@@ -154,7 +154,8 @@ class Command:
 
 
 def _options(typed: Mapping[str, Any], home: Path) -> Options:
-    start, out = typed["start"], typed["out"]
+    start = typed["start"]
+    out = typed["out"]
     return Options(
         solvers=named.typed(
             typed["command"], typed["solver"], parse_pattern(typed["count_pattern"])

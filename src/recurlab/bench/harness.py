@@ -115,7 +115,7 @@ class Harness:
             self.folder = folder
 
     def measure(self, stack: ExitStack, starting: Starting, *, briefly: bool = False) -> None:
-        """Its `runners` can be used again until the stack is closed."""
+        """Run every race. Its `runners` can be used again until the stack is closed."""
         pace = loop.Pace(1 if briefly else timing.MOST_ROUNDS, not briefly, starting, self._save)
         for plans, choose in self.problems:
             classes = Classes()
@@ -123,7 +123,10 @@ class Harness:
             loop.race_all(races, classes, pace)
 
     def leave_out(self, is_wanted: Callable[[str, str, str], bool]) -> None:
-        """It takes a race's key, a size and a solver. The reference still checks the others."""
+        """Mark the cases that are not wanted, so that they are skipped.
+
+        It takes a race's key, a size and a solver. The reference still checks the others.
+        """
         for plan in self.plans:
             race = plan.race
             for size in race.sizes:
@@ -141,7 +144,7 @@ class Harness:
         return twin
 
     def adopt(self, twin: "Harness") -> None:
-        """Its run takes the place of ours."""
+        """Take the twin's run as our own."""
         twin.run.record.id = self.run.record.id
         self.run = twin.run
 

@@ -128,7 +128,9 @@ def _time_again(runner: Runner, case: Case, pace: Pace) -> None:
 
 def _go_further(runner: Runner, pace: Pace) -> None:
     """Run larger sizes, until a call is long enough to forecast from. A stop there is no fault."""
-    plan, climb, budget = runner.plan, runner.climb, runner.allowed
+    plan = runner.plan
+    climb = runner.climb
+    budget = runner.allowed
     with closing(MakerApart(plan.maker)) as maker:
         deadline = time.monotonic() + further.MOST_SECONDS
         while time.monotonic() < deadline and (size := further.next_size(plan.race, climb, budget)):

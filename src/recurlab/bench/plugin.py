@@ -65,7 +65,7 @@ def _benchmark_flags(words: list[str]) -> set[str]:
 
 
 class _Benchmark:
-    """It collects problems in place of tests, races them, and ends the run with its report.
+    """Collects problems, races them, and ends pytest's run with the report.
 
     Of the project's own tests, it keeps those that use pytest-benchmark's fixture.
     """
@@ -162,7 +162,10 @@ class _Benchmark:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_sessionfinish(self, session: pytest.Session, exitstatus: int) -> None:
-        """Not every failure has a test of its own, as when a solver has gone."""
+        """Set the exit status.
+
+        Not every failure has a test of its own, as when a solver has gone.
+        """
         command = self._command
         if command and self._has_raced and not exitstatus:
             if command.faults or not command.harness.run.ok:
@@ -171,7 +174,10 @@ class _Benchmark:
             session.exitstatus = _UNTESTABLE
 
     def _share_pytest_benchmark(self) -> None:
-        """Its tables and its flags for rounds are for tests that use its fixture."""
+        """Settle which of pytest-benchmark's flags apply to us.
+
+        Its tables and its flags for rounds are for tests that use its fixture.
+        """
         if self._with_the_fixture:
             return
         for flag in sorted(self._flags & _ONLY_FOR_THE_FIXTURE.keys()):

@@ -14,7 +14,8 @@ from recurlab.host.files import write_whole
 from recurlab.host.stored import read_stored
 from recurlab.isolate.outcome import Trouble
 
-FORMAT, VERSION = "recurlab-bench", 4
+FORMAT = "recurlab-bench"
+VERSION = 4
 FILE_NAME = "record.json"
 
 Answer: TypeAlias = int | str
@@ -233,7 +234,10 @@ def load(path: Path) -> Record:
 
 
 def _from_version_1(record: Record) -> None:
-    """It did not say how a solver was timed, or whose it was, but both follow from what it says."""
+    """Fill in what version 1 lacks.
+
+    It did not say how a solver was timed, or whose it was, but both follow from what it says.
+    """
     for race in record.races:
         for climb in race.climbs:
             climb.is_users = climb.about.startswith("your")

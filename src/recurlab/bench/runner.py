@@ -38,7 +38,7 @@ class Runner:
         self._remembers_in_python = False
 
     def first_look(self, inputs: Inputs, longest_traced: float = timing.LONGEST_TRACED) -> Facts:
-        """Its checked calls, and the questions that choose the way to time it."""
+        """Make its checked calls, and ask the questions that choose the way to time it."""
         facts = Facts()
         with self._noting_a_stop(facts):
             if self._function and self.named.timing != "cold":
@@ -130,7 +130,8 @@ class Runner:
 
     def _round(self, inputs: Inputs, facts: Facts, guess: float | None) -> Usage:
         """A slow call is a round by itself, and its answer is checked like any other."""
-        number, seconds = len(facts.rounds), _SLACK * self.allowed
+        number = len(facts.rounds)
+        seconds = _SLACK * self.allowed
         if not self._function or self.way == "cold":
             facts.alone.append(self.call_alone(inputs.numbered(number), number))
             return facts.alone[-1].usage

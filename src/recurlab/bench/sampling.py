@@ -16,7 +16,8 @@ def each_size(outlook: Outlook, solver: Solver | None) -> Iterator[tuple[int, Fo
 
     After that, its curve is scaled to the last sample.
     """
-    sizes, stop = outlook.race.sizes, outlook.climb.ending
+    sizes = outlook.race.sizes
+    stop = outlook.climb.ending
     first = sizes.index(next(iter(outlook.climb.timed)))
     end = sizes.index(stop.size) if stop and stop.status == "declined" else None
     sample = solver and solver.sample

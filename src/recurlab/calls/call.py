@@ -36,7 +36,9 @@ class Call:
         self.error: BaseException | None = None
         self.finished = self.repeated = False
         self.size = 1
-        self._names, self._values, self._freezer = names, values, freezer
+        self._names = names
+        self._values = values
+        self._freezer = freezer
         self._result: object = None
         self._yields: list[object] | None = None
 

@@ -34,8 +34,10 @@ class Node:
 
 def folded(root: Call, most: int) -> Node:
     """Unfold the top levels first. Where not all will fit, repeated calls stay folded."""
-    top, is_large = Node(root, 0), root.size > most
-    waiting, left = deque([top]), most - 1
+    top = Node(root, 0)
+    is_large = root.size > most
+    waiting = deque([top])
+    left = most - 1
     while waiting:
         node = waiting.popleft()
         if not (call := node.call):

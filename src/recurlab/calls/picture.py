@@ -9,7 +9,11 @@ from recurlab.draw.palette import BLUE, INK, LIGHT, MID, MUTED, ORANGE, PAPER, R
 from recurlab.draw.scene import Scene
 from recurlab.draw.tiles import Pen
 
-_SIZE, _LINE, _PADDING, _GAP, _STEP = 13, 17, 7, 8, 26
+_SIZE = 13
+_LINE = 17
+_PADDING = 7
+_GAP = 8
+_STEP = 26
 _MAX_WIDTH_TOP_DOWN = 1700
 _PLAIN, _REPEATED, _RAISED, _RUNNING = range(4)
 _COLOURS = mixed(LIGHT, MID, 0.35), mixed(PAPER, ORANGE, 0.4), mixed(PAPER, RED, 0.3), BLUE
@@ -25,7 +29,9 @@ class CallScene(Scene):
     em = 14
 
     def __init__(self, top: Node, title: str, summary: str) -> None:
-        self._top, self.title, self._summary = top, title, summary
+        self._top = top
+        self.title = title
+        self._summary = summary
         self._nodes = list(top.in_order())
         self._lay_out(down=True)
         if self._extent[0] > _MAX_WIDTH_TOP_DOWN:
@@ -35,11 +41,13 @@ class CallScene(Scene):
         self.pose()
 
     def pose(self) -> None:
-        self._begun, self._open = set(self._nodes), list[Node]()
+        self._begun = set(self._nodes)
+        self._open = list[Node]()
 
     def film(self, most_frames: int) -> Iterator[float]:
         """A frame as each call starts, and another as it ends."""
-        self._begun, self._open = set(), []
+        self._begun = set()
+        self._open = []
         stride = -(-2 * len(self._nodes) // max(1, most_frames - 1))
         seconds = max(0.08, min(0.5, 20 / len(self._nodes)))
         for step, _ in enumerate(self._visit(self._top)):
@@ -85,7 +93,8 @@ class CallScene(Scene):
         return [part for part in parts if part] if self._down else ["  ".join(parts).rstrip()]
 
     def _box(self, page: Page, node: Node, box: Box) -> None:
-        lines, is_running = self._lines(node), node in self._open
+        lines = self._lines(node)
+        is_running = node in self._open
         if is_running and node.call:
             lines = [node.call.question]
         if node.call:
@@ -98,8 +107,11 @@ class CallScene(Scene):
 
     def _link(self, page: Page, parent: Box, child: Box, level_end: int) -> None:
         """Out of the parent, along between the levels, and into the child."""
-        a, b, turn = self._turned(parent), self._turned(child), level_end + _STEP // 2
-        start, end = a.left + a.width // 2, b.left + b.width // 2
+        a = self._turned(parent)
+        b = self._turned(child)
+        turn = level_end + _STEP // 2
+        start = a.left + a.width // 2
+        end = b.left + b.width // 2
         for line in (
             Box(start, a.top + a.height, 1, turn - a.top - a.height),
             Box(min(start, end), turn, abs(end - start) + 1, 1),
@@ -112,12 +124,14 @@ class CallScene(Scene):
         return box if self._down else Box(box.top, box.left, box.height, box.width)
 
     def _lay_out(self, *, down: bool) -> None:
-        self._down, sizes = down, {}
+        self._down = down
+        sizes = {}
         for node in self._nodes:
             lines = self._lines(node)
             width = max(text_width(line, _SIZE) for line in lines) // 2 * 2 + 2 * _PADDING
             sizes[node] = self._turned(Box(0, 0, width, len(lines) * _LINE + 6))
-        starts, self._ends = [0], list[int]()
+        starts = [0]
+        self._ends = list[int]()
         for depth in range(1 + max(node.depth for node in self._nodes)):
             tallest = max(sizes[node].height for node in self._nodes if node.depth == depth)
             self._ends.append(starts[-1] + tallest)
@@ -125,11 +139,13 @@ class CallScene(Scene):
         spans: dict[Node, int] = {}
         for node in reversed(self._nodes):
             spans[node] = max(sizes[node].width + _GAP, sum(spans[c] for c in node.children))
-        lefts, self._boxes = {self._top: 0}, dict[Node, Box]()
+        lefts = {self._top: 0}
+        self._boxes = dict[Node, Box]()
         for node in self._nodes:
             left = lefts[node] + (spans[node] - sum(spans[c] for c in node.children)) // 2
             for child in node.children:
-                lefts[child], left = left, left + spans[child]
+                lefts[child] = left
+                left = left + spans[child]
             left = lefts[node] + (spans[node] - sizes[node].width) // 2
             self._boxes[node] = self._turned(
                 sizes[node]._replace(left=left, top=starts[node.depth])

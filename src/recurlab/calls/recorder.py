@@ -26,7 +26,7 @@ _YIELDS = {dis.opmap["YIELD_VALUE"], dis.opmap["RESUME"]}
 
 
 class _CutOff(BaseException):
-    """Not an Exception, so that the function is unlikely to catch it."""
+    """Ends a recording. It is no Exception, so that the function is unlikely to catch it."""
 
 
 class CaughtError(Exception):
@@ -101,7 +101,8 @@ class _Recorder:
     def watching(self) -> Iterator[None]:
         """Only the tracing hook sees exceptions, so it is used too if nobody else has it."""
         profiler: Any = sys.getprofile()
-        limit, tracer = sys.getrecursionlimit(), self._trace
+        limit = sys.getrecursionlimit()
+        tracer = self._trace
         sys.setrecursionlimit(min(limit + _HOOK_FRAMES, 2**31 - 1))
         if sys.gettrace() is None:
             sys.settrace(tracer)
@@ -125,7 +126,8 @@ class _Recorder:
         return self.top.children[0] if len(self.top.children) == 1 else self.top
 
     def blame(self, error: BaseException) -> None:
-        self.top.error, self.top.finished = error, True
+        self.top.error = error
+        self.top.finished = True
         for frame, _ in traceback.walk_tb(error.__traceback__):
             if (call := self._failed.get(id(frame))) and isinstance(call.error, CaughtError):
                 call.error = error
@@ -149,7 +151,8 @@ class _Recorder:
     def _enter(self, frame: FrameType, names: tuple[str, ...]) -> None:
         if not (call := self._running.get(frame)):
             self._step()
-            code, values = frame.f_code, frame.f_locals
+            code = frame.f_code
+            values = frame.f_locals
             frozen = tuple([self.freezer.freeze(values[name]) for name in names])
             if self._first_bytes is None:  # the caller holds the first call's arguments anyway
                 self._first_bytes = self.freezer.bytes_held
@@ -163,7 +166,8 @@ class _Recorder:
 
     def _leave(self, frame: FrameType, call: Call, value: object) -> None:
         """The hook calls a return, a yield and an exception alike. The last instruction tells."""
-        last, error = frame.f_code.co_code[frame.f_lasti], self._raised.pop(frame, None)
+        last = frame.f_code.co_code[frame.f_lasti]
+        error = self._raised.pop(frame, None)
         has_moved = frame.f_lasti != self._resumed_at.pop()
         pauses = frame.f_code.co_flags & (inspect.CO_GENERATOR | inspect.CO_COROUTINE)
         if pauses and last in _YIELDS and (value is not None or has_moved):
@@ -178,7 +182,8 @@ class _Recorder:
         elif not (
             isinstance(error, GeneratorExit) or (error is None and pauses and last in _YIELDS)
         ):
-            call.finished, call.error = True, error or CaughtError()
+            call.finished = True
+            call.error = error or CaughtError()
             self._failed[id(frame)] = call
 
     def _step(self, steps: float = 1) -> None:
@@ -194,7 +199,8 @@ class _Recorder:
     def _parameters_of(self, code: CodeType) -> tuple[str, ...] | None:
         """None for code that is no function of the user's: a library's, or a comprehension."""
         if code not in self._parameters:
-            file, (names, star, stars) = code.co_filename, inspect.getargs(code)
+            file = code.co_filename
+            names, star, stars = inspect.getargs(code)
             is_theirs = file == self._home or (is_users_file(file) and file != "<string>")
             is_function = code.co_flags & inspect.CO_OPTIMIZED and ".0" not in names
             parameters = (*names, *filter(None, (star, stars)))

@@ -13,8 +13,10 @@ from recurlab.text.phrases import cut, printable
 
 _UNCHANGING = {type(None), bool, int, float, complex, str, bytes, range}
 _MAX_TEXT = 36
-_MAX_BYTES, _SMALL_BYTES = 2**20, 100
-_SAFE_LIMIT, _STEP = 3000, 500
+_MAX_BYTES = 2**20
+_SMALL_BYTES = 100
+_SAFE_LIMIT = 3000
+_STEP = 500
 
 
 class _Brief(reprlib.Repr):

@@ -13,7 +13,8 @@ from recurlab.text.phrases import plural
 if TYPE_CHECKING:
     from recurlab.calls.picture import CallScene
 
-MAX_PRINTED, MAX_DRAWN = 200, 70
+MAX_PRINTED = 200
+MAX_DRAWN = 70
 
 
 class Tree:
@@ -30,7 +31,8 @@ class Tree:
     """
 
     def __init__(self, root: Call, cut_off: str = "") -> None:
-        self.root, self.cut_off = root, cut_off
+        self.root = root
+        self.cut_off = cut_off
         self.depth = measure(root)
 
     def __len__(self) -> int:
@@ -45,7 +47,7 @@ class Tree:
         return sum(len(call.children) for call in self if call.repeated)
 
     def save(self, path: FileName) -> None:
-        """As .svg or .png, or as a .gif that grows in the order of the calls."""
+        """Save it as .svg or .png, or as a .gif that grows in the order of the calls."""
         from recurlab.draw.exports import save  # NumPy and Pillow are slow to import
 
         save(self._scene(), file_path("path", path))

@@ -1,4 +1,4 @@
-"""The check that public functions make of an array of cells."""
+"""The checks that public functions make of arrays of cells, and of many squares."""
 
 from typing import Any
 
@@ -40,6 +40,16 @@ def cell_mask(name: str, cells: Any, rows: int, columns: int) -> NDArray[np.bool
     if isinstance(cells, np.ndarray) and cells.dtype == bool and cells.shape == (rows, columns):
         return cells
     mask = np.zeros((rows, columns), bool)
-    for square in squares_on(rows, columns, name, cells):
-        mask[square] = True
+    mask[*square_array(name, cells, rows, columns).T] = True
     return mask
+
+
+def square_array(name: str, squares: Any, rows: int, columns: int) -> NDArray[np.intp]:
+    """A (row, column) pair in each row. A sound array is checked at NumPy's speed."""
+    if isinstance(squares, np.ndarray):
+        if squares.dtype == bool and squares.shape == (rows, columns):
+            return np.argwhere(squares)
+        are_pairs = squares.dtype.kind in "iu" and squares.shape[1:] == (2,)
+        if are_pairs and ((squares >= 0) & (squares < (rows, columns))).all():
+            return np.asarray(squares, np.intp)
+    return np.array(squares_on(rows, columns, name, squares), np.intp).reshape(-1, 2)

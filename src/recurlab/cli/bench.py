@@ -126,8 +126,10 @@ def compare(
     from recurlab.bench.report.terminal import show
 
     limits = gate.Limits.typed(fail_if_slower, fail_if_larger)
-    old, new = record.load(old_path), record.load(new_path)
-    changes, faults = gate.changes(old, new), gate.faults(old, new, limits)
+    old = record.load(old_path)
+    new = record.load(new_path)
+    changes = gate.changes(old, new)
+    faults = gate.faults(old, new, limits)
     if not changes and not faults:
         raise RecurlabError("the two runs timed no solver at the same size")
     warnings = list(comparison.warnings(old, new))

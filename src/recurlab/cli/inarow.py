@@ -130,7 +130,8 @@ def solve(
     started = time.perf_counter()
     outcome, move = solution = inarow.solve(game, backend=backend, seconds=seconds)
     taken = time.perf_counter() - started
-    mover, other = SYMBOLS[game.to_move], SYMBOLS[3 - game.to_move]
+    mover = SYMBOLS[game.to_move]
+    other = SYMBOLS[3 - game.to_move]
     name = square_name(move, game.grid.rows) if move else None
     verdict = {
         "win": f"{mover} wins, by playing {name}.",

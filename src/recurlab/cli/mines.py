@@ -72,7 +72,8 @@ def generate(
     from recurlab import mines
     from recurlab.mines.layouts import layout_text
 
-    (rows, columns, n), seed = _level(level, size, n), seed_or_random(seed)
+    rows, columns, n = _level(level, size, n)
+    seed = seed_or_random(seed)
     board = mines.Board(rows, columns)
     safe = parse_square(start, rows, columns) if start else None
     if no_guess:

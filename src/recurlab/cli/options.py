@@ -18,7 +18,8 @@ class Parsed(click.ParamType):  # type: ignore[type-arg]  # generic only in the 
     """A value that one of our parsers reads."""
 
     def __init__(self, name: str, parse: Callable[[str], object]) -> None:
-        self.name, self._parse = name, parse
+        self.name = name
+        self._parse = parse
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         try:

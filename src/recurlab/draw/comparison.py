@@ -12,7 +12,8 @@ from recurlab.draw.palette import BLUE, MUTED, ORANGE, RED
 from recurlab.draw.tiles import Codes, Painter
 
 Line = tuple[float, float, float, float]
-_PANEL, _MAX_LINES = 360, 4096
+_PANEL = 360
+_MAX_LINES = 4096
 
 
 def boards(

@@ -29,7 +29,9 @@ def _shared_palette() -> Image.Image:
 
 def gif(frames: Iterable[tuple[Image.Image, float]]) -> bytes:
     """Each frame comes with the seconds that it stays."""
-    images, milliseconds, palette = [], [], _shared_palette()
+    images = []
+    milliseconds = []
+    palette = _shared_palette()
     owed = 0.0
     for image, seconds in frames:
         images.append(image.quantize(palette=palette, dither=Image.Dither.NONE))

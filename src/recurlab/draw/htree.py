@@ -21,10 +21,12 @@ class HTreeDrawing:
     def __init__(self, letters: Sequence[Letter]) -> None:
         self._letters = letters
         self._levels = letters[-1].depth + 1
-        self._image, self._drawn = Image.new("RGB", (0, 0)), 0
+        self._image = Image.new("RGB", (0, 0))
+        self._drawn = 0
 
     def draw(self, page: Page, count: int) -> None:
-        total, newest = len(self._letters), self._letters[count - 1]
+        total = len(self._letters)
+        newest = self._letters[count - 1]
         if count < total:
             page.heading("H-tree", f"call {count:,} of {total:,}, at depth {newest.depth}")
         else:
@@ -41,7 +43,8 @@ class HTreeDrawing:
                     page.rectangle(box, _COLOURS[letter.depth])
             return
         if side != self._image.width or count < self._drawn:
-            self._image, self._drawn = Image.new("RGB", (side, side), PAPER), 0
+            self._image = Image.new("RGB", (side, side), PAPER)
+            self._drawn = 0
         draw = ImageDraw.Draw(self._image)
         for letter in self._letters[self._drawn : count]:
             for corners in self._strokes(letter, side):

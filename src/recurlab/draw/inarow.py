@@ -21,7 +21,8 @@ class Mark(IntFlag):
 
 def paint(pen: Pen, code: int) -> None:
     player = code % Mark.LAST
-    colour, ground = COLOURS.get(player, GREEN), mixed(LIGHT, MID, 0.25)
+    colour = COLOURS.get(player, GREEN)
+    ground = mixed(LIGHT, MID, 0.25)
     if code & Mark.WINNING:
         colour, ground = PAPER, colour
     elif code & (Mark.LAST | Mark.HINT):

@@ -81,7 +81,8 @@ def revealed_tiles(board: Board) -> Codes:
 
 def game_tiles(game: Game) -> Codes:
     """A win flags the mines. A loss shows them, and the flags that were wrong."""
-    board, codes = game.board, board_tiles(game.board)
+    board = game.board
+    codes = board_tiles(game.board)
     if game.won:
         codes[board.mines] = Tile.FLAG
     if game.lost:

@@ -68,8 +68,10 @@ class Page:
         self.image.paste(tiled(paint, codes, pixels), (left, top))
 
     def heading(self, text: str, status: str = "", colour: str = INK) -> None:
-        left, y = self.stage.left, self._take_line(2.6, from_top=True) - self._em // 2
-        size, room = self._em, self.stage.width
+        left = self.stage.left
+        y = self._take_line(2.6, from_top=True) - self._em // 2
+        size = self._em
+        room = self.stage.width
         while size > 5 and (
             lettering(text, round(1.4 * size), True).width + lettering(status, size).width
             > room - size
@@ -79,7 +81,9 @@ class Page:
         self.write(status, left + room, y, size, MUTED, align=1)
 
     def legend(self, paint: Painter, entries: Sequence[tuple[int, str]], note: str = "") -> None:
-        x, y, side = self.stage.left, self._take_line(2.2) + self._em // 2, round(1.3 * self._em)
+        x = self.stage.left
+        y = self._take_line(2.2) + self._em // 2
+        side = round(1.3 * self._em)
         size = round(0.9 * self._em)
         for code, meaning in entries:
             self.tiles(paint, np.array([[code]], np.uint8), side, x, y - side // 2)
@@ -88,7 +92,8 @@ class Page:
 
     def board(self, paint: Painter, codes: Codes, *, labels: bool = True) -> None:
         """Fill the stage with the board, and name its rows and columns: where small, every few."""
-        (rows, columns), (left, top, width, height) = codes.shape, self.stage
+        rows, columns = codes.shape
+        left, top, width, height = self.stage
         size = round(0.85 * self._em)
         margin = (2 + (rows > 99)) * size * labels
         pixels = max(1, min((width - margin) // columns, (height - margin) // rows))
@@ -126,13 +131,15 @@ class Page:
         x, y = self.stage.left, self._take_line(2.2) + self._em // 2
         size = round(0.8 * self._em)
         for key, action in keys:
-            end, reach = x + lettering(key, size, True).width + size, round(0.8 * size)
+            end = x + lettering(key, size, True).width + size
+            reach = round(0.8 * size)
             self.rectangle(Box(x, y - reach, end - x + 1, 2 * reach + 1), RULE, size // 4)
             self.write(key, x + size // 2, y, size, INK, bold=True)
             x = self.write(action, end + size // 2, y, size, MUTED) + size
 
     def _take_line(self, ems: float, *, from_top: bool = False) -> int:
         """Return the middle of the line."""
-        (left, top, width, height), taken = self.stage, round(ems * self._em)
+        left, top, width, height = self.stage
+        taken = round(ems * self._em)
         self.stage = Box(left, top + taken * from_top, width, max(1, height - taken))
         return top + taken // 2 if from_top else top + height - taken // 2

@@ -36,7 +36,8 @@ def _crown(pen: Pen, colour: str) -> None:
 
 
 def _paint(pen: Pen, code: int) -> None:
-    kind, ground = code & ~1, mixed(LIGHT, MID, 0.12 + 0.55 * (code & 1))
+    kind = code & ~1
+    ground = mixed(LIGHT, MID, 0.12 + 0.55 * (code & 1))
     pen.fill(ground)
     if kind == Tile.QUEEN and pen.pixels >= 20:
         _crown(pen, INK)
@@ -58,7 +59,7 @@ def _paint(pen: Pen, code: int) -> None:
 
 
 def _chequered(n: int) -> Codes:
-    """As in chess, a1 is dark."""
+    """An empty board's squares. As in chess, a1 is dark."""
     return np.asarray((np.indices((n, n)).sum(axis=0) + n) % 2, np.uint8)
 
 
@@ -92,7 +93,9 @@ def sheet(
 ) -> None:
     """Small boards in rows, in whichever number of columns lets them be largest."""
     _explain(page, given, blocked)
-    (left, top, width, height), count, n = page.stage, len(solutions), len(solutions[0])
+    left, top, width, height = page.stage
+    count = len(solutions)
+    n = len(solutions[0])
 
     def pixels_for(across: int) -> float:
         return min(
@@ -111,18 +114,26 @@ def sheet(
 
 def call(page: Page, n: int, call: Call, calls: int, solutions: int, *, last: bool) -> None:
     """One call of the recursion, with the counts so far."""
-    row, (rows, columns) = len(call.placed), np.indices((n, n))
+    row = len(call.placed)
+    rows, columns = np.indices((n, n))
     kinds = np.full((n, n), Tile.EMPTY, np.uint8)
     if row == n:
-        heading, colour, queen = "A solution!", GREEN, Tile.SOLVED_QUEEN
+        heading = "A solution!"
+        colour = GREEN
+        queen = Tile.SOLVED_QUEEN
     else:
-        heading, colour, queen = f"{n} queens: try row {n - row}", INK, Tile.QUEEN
+        heading = f"{n} queens: try row {n - row}"
+        colour = INK
+        queen = Tile.QUEEN
         for queen_row, queen_column in enumerate(call.placed):
-            down, across = abs(rows - queen_row), abs(columns - queen_column)
+            down = abs(rows - queen_row)
+            across = abs(columns - queen_column)
             kinds[(down == 0) | (across == 0) | (down == across)] = Tile.ATTACKED
         kinds[row, list(call.candidates)] = Tile.CANDIDATE
         if not call.candidates:
-            heading, colour, kinds[row] = "Dead end: go back", RED, Tile.DEAD_END
+            heading = "Dead end: go back"
+            colour = RED
+            kinds[row] = Tile.DEAD_END
     if last:
         heading = "The search is over."
     kinds[range(row), list(call.placed)] = queen

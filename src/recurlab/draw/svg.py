@@ -36,7 +36,8 @@ def _text(text: str, x: float, middle: float, size: float, **style: object) -> s
 
 class SvgPen(Pen):
     def __init__(self, pixels: int) -> None:
-        self.pixels, self._side = pixels, _TILE
+        self.pixels = pixels
+        self._side = _TILE
         self.elements: list[str] = []
 
     def fill(self, colour: str) -> None:
@@ -102,7 +103,8 @@ class SvgPage(Page):
         align: float = 0,
         bold: bool = False,
     ) -> int:
-        anchor, weight = ("start", "middle", "end")[round(2 * align)], "bold" if bold else "normal"
+        anchor = ("start", "middle", "end")[round(2 * align)]
+        weight = "bold" if bold else "normal"
         if text:
             self._elements.append(
                 _text(text, x, y, size, fill=ink, text_anchor=anchor, font_weight=weight)

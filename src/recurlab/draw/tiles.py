@@ -33,8 +33,10 @@ class Pen:
         if self.pixels < 6:
             self.fill(colour)
             return
-        scale, gap = self._side // self.pixels, max(1, round(self.pixels / 18))
-        near, far = gap // 2 * scale, self._side - (gap - gap // 2) * scale - 1
+        scale = self._side // self.pixels
+        gap = max(1, round(self.pixels / 18))
+        near = gap // 2 * scale
+        far = self._side - (gap - gap // 2) * scale - 1
         self._draw.rounded_rectangle((near, near, far, far), self._side / 9, colour)
 
     def disc(self, colour: str, radius: float, centre: Point = (0, 0)) -> None:

@@ -8,7 +8,8 @@ from contextlib import contextmanager, suppress
 from typing import TypeVar
 
 T = TypeVar("T")
-_DEEP_CALLS, _DEEP_STACK_BYTES = 200_000, 250 * 2**20
+_DEEP_CALLS = 200_000
+_DEEP_STACK_BYTES = 250 * 2**20
 _DEEP_THREAD = "recurlab-deep"
 
 

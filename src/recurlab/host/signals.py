@@ -6,7 +6,7 @@ import threading
 
 
 def take_stops_as_ctrl_c() -> None:
-    """So that a run which is told to end still writes its results, and tidies up."""
+    """Treat a request to end as Ctrl-C, so that a run still writes its results and tidies up."""
     hang_up = getattr(signal, "SIGBREAK" if sys.platform == "win32" else "SIGHUP")
     if threading.current_thread() is threading.main_thread():
         for stop in signal.SIGTERM, hang_up:

@@ -44,7 +44,8 @@ def verdicts(game: Game, poll: Callable[[], object]) -> Iterator[tuple[int | Non
     Short wins are sought first: on an open board, a search with no limit loses itself in long
     ones. In a lost position, the move is the one that was seen to hold out longest.
     """
-    search, columns = new_search(game, poll), game.grid.columns
+    search = new_search(game, poll)
+    columns = game.grid.columns
     moves = search.moves()
     if not moves:
         yield DRAW, game.grid.empty_squares()[0]
@@ -83,12 +84,15 @@ def move_values(game: Game, poll: Callable[[], object]) -> Iterator[tuple[Square
         if (polls_left := polls_left - 1) < 0:
             raise _OutOfTurnError
 
-    search, alike = new_search(game, poll_in_a_turn), _mirror_images(game)
-    most, turn = (game.grid.empty_cells + 1) // 2, 1
+    search = new_search(game, poll_in_a_turn)
+    alike = _mirror_images(game)
+    most = (game.grid.empty_cells + 1) // 2
+    turn = 1
     limits = {(move, value): list(_limits(most)) for move in alike for value in (WIN, LOSS)}
     while alike:
         for (move, value), left in limits.items():
-            proves, polls_left = search.wins if value == WIN else search.loses, turn
+            proves = search.wins if value == WIN else search.loses
+            polls_left = turn
             with suppress(_OutOfTurnError):
                 while move in alike and left:
                     if proves(move, left[0]):
@@ -101,7 +105,8 @@ def move_values(game: Game, poll: Callable[[], object]) -> Iterator[tuple[Square
 
 def _mirror_images(game: Game) -> dict[int, list[Square]]:
     """The empty squares, in sets of equally good moves. Each set goes by its first's number."""
-    sets, symmetries = dict[int, list[Square]](), _symmetries(game)
+    sets = dict[int, list[Square]]()
+    symmetries = _symmetries(game)
     for row, column in game.grid.empty_squares():
         move = row * game.grid.columns + column
         first = min([move, *(images[move] for images in symmetries)])

@@ -9,7 +9,9 @@ from recurlab.inarow.grid import DIRECTIONS
 
 Squares: TypeAlias = frozenset[Square]
 
-WIN, DRAW, LOSS = 1, 0, -1
+WIN = 1
+DRAW = 0
+LOSS = -1
 
 
 def all_lines(rows: int, columns: int, k: int) -> frozenset[Squares]:

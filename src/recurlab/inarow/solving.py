@@ -122,7 +122,8 @@ def _solved(game: Game, plain: bool, poll: Callable[[], None]) -> Solution:
 
 
 def _line(start: Game, verdict: _Verdict, plain: bool, seconds: float) -> list[Square]:
-    game, poll = copy(start), _poll_for(seconds)
+    game = copy(start)
+    poll = _poll_for(seconds)
     while verdict.move and verdict.outcome != "unknown":
         game.play(*verdict.move)
         verdict = _solved(game, plain, poll)
@@ -148,13 +149,15 @@ def _reference_verdicts(
     game: Game, poll: Callable[[], object]
 ) -> Iterator[tuple[int | None, Square]]:
     moves = _most_urgent_first(game)
-    best, best_move = LOSS, moves[0]
+    best = LOSS
+    best_move = moves[0]
     yield None, best_move
     for (move, value), untried in zip(
         _reference_values(game, poll), [*moves[1:], best_move], strict=True
     ):
         if value > best:
-            best, best_move = value, move
+            best = value
+            best_move = move
         if best == WIN:
             break
         yield None, best_move if best > LOSS else untried
@@ -163,8 +166,10 @@ def _reference_verdicts(
 
 def _position(game: Game) -> tuple[frozenset[Squares], Squares, Squares, Squares]:
     """The lines, and the mover's, the opponent's and the empty squares, for the reference."""
-    turn, grid = game.to_move - 1, game.grid
-    mine, theirs = frozenset(game.moves[turn::2]), frozenset(game.moves[1 - turn :: 2])
+    turn = game.to_move - 1
+    grid = game.grid
+    mine = frozenset(game.moves[turn::2])
+    theirs = frozenset(game.moves[1 - turn :: 2])
     lines = reference.all_lines(grid.rows, grid.columns, game.k)
     return lines, mine, theirs, frozenset(grid.empty_squares())
 

@@ -17,7 +17,8 @@ from recurlab.isolate.outcome import Outcome, StoppedError
 from recurlab.isolate.system import ProcessTree, cpu_seconds, crash_name, shared_once
 from recurlab.text.phrases import bytes_text
 
-MAX_OUTPUT, MAX_MEMORY = 16 * 2**20, 4 * 10**9
+MAX_OUTPUT = 16 * 2**20
+MAX_MEMORY = 4 * 10**9
 _POLL_SECONDS = 0.1
 _MOST_CROWDED = 4  # times: how far other work on the machine may stretch a time limit
 
@@ -40,7 +41,7 @@ ANYWHERE = Setting()
 
 
 class Child:
-    """Its standard input stays open until `send(None)`.
+    """A program that is running. Its standard input stays open until `send(None)`.
 
     If its standard output carries `replies` from code of ours, that may be of any length.
     """
@@ -48,11 +49,14 @@ class Child:
     def __init__(
         self, command: Sequence[str], setting: Setting = ANYWHERE, *, replies: bool = False
     ) -> None:
-        self._has_replies, self._whole_lines = replies, 0
-        self.stdout, self.stderr = bytearray(), bytearray()
+        self._has_replies = replies
+        self._whole_lines = 0
+        self.stdout = bytearray()
+        self.stderr = bytearray()
         self.status: int | None = None
         self.started = time.perf_counter()
-        self._setting, self._changed = setting, threading.Condition()
+        self._setting = setting
+        self._changed = threading.Condition()
         self._to_send: SimpleQueue[bytes | None] = SimpleQueue()
         # With one seed, a set of texts has the same order in every process.
         variables = {"PYTHONHASHSEED": "0", **setting.variables, "PYTHONIOENCODING": "utf-8"}
@@ -75,7 +79,8 @@ class Child:
 
         Code that is at work, but has had to share its core, gets longer.
         """
-        started, cpu_at_start = time.perf_counter(), None
+        started = time.perf_counter()
+        cpu_at_start = None
 
         def is_over() -> bool:
             return self._flooded() or self.status is not None or until()
@@ -124,7 +129,8 @@ class Child:
 
     def outcome(self) -> Outcome:
         """Once it has ended."""
-        stdout, stderr = as_text(self.stdout), as_text(self.stderr)
+        stdout = as_text(self.stdout)
+        stderr = as_text(self.stderr)
         return Outcome(None, *self._usage, None, stdout, stderr, self.status or 0, True)
 
     def close(self) -> None:
@@ -197,7 +203,8 @@ class Child:
         for reader in self._readers:
             reader.join(2)
         with self._changed:
-            self.status, self._usage = status, (usage(wall, Counters(*counted)), peak)
+            self.status = status
+            self._usage = (usage(wall, Counters(*counted)), peak)
             self._changed.notify()
 
 

@@ -53,7 +53,7 @@ class Worker:
         return self._child is not None and self._child.has_children()
 
     def run(self, arguments: Sequence[object], seconds: float) -> Outcome:
-        """Its `usage` is that of the last stretch that was timed."""
+        """Make one call. The outcome's `usage` is that of the last stretch that was timed."""
         walls = self._setting.walls
         request = pickle.dumps(packed(arguments, can_import=walls and walls.let_it_read))
         is_new = self._child is None
@@ -61,7 +61,8 @@ class Worker:
         try:
             child.send(request)
             kind, value = self._untimed(max(self._patience, seconds), "loading")
-            start_up, usage = time.perf_counter() - child.started if is_new else None, Usage(0, 0)
+            start_up = time.perf_counter() - child.started if is_new else None
+            usage = Usage(0, 0)
             while kind == "start":
                 usage = self._timed(seconds + _GRACE_SECONDS, value)
                 kind, value = self._untimed(_TIDYING_SECONDS, "handing over its answer")

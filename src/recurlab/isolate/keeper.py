@@ -44,7 +44,8 @@ def _serve(harness: int) -> None:
     """Each request brings a socket for its keeper, and the solver's three streams."""
     import ctypes
 
-    libc, requests = ctypes.CDLL(None), socket.socket(fileno=os.dup(0))
+    libc = ctypes.CDLL(None)
+    requests = socket.socket(fileno=os.dup(0))
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # so that no keeper needs waiting for
     while True:
@@ -112,7 +113,7 @@ def _keep(harness: int, line: socket.socket, streams: list[int]) -> None:
 
 
 def _start(command: list[str], variables: dict[str, str]) -> tuple[int, float]:
-    """Its process's number, and when it began."""
+    """Start the command. Returns its process's number, and when it began."""
     ignored_by_python = signal.SIGPIPE, signal.SIGXFSZ
     started = time.perf_counter()
     solver = os.posix_spawnp(

@@ -53,4 +53,6 @@ class StoppedError(Exception):
 
     def __init__(self, status: Trouble, detail: str, output: str = "") -> None:
         super().__init__(detail)
-        self.status, self.detail, self.output = status, detail, output
+        self.status = status
+        self.detail = detail
+        self.output = output

@@ -104,19 +104,19 @@ def cpu_seconds(process: Any) -> float:
 
 
 def peak_bytes() -> int:
-    """This process's. Its keeper is small, so it has inherited next to none."""
+    """The most memory that this process has held. It inherits next to none from its keeper."""
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * keeper.RUSAGE_BYTES
 
 
 def shared_once(process: Any) -> int:
-    """Its memory, with only its own share of the pages that others use too. Only Linux tells."""
+    """A process's memory, with only its own share of any shared pages. Only Linux tells."""
     return int(
         process.memory_full_info().pss if sys.platform == "linux" else process.memory_info().rss
     )
 
 
 def memory() -> Memory:
-    """This process's."""
+    """The memory that this process holds."""
     if sys.platform != "linux":
         import psutil
 
@@ -141,7 +141,7 @@ def work_of_children() -> int:
 
 
 def counters() -> list[float]:
-    """This process's, in the order of clock.Counters."""
+    """This process's clocks and counts, in the order of clock.Counters."""
     own, children = map(resource.getrusage, (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
     cpu = time.process_time() + children.ru_utime + children.ru_stime
     main_cpu = time.thread_time()

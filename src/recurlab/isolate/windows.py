@@ -27,8 +27,10 @@ _kernel.CreateJobObjectW.restype = _kernel.OpenProcess.restype = c_void_p
 
 _CREATE_SUSPENDED = 0x4
 _SET_QUOTA_AND_TERMINATE = 0x101
-_NO_CRASH_DIALOGS, _KILL_ON_JOB_CLOSE = 0x400, 0x2000
-_ACCOUNTING, _LIMITS = 1, 9
+_NO_CRASH_DIALOGS = 0x400
+_KILL_ON_JOB_CLOSE = 0x2000
+_ACCOUNTING = 1
+_LIMITS = 9
 _TICKS_A_SECOND = 10**7
 _CRASHES = {
     0x80000003: "a breakpoint",
@@ -74,12 +76,15 @@ class ProcessTree:
         command = [_program(command[0]) or command[0], *command[1:]]
         start = partial(subprocess.Popen, bufsize=0, stdin=PIPE, stdout=PIPE, stderr=PIPE)
         self.process = process = start(command, cwd=folder, env=variables, creationflags=flags)
-        self.stdin, self.stdout, self.stderr = process.stdin, process.stdout, process.stderr
+        self.stdin = process.stdin
+        self.stdout = process.stdout
+        self.stderr = process.stderr
         self.pid = process.pid
         self._job = c_void_p(_kernel.CreateJobObjectW(None, None))
         try:
             self._join_job()
-            self._watched, self._started = psutil.Process(self.pid), time.perf_counter()
+            self._watched = psutil.Process(self.pid)
+            self._started = time.perf_counter()
             self._watched.resume()
         except BaseException:
             self.process.kill()
@@ -104,9 +109,12 @@ class ProcessTree:
             with suppress(psutil.Error, subprocess.TimeoutExpired):
                 peak = max(peak, self._watched.memory_info().peak_wset)
                 self.process.wait(0.02)
-        status, wall = self.process.returncode, time.perf_counter() - self._started
+        status = self.process.returncode
+        wall = time.perf_counter() - self._started
         self.kill()
-        used, limits, deadline = _Accounting(), _Limits(), time.monotonic() + 5
+        used = _Accounting()
+        limits = _Limits()
+        deadline = time.monotonic() + 5
         self._ask(_LIMITS, limits)
         while self._ask(_ACCOUNTING, used) and used.active and time.monotonic() < deadline:
             time.sleep(0.002)
@@ -114,7 +122,8 @@ class ProcessTree:
         return status, wall, limits.peak or peak or None, [cpu]
 
     def _ask(self, kind: int, answer: ctypes.Structure) -> bool:
-        where, size = ctypes.byref(answer), ctypes.sizeof(answer)
+        where = ctypes.byref(answer)
+        size = ctypes.sizeof(answer)
         return bool(_kernel.QueryInformationJobObject(self._job, kind, where, size, None))
 
     def kill(self) -> None:
@@ -122,7 +131,8 @@ class ProcessTree:
             _kernel.TerminateJobObject(self._job, 1)
 
     def close(self) -> None:
-        job, self._job = self._job, c_void_p()
+        job = self._job
+        self._job = c_void_p()
         if job:
             _kernel.CloseHandle(job)
         with suppress(OSError):
@@ -139,7 +149,9 @@ def crash_name(status: int) -> str | None:
 def split_command(command: str) -> list[str]:
     """A backslash is no escape, and a program's path may have spaces without quotes."""
     lexer = shlex.shlex(command, posix=True)
-    lexer.whitespace_split, lexer.escape, lexer.commenters = True, "", ""
+    lexer.whitespace_split = True
+    lexer.escape = ""
+    lexer.commenters = ""
     lexer.quotes = '"' if command.count("'") % 2 else "\"'"
     words = list(lexer)
     for end in range(1, len(words) + 1):
@@ -153,22 +165,22 @@ def _program(name: str) -> str | None:
 
 
 def cpu_seconds(process: psutil.Process) -> float:
-    """Those of its threads. Asked for another process's, Wine gives the asker's."""
+    """Its threads' CPU time, added up. Asked for a whole process's, Wine gives the asker's."""
     return sum(thread.user_time + thread.system_time for thread in process.threads())
 
 
 def peak_bytes() -> int:
-    """This process's."""
+    """The most memory that this process has held."""
     return int(psutil.Process().memory_info().peak_wset)
 
 
 def shared_once(process: psutil.Process) -> int:
-    """Its memory. Nothing is forked here, so little is shared."""
+    """A process's memory. Nothing is forked here, so little is shared."""
     return int(process.memory_info().rss)
 
 
 def memory() -> Memory:
-    """This process's."""
+    """The memory that this process holds."""
     return Memory(psutil.Process().memory_info().rss, peak_bytes())
 
 
@@ -182,5 +194,5 @@ def work_of_children() -> int:
 
 
 def counters() -> list[float]:
-    """This process's. Windows does not tell how long it has waited for a core."""
+    """This process's clocks and counts. Windows does not tell of waits for a core."""
     return [time.process_time()]

@@ -45,7 +45,8 @@ def private_streams() -> tuple[BufferedReader, BinaryIO]:
     streams = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
-    sys.argv[1:], sys.dont_write_bytecode = [], True
+    sys.argv[1:] = []
+    sys.dont_write_bytecode = True
     return streams
 
 
@@ -69,7 +70,8 @@ def serve() -> None:
 def timed(run: Callable[[], Any], extra_seconds: float = 0) -> Timed:
     """For a task: run the user's code, under the time limit."""
     _reply("start", extra_seconds)
-    before, started = Counters(*counters()), time.perf_counter()
+    before = Counters(*counters())
+    started = time.perf_counter()
     try:
         value = run()
     finally:  # the task may catch the error, and go on

@@ -45,7 +45,8 @@ class Key:
     """The reference may return its answer, leave it in an argument, or print it."""
 
     def __init__(self, exercise: Exercise) -> None:
-        self.exercise, self.tolerance = exercise, checked_tolerance(exercise.tolerance)
+        self.exercise = exercise
+        self.tolerance = checked_tolerance(exercise.tolerance)
         self.classes = Classes()
         answers = [(case, self.answer_of(exercise.reference, case)) for case in exercise.cases]
         self.is_returned = any(answer.result is not None for _, answer in answers)
@@ -65,7 +66,7 @@ class Key:
         return _kind_of(word) not in self._vocabulary
 
     def answer_of(self, function: Any, case: Arguments) -> Answer:
-        """As it would arrive from another process."""
+        """A function's answer to a case, as it would arrive from another process."""
         with _teachers_turn, redirect_stdout(StringIO()) as stdout:
             before = list(map(state_of, arguments := deepcopy(case)))
             try:
@@ -139,7 +140,8 @@ class Question(Case):
         return answer.arguments is None or self.key.is_printed
 
     def _difference(self, answer: Answer, expected: Any, check: Any = None) -> Difference | None:
-        read, value = self.key.exercise.read, self.key.value_in(answer)
+        read = self.key.exercise.read
+        value = self.key.value_in(answer)
         if answer.arguments is None and read:
             try:
                 with _teachers_turn:
@@ -173,7 +175,8 @@ class Question(Case):
 
     def _may_be_misread(self, stdout: str) -> bool:
         """We cannot tell what its own words mean, as in "It takes 7 moves" or "It is prime"."""
-        items, is_prose = list(items_of(self.expected)), self.key.is_prose
+        items = list(items_of(self.expected))
+        is_prose = self.key.is_prose
         for text in stdout, dialogue.without_doubtful_marks(stdout):
             words = [word.rstrip(".!") for word in words_in(text)]
             runs = [list(run) for is_own, run in groupby(words, is_prose) if not is_own]
@@ -186,7 +189,8 @@ class Question(Case):
         return False
 
     def _cause(self, answer: Answer) -> str:
-        key, causes = self.key, []
+        key = self.key
+        causes = []
         is_lacking = key.is_returned and answer.arguments is not None and answer.result is None
         if is_lacking and answer.stdout and not self._in_words(answer.stdout, self.expected, None):
             return "it prints the answer, and should return it"
@@ -206,7 +210,8 @@ class Question(Case):
         return found
 
     def smaller(self) -> Iterator[Self]:
-        key, shrink = self.key, self.key.exercise.shrink
+        key = self.key
+        shrink = self.key.exercise.shrink
         with _teachers_turn:
             cases = list(islice(shrink(*deepcopy(self.arguments)), _MAX_SMALLER)) if shrink else []
         for case in cases:

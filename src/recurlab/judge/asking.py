@@ -114,14 +114,16 @@ def _the_main(program: Program, name: str) -> Source:
 
 
 def _as_a_program(key: Key, program: Program, main: Source) -> int:
-    workspace, command = program.workspace, program.command(main, Build(False, sanitized=True))
+    workspace = program.workspace
+    command = program.command(main, Build(False, sanitized=True))
     other = next((each for each in key.questions if each.text), None)
     opening = cache(partial(opening_of, command, workspace))
 
     def ask(question: Question) -> Answer:
         """What it prints before it reads may be a prompt, whatever that looks like."""
         outcome = finished_run(command, question.stdin, workspace)
-        answer, may_prompt = Answer(outcome.stdout), not outcome.stdout.strip().isdigit()
+        answer = Answer(outcome.stdout)
+        may_prompt = not outcome.stdout.strip().isdigit()
         if may_prompt and not key.exercise.read and question.fault(answer):
             answer = Answer(outcome.stdout.removeprefix(opening()))
         if other and not question.text and not key.exercise.read and question.fault(answer):
@@ -148,7 +150,7 @@ def _as_a_program(key: Key, program: Program, main: Source) -> int:
 
 
 def _only_run(program: Program, main: Source) -> None:
-    """Its main part is a demonstration. It may take long, but it must not crash."""
+    """Run a main part that is only a demonstration. It may take long, but must not crash."""
     try:
         finished_run(program.command(main), "", program.workspace, share=0.1)
     except StoppedError as stop:

@@ -10,7 +10,8 @@ from recurlab.programs.errors import CannotTellError
 from recurlab.programs.workspace import Workspace
 from recurlab.text.phrases import plural
 
-_MAX_SHRINKS, _MAX_CRASHING_SHRINKS = 600, 20
+_MAX_SHRINKS = 600
+_MAX_CRASHING_SHRINKS = 20
 
 
 class Fault(NamedTuple):
@@ -65,12 +66,15 @@ def _shrunk(case: Case, failure: Any, ask: Ask, workspace: Workspace) -> tuple[C
     """Take any smaller case that fails in the same way, until there is none."""
     if isinstance(failure, StoppedError) and failure.status != "crashed":
         return case, failure  # each try might take the whole time limit
-    others, deadline = iter(case.smaller()), workspace.seconds_left - workspace.time_limit / 4
+    others = iter(case.smaller())
+    deadline = workspace.seconds_left - workspace.time_limit / 4
     for _ in range(_MAX_CRASHING_SHRINKS if isinstance(failure, StoppedError) else _MAX_SHRINKS):
         if workspace.seconds_left < deadline or (other := next(others, None)) is None:
             break
         if type(found := _failure(other, ask)) is type(failure):
-            case, failure, others = other, found, iter(other.smaller())
+            case = other
+            failure = found
+            others = iter(other.smaller())
     return case, failure
 
 
@@ -80,7 +84,8 @@ def _verdict(case: Case, failure: Any) -> Verdict:
         verdict.shown = f"{_side_by_side(case.drawings(None))}\n\n{verdict.shown}".strip("\n")
         return verdict
     message, cause, status, advice = case.fault(failure) or Fault("")
-    shown, picture = _side_by_side(case.drawings(failure)), case.picture(failure)
+    shown = _side_by_side(case.drawings(failure))
+    picture = case.picture(failure)
     return Verdict(status, f"{case.call}: {message}", cause, shown, picture=picture, advice=advice)
 
 

@@ -106,5 +106,5 @@ class Exercise:
 
 
 def parts_of(exercise: Exercise) -> dict[str, Any]:
-    """Its own cases, if it has any, are the first part."""
+    """An exercise's parts, by name. Its own cases, if it has any, come first."""
     return {**({exercise.name: exercise} if exercise.cases else {}), **exercise.parts}

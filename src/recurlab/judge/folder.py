@@ -27,7 +27,8 @@ INDEX = "marks.json"
 PAGE = "marks.html"
 GRADE_BOOK = "marks.csv"
 FOR_UPLOAD = "upload.csv"
-FORMAT, VERSION = "recurlab-marks", 2
+FORMAT = "recurlab-marks"
+VERSION = 2
 
 _FOR_EXCEL = "marks-excel.csv"
 _COLUMNS = "name", "status", "cause", "reached", "message", "warnings", "id", "score"
@@ -122,7 +123,8 @@ class Folder:
             given[stem] = value
 
     def _with_the_teachers_word(self, stem: str, mark: Mark) -> Mark:
-        scores, comment = self._index.scores, self._index.comments.get(stem, "")
+        scores = self._index.scores
+        comment = self._index.comments.get(stem, "")
         return replace(
             mark, score=scores.get(stem, mark.score), is_by_hand=stem in scores, comment=comment
         )
@@ -136,7 +138,8 @@ class Folder:
 
     def _check(self, names: Iterable[str]) -> None:
         for name in names:
-            file, ours = self.path / name, self._index.digests.get(name, [])
+            file = self.path / name
+            ours = self._index.digests.get(name, [])
             if file.exists() and _digest(file.read_bytes()) not in ours:
                 said = "has been changed" if ours else "is not recurlab's to replace"
                 raise RecurlabError(f"{file} {said}: move it, or choose another folder")
@@ -168,7 +171,10 @@ def _student(mark: Mark) -> Student:
 
 
 def _stem(student: Student) -> str:
-    """It depends on no classmate, and no two students share one, even where case is ignored."""
+    """The name of a student's files.
+
+    It depends on no classmate, and no two students share one, even where case is ignored.
+    """
     name, number = student
     whose = _digest(f"{name}\0{number}".encode(errors="backslashreplace"))[:8]
     return re.sub(r"[^\w.-]", "_", name)[:50].lstrip(".") + f"-{whose}"

@@ -41,10 +41,6 @@ class Mark:
     comment: str = ""
     is_by_hand: bool = False
 
-    @property
-    def for_the_student(self) -> str:
-        return self.message.removesuffix(self.advice).strip()
-
 
 def mark_for(exercise: Exercise, handin: HandIn, verdict: Verdict) -> Mark:
     parts = verdict.parts or dict.fromkeys(parts_of(exercise), verdict.status)

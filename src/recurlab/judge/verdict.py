@@ -53,7 +53,8 @@ def verdict_for(error: VerdictError | ProgramError) -> Verdict:
 
 def of_stop(stop: StoppedError, when: str) -> Verdict:
     """For a run that gave no answer."""
-    detail, shown = stop.detail, excerpt(stop.output)
+    detail = stop.detail
+    shown = excerpt(stop.output)
     if lacking := lacking_in(f"{detail} {stop.output[-2000:]}"):
         advice = _ALLOW_A_MODULE if "No module named" in f"{detail} {stop.output}" else ""
         return Verdict("unclear", lacking, shown=shown, advice=advice)
@@ -61,7 +62,8 @@ def of_stop(stop: StoppedError, when: str) -> Verdict:
         detail = "It did not finish in time."
     elif found := memory_error_in(stop.output) or undefined_in(stop.output):
         report = stop.output[max(0, stop.output.find("ERROR: ")) :]
-        detail, shown = found, excerpt(report, first=6, last=0)
+        detail = found
+        shown = excerpt(report, first=6, last=0)
     return Verdict("failed", f"{when}: {detail}", shown=shown)
 
 

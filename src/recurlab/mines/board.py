@@ -20,10 +20,9 @@ from recurlab.checks.arguments import (
     shown,
     size_within,
     square_on,
-    squares_on,
     whole_number,
 )
-from recurlab.checks.grids import cell_mask, whole_number_grid
+from recurlab.checks.grids import cell_mask, square_array, whole_number_grid
 from recurlab.errors import RecurlabError
 from recurlab.mines import _planes, deep_recursion, planes, reference
 
@@ -120,14 +119,12 @@ class Board:
 
         A seed gives the same board on every machine and in every release.
         """
-        n, seed = whole_number("n", n, 0), seed_or_random(seed)
-        avoided = set(squares_on(self._rows, self._columns, "avoid", avoid))
+        n = whole_number("n", n, 0)
+        seed = seed_or_random(seed)
+        avoided = square_array("avoid", avoid, self._rows, self._columns)
         free = self._inside & ~self._mines
         free[0] = free[-1] = 0
-        free_squares = planes.Squares(free)
-        for square in avoided:
-            if square in free_squares:
-                free_squares.toggle(square)
+        planes.remove(free, avoided)
         room = planes.size(free)
         if n > room:
             raise RecurlabError(f"{shown(n)} mines do not fit: {room:,} cells are free")
@@ -203,7 +200,8 @@ class Board:
     def reveal_all(self) -> None:
         """Lift every flag, and make every cell visible."""
         self._covered[:] = self._flagged[:] = 0
-        self._visible_count, self._flag_count = self._rows * self._columns, 0
+        self._visible_count = self._rows * self._columns
+        self._flag_count = 0
         self._shows_a_mine = self._mine_count > 0
         self._arrays.clear()
 

@@ -38,7 +38,8 @@ def no_guess(
     """
     rows = size_within("rows", rows, 1, MAX_SIDE)
     columns = size_within("columns", columns, 1, MAX_SIDE)
-    n, seed = whole_number("n", n, 0, rows * columns - 1), seed_or_random(seed)
+    n = whole_number("n", n, 0, rows * columns - 1)
+    seed = seed_or_random(seed)
     start = (rows // 2, columns // 2) if start is None else start
     [(row, column)] = squares_on(rows, columns, "start", [start])
 

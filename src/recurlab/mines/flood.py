@@ -21,7 +21,9 @@ Stack: TypeAlias = NDArray[np.uint32]
 F = TypeVar("F", bound=Callable[..., Any])
 
 # numba turns a uint64 into a float when it meets a plain int.
-NONE, ONE, LAST = Word(0), Word(1), Word(63)
+NONE = Word(0)
+ONE = Word(1)
+LAST = Word(63)
 
 
 def _inlined(function: F) -> F:
@@ -100,7 +102,8 @@ def follow(
     while height and steps > 0:
         height -= 1
         word = Word(stack[height])
-        here, seeds[word] = seeds[word], NONE
+        here = seeds[word]
+        seeds[word] = NONE
         while here:  # going straight on, up or down, makes corridors quick
             steps -= 1
             passable = covered[word] & blank[word]
@@ -120,9 +123,11 @@ def follow(
             total += above + level + below
             if down:
                 height = put_off(seeds, stack, height, word - stride, up)
-                word, here = word + stride, down
+                word = word + stride
+                here = down
             else:
-                word, here = word - stride, up
+                word = word - stride
+                here = up
     return total, height
 
 
@@ -132,21 +137,26 @@ def follow(
 @_inlined
 def sweep_row(covered: Plane, blank: Plane, seeds: Plane, row: int, filled: Plane) -> int:
     """Return how many of the row's words had seeds."""
-    words, busy, sideways = len(filled) - 2, 0, NONE
+    words = len(filled) - 2
+    busy = 0
+    sideways = NONE
     for i in range(words):
         filled[i + 1] = here = seeds[row, i + 1]
         busy += int(here != NONE)
     if not busy:
         return 0
     for i in range(words):
-        here, seeds[row, i + 1] = filled[i + 1], NONE
+        here = filled[i + 1]
+        seeds[row, i + 1] = NONE
         sideways |= (here << ONE | here >> ONE) & covered[row, i + 1] & blank[row, i + 1]
     for i in range(words if sideways else 0):
         here = filled[i + 1]
         filled[i + 1] = fill(here, covered[row, i + 1] & blank[row, i + 1] | here)
         covered[row, i + 1] &= ~filled[i + 1]
     for other in range(row - 1, row + 2):
-        cover, blanks, new = covered[other], blank[other], seeds[other]
+        cover = covered[other]
+        blanks = blank[other]
+        new = seeds[other]
         for i in range(words):
             here = filled[i + 1]
             near = filled[i] >> LAST | here << ONE | here | here >> ONE | filled[i + 2] << LAST
@@ -166,7 +176,10 @@ def count_cells(words: Plane) -> int:
 @_inlined
 def sweep(covered: Plane, blank: Plane, seeds: Plane, filled: Plane) -> bool:
     """Down and up in turn, while that is quicker than following. Say whether seeds may be left."""
-    rows, downwards, busy, before = len(covered) - 2, True, covered.size, 0
+    rows = len(covered) - 2
+    downwards = True
+    busy = covered.size
+    before = 0
     while busy and busy + before > covered.size // 16:
         busy, before = 0, busy
         for step in range(rows):
@@ -178,7 +191,9 @@ def sweep(covered: Plane, blank: Plane, seeds: Plane, filled: Plane) -> bool:
 @_cached
 def uncover(covered: Plane, blank: Plane, seeds: Plane, stack: Stack, row: int, column: int) -> int:
     """Follow the region, and whenever it proves large, sweep."""
-    all_covered, all_blank, all_seeds = covered.ravel(), blank.ravel(), seeds.ravel()
+    all_covered = covered.ravel()
+    all_blank = blank.ravel()
+    all_seeds = seeds.ravel()
     stride = Word(covered.shape[1])
     word = Word(row + 1) * stride + Word(column // 64 + 1)
     total, new = reveal(all_covered, all_blank, word, ONE << Word(column % 64))

@@ -71,14 +71,16 @@ class Game:
         board = Board(rows, columns)
         self._seed: int | None = seed_or_random(seed)
         board.add_mines(whole_number("n", n, 0, board.rows * board.columns - 1), seed=self._seed)
-        self._board, self._no_guess = board, no_guess
+        self._board = board
+        self._no_guess = no_guess
 
     @classmethod
     def from_board(cls, board: Board) -> Self:
         """Play this board's mines, all covered. They stay put, so a first click can lose."""
         game = cls.__new__(cls)
         game._board = Board.from_array(instance("board", board, Board).mines)
-        game._seed, game._no_guess = None, False
+        game._seed = None
+        game._no_guess = False
         return game
 
     @property

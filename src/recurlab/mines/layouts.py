@@ -63,7 +63,8 @@ def save(board: Board, path: FileName) -> None:
     >>> load("a.txt")
     <Board 1×3, mines: 1>
     """
-    board, path = instance("board", board, Board), file_path("path", path)
+    board = instance("board", board, Board)
+    path = file_path("path", path)
     if path.suffix.lower() == ".mine":
         raise RecurlabError(f"{path}: .mine is for positions, so save a layout as .txt or .mbf")
     write_whole(path, _mbf(board) if path.suffix.lower() in _MBF_SUFFIXES else layout_text(board))
@@ -79,8 +80,12 @@ def layout_text(board: Board) -> bytes:
 def _fields(lines: list[Line]) -> list[list[Line]]:
     """Each starts at a size or a heading. Where no size says otherwise, so does an empty line."""
     rows = _likely_rows(lines)
-    numbers, gaps, sizes = {row.number for row in rows}, set(after_gaps(lines, rows)), _sizes(lines)
-    starts, has_rows, has_size = [0], False, False
+    numbers = {row.number for row in rows}
+    gaps = set(after_gaps(lines, rows))
+    sizes = _sizes(lines)
+    starts = [0]
+    has_rows = False
+    has_size = False
     for i, line in enumerate(lines):
         is_head = line in sizes or _HEADING.fullmatch(line.text[:100])
         if has_rows and (is_head or (line.number in gaps and not has_size)):
@@ -102,7 +107,10 @@ def _likely_rows(lines: list[Line]) -> list[Line]:
 
 
 def _sizes(lines: list[Line]) -> dict[Line, re.Match[str]]:
-    """Not `1 2 3`, which names columns, nor `1 2` above a row that has a number too."""
+    """The lines that give a minefield's size.
+
+    Not `1 2 3`, which names columns, nor `1 2` above a row that has a number too.
+    """
     return {
         line: size
         for line, below in zip(lines, [*lines[1:], None], strict=False)

@@ -5,8 +5,8 @@ from bisect import bisect_left
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from recurlab.checks.arguments import Square, Squares, Whole, squares_on, whole_number
-from recurlab.checks.grids import whole_number_grid
+from recurlab.checks.arguments import Squares, Whole, whole_number
+from recurlab.checks.grids import square_array, whole_number_grid
 from recurlab.errors import ImpossibleError, LimitError
 from recurlab.mines import _odds
 
@@ -30,17 +30,15 @@ def probabilities(
     """
     cells = whole_number_grid("view", view, -1, 8, MAX_SIDE)
     total_mines = whole_number("total_mines", total_mines, 0, cells.size)
-    known = list(dict.fromkeys(squares_on(len(cells), cells.shape[1], "known_mines", known_mines)))
+    known = square_array("known_mines", known_mines, *cells.shape)
 
-    def chances(mines: list[Square]) -> NDArray[np.float64]:
+    def chances(mines: NDArray[np.intp]) -> NDArray[np.float64]:
         marked = cells.astype(np.int8, order="C")
-        for square in mines:
-            if marked[square] >= 0:
-                raise ImpossibleError(f"square {square} shows a number", square)
-            marked[square] = _KNOWN_MINE
+        if len(mines):
+            _mark(marked, mines)
         return _odds.probabilities(marked, total_mines)
 
-    def is_impossible(mines: list[Square]) -> bool:
+    def is_impossible(mines: NDArray[np.intp]) -> bool:
         try:
             chances(mines)
         except (ImpossibleError, LimitError) as error:
@@ -52,7 +50,14 @@ def probabilities(
     except ImpossibleError:
         count = bisect_left(range(len(known)), True, key=lambda count: is_impossible(known[:count]))
     if not count:
-        return chances([])  # the view itself is impossible, and this says why
-    square = known[count - 1]
-    beside = "" if is_impossible([square]) else " as well as the known mines before it"
-    raise ImpossibleError(f"square {square} cannot be a mine{beside}", square)
+        return chances(known[:0])  # the view itself is impossible, and this says why
+    row, column = known[count - 1].tolist()
+    is_enough_alone = is_impossible(known[count - 1 : count])
+    beside = "" if is_enough_alone else " as well as the known mines before it"
+    raise ImpossibleError(f"square {row, column} cannot be a mine{beside}", (row, column))
+
+
+def _mark(view: NDArray[np.int8], mines: NDArray[np.intp]) -> None:
+    if (view[*mines.T] >= 0).any():
+        raise ImpossibleError("a known mine shows a number")
+    view[*mines.T] = _KNOWN_MINE

@@ -25,7 +25,8 @@ def full_row(columns: int) -> Plane:
 
 
 def packed(cells: NDArray[np.bool]) -> Plane:
-    plane, bits = empty(*cells.shape), np.packbits(cells, axis=1, bitorder="little")
+    plane = empty(*cells.shape)
+    bits = np.packbits(cells, axis=1, bitorder="little")
     plane.view(np.uint8)[1:-1, 8 : 8 + bits.shape[1]] = bits
     return plane
 
@@ -46,6 +47,13 @@ def has(plane: Plane, row: int, column: int) -> bool:
 def toggle(plane: Plane, row: int, column: int) -> None:
     word = row + 1, column // 64 + 1
     plane[word] = plane.item(word) ^ 1 << column % 64
+
+
+def remove(plane: Plane, squares: NDArray[np.intp]) -> None:
+    """Take out many cells, each given as a row of the array."""
+    rows, columns = squares.T
+    bits = np.uint64(1) << (columns % 64).astype(np.uint64)
+    np.bitwise_and.at(plane, (rows + 1, columns // 64 + 1), ~bits)
 
 
 def beside(plane: Plane, row: int, column: int) -> int:

@@ -24,7 +24,8 @@ class Growing(Scene):
                 f"keep it under {2**MAX_LEVELS} times the minimum"
             )
         every = list(letters)
-        self._tree, self._total = HTreeDrawing(every), len(every)
+        self._tree = HTreeDrawing(every)
+        self._total = len(every)
         self._pace = Pace(delay or 0.02)
         self.count = 1 if delay else self._total
 
@@ -35,7 +36,8 @@ class Growing(Scene):
         self._tree.draw(page, self.count)
 
     def tick(self, seconds: float) -> bool:
-        before, self.count = self.count, min(self.count + self._pace.steps(seconds), self._total)
+        before = self.count
+        self.count = min(self.count + self._pace.steps(seconds), self._total)
         return self.count != before
 
     def press(self, key: str) -> None:

@@ -55,7 +55,8 @@ class InARow(Scene):
     def press(self, key: str) -> None:
         try:
             if key == "h" and not self._match.computers_turn and not self._advice:
-                self._advice, self._note = in_background(self._match.hint), "thinking…"
+                self._advice = in_background(self._match.hint)
+                self._note = "thinking…"
             elif key == "u":
                 self._match.undo()
                 self._forget()

@@ -26,7 +26,9 @@ class Match:
         """With no level, two people play."""
         if level:
             require_playable(game, level)
-        self.game, self._level, self._chance = game, level, Random(seed)
+        self.game = game
+        self._level = level
+        self._chance = Random(seed)
         self._computer: Player | None = (1 if computer_first else 2) if level else None
 
     @property

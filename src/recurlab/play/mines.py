@@ -40,7 +40,8 @@ def best_opening(board: mines.Board) -> Square | None:
         return None
     blanks = np.argwhere((board.counts == 0) & ~board.mines)
     order = np.abs(2 * blanks + 1 - board.mines.shape).sum(axis=1).argsort(kind="stable")
-    squares, trial = [(row, column) for row, column in blanks[order].tolist()], copy(board)
+    squares = [(row, column) for row, column in blanks[order].tolist()]
+    trial = copy(board)
     return max(squares, key=lambda square: trial.uncover(*square), default=None)
 
 
@@ -61,14 +62,17 @@ class Minesweeper(Scene):
         columns = size_within("for a picture, columns", first.board.columns, 1, MAX_SIDE)
         pixels = min(56, 1100 // columns, 700 // rows)
         self.size = max(560, columns * pixels + 80), max(420, rows * pixels + 160)
-        self._another, self._reveal, self._odds = another, reveal, odds
+        self._another = another
+        self._reveal = reveal
+        self._odds = odds
         self._pace = Pace(delay) if delay else None
         self._begin(first)
         for square in clicks:
             self._actions.append((square, False))
 
     def _begin(self, game: mines.Game) -> None:
-        self.game, self.seconds = game, 0.0
+        self.game = game
+        self.seconds = 0.0
         self._actions: deque[tuple[Square | None, bool]] = deque()
         self._running: Future[_Outcome] | None = None
         self._opening: deque[Square] = deque()
@@ -80,8 +84,10 @@ class Minesweeper(Scene):
         return [*(self._pace.keys() if self._pace else ()), ("P", "odds"), ("R", "new game")]
 
     def draw(self, page: Page) -> None:
-        now, settled = self._now, not self._opening
-        heading, colour = "Minesweeper", INK
+        now = self._now
+        settled = not self._opening
+        heading = "Minesweeper"
+        colour = INK
         if settled and (now.won or now.lost):
             heading, colour = ("Cleared!", GREEN) if now.won else ("Boom! You lost.", RED)
         minutes, seconds = divmod(int(self.seconds), 60)
@@ -96,7 +102,7 @@ class Minesweeper(Scene):
         self._carry_on()
 
     def middle_click(self, square: Square) -> None:
-        """It opens round a number, and never the cell under it."""
+        """Open the cells round a number, but never the cell under the pointer."""
         if self._shown[square] < draw.Tile.HIDDEN:
             self.click(square, right=False)
 
@@ -139,7 +145,8 @@ class Minesweeper(Scene):
         busy = bool(self._running or self._actions)
         while self._running or self._actions:
             if not self._running:
-                game, action = self.game, self._actions.popleft()
+                game = self.game
+                action = self._actions.popleft()
                 self._running = in_background(lambda: self._act(game, *action))  # noqa: B023
             if not self._running.done():
                 break
@@ -148,7 +155,8 @@ class Minesweeper(Scene):
         return busy
 
     def _act(self, game: mines.Game, square: Square | None, right: bool) -> _Outcome:
-        opened, note = [], ""
+        opened = []
+        note = ""
         try:
             if square and right:
                 game.toggle_flag(*square)

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-_FASTEST, _SLOWEST = 1e-4, 10.0
+_FASTEST = 1e-4
+_SLOWEST = 10.0
 _LONGEST_TICK = 0.1  # so that a stall is not made up for in one jump
 
 
@@ -27,7 +28,8 @@ class Pace:
             self.delay = min(self.delay * 2, max(self.delay, _SLOWEST))
 
     def pause(self) -> None:
-        self._paused, self._due = True, 0
+        self._paused = True
+        self._due = 0
 
     def steps(self, seconds: float) -> int:
         """How many steps fall due as that much time passes."""

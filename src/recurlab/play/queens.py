@@ -29,14 +29,16 @@ class Solutions(Scene):
     def __init__(self, puzzle: Puzzle, *, unique: bool, number: int) -> None:
         n = size_within("n", puzzle.n, 1, 64)
         self.title = f"{n} queens" if n > 1 else "1 queen"
-        self._puzzle, self._noun = puzzle, "unique solution" if unique else "solution"
+        self._puzzle = puzzle
+        self._noun = "unique solution" if unique else "solution"
         self._source = (
             queens.solutions(n, placed=puzzle.placed, blocked=puzzle.blocked, unique=unique)
             if n - len(puzzle.placed) <= _MAX_ROWS_IN_ORDER
             else in_any_order(puzzle, unique=unique)
         )
         self._found: list[tuple[int, ...]] = []
-        self._skipped, self._finished = number - 1, False
+        self._skipped = number - 1
+        self._finished = False
         self._source = islice(self._source, self._skipped, None)
         self._finding: Future[list[tuple[int, ...]]] | None = None
         self.index = 0
@@ -99,7 +101,8 @@ class Sheet(Solutions):
     size = 1400, 1480
 
     def draw(self, page: Page) -> None:
-        shown, first = self._found[:_MAX_ON_A_SHEET], self._skipped + 1
+        shown = self._found[:_MAX_ON_A_SHEET]
+        first = self._skipped + 1
         if self._finished and len(shown) == len(self._found) and first == 1:
             status = (
                 f"all {len(shown)} {self._noun}s" if len(shown) > 1 else f"the one {self._noun}"

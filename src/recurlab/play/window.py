@@ -39,7 +39,8 @@ def show(scene: Scene) -> None:
 
 
 def _run(pygame: ModuleType, scene: Scene) -> None:
-    clock, page = pygame.time.Clock(), _paint(pygame, scene)
+    clock = pygame.time.Clock()
+    page = _paint(pygame, scene)
     while True:
         changed = scene.tick(clock.tick(_FRAMES_A_SECOND) / 1000)
         for event in pygame.event.get():

@@ -14,7 +14,8 @@ from recurlab.isolate.worker import timed
 from recurlab.programs import modules
 from recurlab.programs.finishing import finished
 
-MAX_ITEMS, NEXT_CALL = 3000, "\f\f\n"
+MAX_ITEMS = 3000
+NEXT_CALL = "\f\f\n"
 
 
 class Many(NamedTuple):

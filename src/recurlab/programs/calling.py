@@ -18,7 +18,8 @@ from recurlab.programs.errors import CannotTellError
 from recurlab.programs.language import Caller
 
 _LOADING_SECONDS = 10
-_RETURNED, _CANNOT_CALL = "\freturned ", "\fcannot call"
+_RETURNED = "\freturned "
+_CANNOT_CALL = "\fcannot call"
 
 
 def through(driver: Sequence[str], setting: Setting) -> Caller:
@@ -44,7 +45,10 @@ def worker_for(load: Callable[[], object], setting: Setting, *, counts: bool = F
 
 
 def call(worker: Worker, arguments: Sequence[object], seconds: float, classes: Classes) -> Outcome:
-    """Its value is a list: the result, and then each argument as the call left it."""
+    """Call a function in its worker.
+
+    Its value is a list: the result, and then each argument as the call left it.
+    """
     outcome = worker.run([arguments], seconds)
     if isinstance(outcome.value, int):
         value = [Many(outcome.value)]

@@ -42,7 +42,8 @@ def installed(variable: str, usual: Sequence[str]) -> list[tuple[str, ...]]:
 def can_build(command: tuple[str, ...], code: str = "") -> bool:
     """Whether a tiny C program builds with these flags, and then starts."""
     with TemporaryDirectory(prefix="recurlab-", ignore_cleanup_errors=True) as folder:
-        source, program = Path(folder, "probe.c"), Path(folder, "probe.exe")
+        source = Path(folder, "probe.c")
+        program = Path(folder, "probe.exe")
         source.write_text(f"{code}\nint main(void) {{ return 0; }}\n")
         built = output_of(*command, str(source), "-o", str(program)) is not None
         return built and output_of(str(program)) is not None

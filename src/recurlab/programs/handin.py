@@ -22,7 +22,8 @@ from recurlab.programs.modules import loaded
 from recurlab.programs.native import HEADERS
 from recurlab.programs.notebooks import code_in, is_notebook
 
-MAX_BYTES, MAX_SOURCE_BYTES = 100 * 2**20, 2**20
+MAX_BYTES = 100 * 2**20
+MAX_SOURCE_BYTES = 2**20
 _MAX_NESTING = 3  # archives within archives
 _CLUTTER = {"__pycache__", "__MACOSX", "venv", "node_modules", "CMakeFiles", "results"}
 
@@ -52,7 +53,8 @@ def named(text: str) -> HandIn:
     """From PATH or PATH:NAME. Every command that takes a user's code reads it here."""
     file, _, name = text.rpartition(":")
     if os.path.exists(text) or not (file and re.fullmatch(r"[^\W\d][\w.]*", name)):  # noqa: PTH110
-        file, name = text, ""
+        file = text
+        name = ""
     if not os.path.exists(file):  # noqa: PTH110  # unlike Path's, it takes a name of any length
         raise RecurlabError(f"there is no file {file!r}")
     path = Path(os.path.abspath(file))  # noqa: PTH100  # a link keeps its own name
@@ -128,7 +130,8 @@ def script_for(file: Path) -> Path:
 
 def _with_neighbours(file: Path, classmates: Collection[Path]) -> list[Path]:
     """A file that is given alone brings along the modules, headers and data that it names."""
-    found, others = [file], [path for path in entries_in(file.parent) if path not in classmates]
+    found = [file]
+    others = [path for path in entries_in(file.parent) if path not in classmates]
     for known in found:  # it grows as we go
         language = language_of(known)
         is_code = language or known.suffix.lower() in HEADERS
@@ -145,6 +148,7 @@ def _with_neighbours(file: Path, classmates: Collection[Path]) -> list[Path]:
 
 def _imported(file: Path, language: Language, others: list[Path]) -> list[Path]:
     """ways.h brings ways.c. A file that would hide one of the language's own modules stays."""
-    outline, is_native = language.outline(file), language.is_native
+    outline = language.outline(file)
+    is_native = language.is_native
     stems, kinds = (outline.imports, [language]) if is_native else (outline.wants, [language, None])
     return [p for p in others if p.name.partition(".")[0] in stems and language_of(p) in kinds]

@@ -25,11 +25,13 @@ _UNNAMED = "Main"
 
 
 class Java(Language):
-    name, suffixes = "Java", [".java"]
+    name = "Java"
+    suffixes = (".java",)
 
     def outline(self, file: Path) -> Outline:
         root = syntax.parsed(file, tree_sitter_java.language())
-        found, classes = syntax.outline(root), syntax.inside(root, *syntax.CLASSES)
+        found = syntax.outline(root)
+        classes = syntax.inside(root, *syntax.CLASSES)
         own = frozenset(syntax.text(each.child_by_field_name("name")) for each in classes)
         wants = frozenset(word for word in found.words - own if word[0].isupper())
         return found._replace(offers=own, wants=wants, imports=found.imports | wants)
@@ -63,7 +65,8 @@ def _built(sources: Sequence[Source], extra: Sequence[Path], workspace: Workspac
     mains = [each for each in sources[0].outline.functions if each.name == "main"]
     if mains and not mains[0].owner and _version(javac) < _MAIN_WITHOUT_A_CLASS:
         raise CannotTellError(f"Its main is in no class, which needs JDK {_MAIN_WITHOUT_A_CLASS}.")
-    folder, copies = workspace.new_folder(), {_copy(s, workspace): s.path for s in sources}
+    folder = workspace.new_folder()
+    copies = {_copy(s, workspace): s.path for s in sources}
     options = *_QUICKLY, "-encoding", "UTF-8", "-cp", str(folder), "-d", str(folder)
     built = workspace.compile([*javac, *options, *map(str, [*copies, *extra])])
     if built.status:
@@ -77,7 +80,8 @@ def _built(sources: Sequence[Source], extra: Sequence[Path], workspace: Workspac
 
 def _copy(source: Source, workspace: Workspace) -> Path:
     """A file must have its public class's name, which hand-ins often lose."""
-    root, name = syntax.parsed(source.path, tree_sitter_java.language()), _UNNAMED
+    root = syntax.parsed(source.path, tree_sitter_java.language())
+    name = _UNNAMED
     for top in root.named_children:
         if top.type in syntax.CLASSES and "public" in syntax.text(top.children[0]).split():
             name = syntax.text(top.child_by_field_name("name"))
@@ -93,7 +97,7 @@ def _copy(source: Source, workspace: Workspace) -> Path:
 
 
 def _class_of(function: Function, source: Source) -> str:
-    """As the virtual machine names it: a.b.Outer$Inner."""
+    """A function's class, as the virtual machine names it: a.b.Outer$Inner."""
     root = syntax.parsed(source.path, tree_sitter_java.language())
     packages = syntax.inside(root, "package_declaration")
     path = [syntax.text(each.named_children[-1]) for each in packages]

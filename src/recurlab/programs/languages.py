@@ -14,7 +14,8 @@ LANGUAGES: Sequence[Language] = C, CPP, JAVA, PYTHON
 
 
 class _Executable(Language):
-    name, suffixes = "an executable", ()
+    name = "an executable"
+    suffixes = ()
 
     def outline(self, file: Path) -> Outline:
         return Outline(has_main=True, reads_stdin=True, reads_arguments=True)

@@ -39,11 +39,15 @@ def _name(node: ast.AST) -> str:
 
 def loaded(file: Path, *wanted: str) -> ModuleType:
     """`wanted` are the names that will be used, each as `name` or `Class.method`."""
-    tree, module, errors = parsed(file), _empty_module(file), []
+    tree = parsed(file)
+    module = _empty_module(file)
+    errors = []
     callers = _callers(tree, {name.rpartition(".")[2] for name in wanted})
     is_future = any(getattr(each, "module", "") == "__future__" for each in tree.body)
     flags = __future__.annotations.compiler_flag if is_future else 0
-    usual, sys.stdin, sys.argv = (sys.stdin, sys.argv), StringIO(), [str(file)]
+    usual = (sys.stdin, sys.argv)
+    sys.stdin = StringIO()
+    sys.argv = [str(file)]
     try:
         for statement in tree.body:
             code = compile(ast.Module([statement], []), file, "exec", flags)
@@ -75,7 +79,10 @@ def function_from(file: Path, name: str) -> Any:
 
 
 def _empty_module(file: Path) -> ModuleType:
-    """It finds its neighbours, and `multiprocessing` finds it, as if it had been imported."""
+    """A module for that file's code to run in.
+
+    It finds its neighbours, and `multiprocessing` finds it, as if it had been imported.
+    """
     name = file.stem
     while name in sys.modules or name in sys.stdlib_module_names or "." in name:
         name = name.replace(".", "_") + "_"
@@ -98,7 +105,7 @@ def prints_as_it_loads(tree: ast.Module) -> bool:
 
 
 def _callers(tree: ast.Module, names: set[str]) -> set[str]:
-    """Those names, and the functions that lead to them."""
+    """The given names, and those of the functions that lead to them."""
     functions = [node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)]
     while more := {each.name for each in functions if names_in(each) & names} - names:
         names = names | more

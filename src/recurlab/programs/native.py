@@ -48,7 +48,7 @@ class Native(Language):
         return next(filter(compilers.can_build, commands), None)
 
     def flags_from_variables(self) -> list[str]:
-        """Those that follow the compiler's name in CC, and those of CFLAGS. C++ has its own."""
+        """The flags that follow the compiler's name in CC, and those of CFLAGS. C++ has its own."""
         after_the_name = split_command(os.environ.get(self.variable, ""))[1:]
         flags = os.environ.get(self.flags_variable, os.environ.get("CFLAGS", ""))
         return [*(word for word in after_the_name if word.startswith("-")), *split_command(flags)]
@@ -152,7 +152,8 @@ def including(file: Path) -> str:
 # Older compilers know a standard only by the name of its draft, such as 2a for C++20.
 _OF_C = {"C11": "-std=gnu11", "C23": "-std=gnu2x", "C89": "-ansi"}
 _OF_CPP = {"C++20": "-std=gnu++2a", "C++17": "-std=gnu++1z", "C++14": "-std=gnu++14"}
-_CPP_FILES, _CPP_COMPILERS = (".cpp", ".cc", ".cxx", ".c++"), ("c++", "g++", "clang++")
+_CPP_FILES = (".cpp", ".cc", ".cxx", ".c++")
+_CPP_COMPILERS = ("c++", "g++", "clang++")
 C = Native("C", [".c"], tree_sitter_c.language, "CC", "CFLAGS", ["cc", "gcc", "clang"], _OF_C)
 CPP = Native(
     "C++", _CPP_FILES, tree_sitter_cpp.language, "CXX", "CXXFLAGS", _CPP_COMPILERS, _OF_CPP

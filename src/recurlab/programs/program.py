@@ -110,7 +110,8 @@ class Program:
         build = build._replace(users_flags=self.flags)
         if not build.edits:
             return sources, build
-        home, copy = self.workspace.home, self.workspace.new_folder()
+        home = self.workspace.home
+        copy = self.workspace.new_folder()
         shutil.copytree(home, copy, dirs_exist_ok=True)
         for file, contents in build.edits:
             (copy / file.relative_to(home)).write_bytes(contents)
@@ -169,7 +170,8 @@ def _is_among_tests(source: Source) -> bool:
 
 def used_by(source: Source, others: Sequence[Source], also: Collection[str] = ()) -> list[Source]:
     """It, and those of the others that it uses, directly or not. The nearest is taken first."""
-    found, have = [source], {each.name for each in source.outline.functions if not each.owner}
+    found = [source]
+    have = {each.name for each in source.outline.functions if not each.owner}
     others = sorted(others, key=lambda other: other.path.parent != source.path.parent)
     have |= source.outline.offers
     for known in found:  # it grows as we go

@@ -18,7 +18,8 @@ _ARGUMENTS = {"argv", "argparse", "click", "typer", "fire"}
 
 
 class Python(Language):
-    name, suffixes = "Python", [".py", ".ipynb"]
+    name = "Python"
+    suffixes = ".py", ".ipynb"
 
     def outline(self, file: Path) -> Outline:
         try:

@@ -50,13 +50,16 @@ def _grouped(matches: dict[Path, re.Match[str]], is_canvas: bool) -> list[HandIn
     attempts: dict[tuple[str, str], str] = {}
     start = os.path.commonprefix([path.name for path in matches]).rpartition("_")[0]  # noqa: RUF071
     for path, match in sorted(matches.items()):
-        fields, file = match.groupdict(), match["file"]
+        fields = match.groupdict()
+        file = match["file"]
         name = fields.get("anon") or match["name"]
         if "start" in fields and match["start"].startswith(f"{start}_"):  # the user's name has a _
             name = f"{match['start'].removeprefix(f'{start}_')}_{name}"
-        whose, attempt = (name, fields.get("id") or ""), fields.get("attempt", "")
+        whose = (name, fields.get("id") or "")
+        attempt = fields.get("attempt", "")
         if attempts.setdefault(whose, attempt) != attempt:  # the last attempt counts
-            attempts[whose], students[whose] = attempt, {}
+            attempts[whose] = attempt
+            students[whose] = {}
         pieces = students[whose]
         if path.is_dir():
             pieces |= {each.name: each for each in entries_in(path)}

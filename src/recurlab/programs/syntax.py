@@ -49,7 +49,8 @@ def inside(top: Node, *kinds: str) -> Iterator[Node]:
 def outline(root: Node) -> Outline:
     """All but `offers` and `wants`, which depend on the language."""
     functions = [each for node in inside(root, *_FUNCTIONS) if (each := _function(node))]
-    words, mains = _words(root), [each for each in functions if each.name == "main"]
+    words = _words(root)
+    mains = [each for each in functions if each.name == "main"]
     names = ((main, re.findall(r"\w+", " ".join(main.parameters))) for main in mains)
     uses_arguments = any(main.mentions.intersection(words[-1:]) for main, words in names)
     headers = (text(n.child_by_field_name("path")) for n in inside(root, "preproc_include"))
@@ -98,7 +99,8 @@ def _owner(node: Node) -> str:
 
 
 def _number(node: Node) -> Number | None:
-    digits, parent = _NUMBER.fullmatch(node.text or b""), node.parent
+    digits = _NUMBER.fullmatch(node.text or b"")
+    parent = node.parent
     if not digits or not parent:
         return None
     given_to = ""

@@ -48,7 +48,7 @@ def _crash_in(outcome: Outcome) -> str:
 
 
 def failure_in(outcome: Outcome, workspace: Workspace) -> str:
-    """Its exit status, if that reports a failure."""
+    """Words for a run's exit status, if that reports a failure."""
     if not outcome.status or workspace.ignores_status or _OUT_OF_INPUT.search(outcome.stderr):
         return ""
     return f"it exits with status {outcome.status}, which reports a failure. Have it exit with 0."

@@ -49,7 +49,8 @@ def _marks_of(lines: Sequence[Line]) -> Marks:
     texts = [marks_in(line.text) for line in lines]
     in_digits = sum(len(text) > 1 and not text.strip("01x") and "0" in text for text in texts) > 1
     starred = any("q" in text and not text.strip("qx*") for text in texts)
-    empties, queens = "0█*" if starred else "0█", "♛♕1" if in_digits else "♛♕"
+    empties = "0█*" if starred else "0█"
+    queens = "♛♕1" if in_digits else "♛♕"
     return Marks("Qx", EMPTY + empties, dict.fromkeys(queens, "q"))
 
 

@@ -54,7 +54,10 @@ def _search(
 
 
 def _marks_kept(kinds: Collection[int], n: int) -> int:
-    """It marks a queen's column and two diagonals, and never unmarks those kinds of line."""
+    """The count of a program that forgets to unmark.
+
+    It marks a queen's column and two diagonals, and never unmarks those kinds of line.
+    """
     marked: set[tuple[int, int]] = set()
 
     def count(row: int) -> int:
@@ -73,7 +76,10 @@ def _marks_kept(kinds: Collection[int], n: int) -> int:
 
 
 def _queens_kept(n: int) -> int:
-    """It puts queens on a grid, looks at the rows above, and never takes one off."""
+    """The count of a program that forgets to lift its queens.
+
+    It puts queens on a grid, looks at the rows above, and never takes one off.
+    """
     grid: set[tuple[int, int]] = set()
 
     def count(row: int) -> int:

@@ -97,7 +97,8 @@ def _complete_large(puzzle: Puzzle, seed: int | None, poll: Poll, looks: float) 
 
 def _search_the_rest(puzzle: Puzzle, seed: int | None, poll: Poll) -> Solution | None:
     n, placed, blocked = puzzle
-    squares, columns = _open_squares(n, placed, blocked), _left(n, placed, 1)
+    squares = _open_squares(n, placed, blocked)
+    columns = _left(n, placed, 1)
     allowed = [
         sum((mask >> column & 1) << index for index, column in enumerate(columns))
         for mask in squares.values()

@@ -37,7 +37,8 @@ def count(
     (92, 4)
     """
     puzzle = checked_puzzle(n, placed, blocked, plain_limit=MAX_N)
-    engine, report = named(backend), checked_progress(progress)
+    engine = named(backend)
+    report = checked_progress(progress)
     checked_threads(threads)
     if checkpoint is None and executor is None:
         total = count_whole(engine_for(puzzle, engine), puzzle, threads, report)

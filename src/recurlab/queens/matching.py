@@ -28,11 +28,14 @@ def _can_be_matched(choices: Sequence[int], poll: Callable[[], object]) -> bool:
     taken = 0
     for newcomer in range(len(choices)):
         poll()
-        asked_by, seen, queue = dict[int, int](), 0, [newcomer]
+        asked_by = dict[int, int]()
+        seen = 0
+        queue = [newcomer]
         for one in queue:
             if free := choices[one] & ~taken:
                 break
-            new, seen = choices[one] & ~seen, seen | choices[one]
+            new = choices[one] & ~seen
+            seen = seen | choices[one]
             while new:
                 line = new.bit_length() - 1
                 new ^= 1 << line
@@ -45,5 +48,6 @@ def _can_be_matched(choices: Sequence[int], poll: Callable[[], object]) -> bool:
         while one != newcomer:
             owner[line], held[one], line = one, line, held[one]
             one = asked_by[line]
-        owner[line], held[one] = one, line
+        owner[line] = one
+        held[one] = line
     return True

@@ -76,12 +76,15 @@ class Remainder(NamedTuple):
 @lru_cache(maxsize=1)
 def remainder(puzzle: Puzzle) -> Remainder | None:
     """None if that leaves a row with no square."""
-    allowed, waiting = puzzle.allowed(), set(range(puzzle.n))
-    columns, white = (1 << puzzle.n) - 1, 0
+    allowed = puzzle.allowed()
+    waiting = set(range(puzzle.n))
+    columns = (1 << puzzle.n) - 1
+    white = 0
     while all(allowed) and (forced := [row for row in waiting if allowed[row].bit_count() == 1]):
         row, column = forced[0], allowed[forced[0]].bit_length() - 1
         waiting.remove(row)
-        columns, white = columns ^ 1 << column, white + (row + column + 1) % 2
+        columns = columns ^ 1 << column
+        white = white + (row + column + 1) % 2
         allowed = with_queen(allowed, row, column)
     open_squares = tuple(mask if row in waiting else 0 for row, mask in enumerate(allowed))
     return Remainder(columns, open_squares, white) if all(allowed) else None

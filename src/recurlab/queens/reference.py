@@ -21,7 +21,8 @@ class Call(NamedTuple):
 
 
 def attacks(queen: Square, square: Square) -> bool:
-    down, across = square[0] - queen[0], square[1] - queen[1]
+    down = square[0] - queen[0]
+    across = square[1] - queen[1]
     return down == 0 or across == 0 or abs(down) == abs(across)
 
 

@@ -14,7 +14,8 @@ from collections.abc import Callable, Mapping
 
 import numpy as np
 
-_PERIODS, _ROUNDS_IN_A_PERIOD = 30, 40
+_PERIODS = 30
+_ROUNDS_IN_A_PERIOD = 40
 _MAX_SQUARES = 40_000
 
 
@@ -26,7 +27,8 @@ def is_overfull(n: int, squares: Mapping[int, int], poll: Callable[[], object]) 
     r, c = np.transpose(pairs)
     lines = [np.unique(kind, return_inverse=True)[1] for kind in (r, c, r + c, r - c)]
     weights = [np.zeros(kind.max() + 1) for kind in lines]
-    highest, shares = (np.inf, np.inf, 0, 0), np.zeros(len(pairs))
+    highest = (np.inf, np.inf, 0, 0)
+    shares = np.zeros(len(pairs))
     for _ in range(_PERIODS):
         poll()
         before = [each.copy() for each in weights]

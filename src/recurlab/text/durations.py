@@ -55,7 +55,7 @@ def duration_text(seconds: float) -> str:
 
 
 def rough_duration(seconds: float) -> str:
-    """As people say it: about 4 minutes, about a day."""
+    """A length of time as people say it: about 4 minutes, about a day."""
     if seconds > MAX_SECONDS:
         return "over 1,000 years"
     units = ("year", _YEAR), ("month", _YEAR / 12), ("day", 86400), ("hour", 3600), ("minute", 60)

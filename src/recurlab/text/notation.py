@@ -22,7 +22,8 @@ def parse_square(text: str, rows: int, columns: int) -> Square:
     named = re.fullmatch(r"([a-z]{1,4})\s*([0-9]{1,9})", text)
     if not named:
         raise RecurlabError(f"{shown(text)} is not a square: type a column and a row, such as b3")
-    rank, column = int(named[2]), 0
+    rank = int(named[2])
+    column = 0
     for letter in named[1]:
         column = 26 * column + ascii_lowercase.index(letter) + 1
     return _on_board(text, rank, column, rows, columns)

@@ -24,7 +24,7 @@ def bytes_text(count: float) -> str:
 
 
 def in_words(things: Iterable[object], last_link: str = "and") -> str:
-    """As in: 1, 2 and 3."""
+    """A list in words, as in: 1, 2 and 3."""
     *first, last = map(str, things)
     return f"{', '.join(first)} {last_link} {last}" if first else last
 

@@ -51,7 +51,8 @@ class Against:
 
     def _step(self, harness: Harness, old: Snapshot, new: Snapshot, starting: Starting) -> bool:
         """Returns whether the next commit should be raced against the new one."""
-        before, after = self._harness_in(harness, old), self._harness_in(harness, new)
+        before = self._harness_in(harness, old)
+        after = self._harness_in(harness, new)
         with ExitStack() as stack:
             before.measure(stack, lambda *_: None, briefly=True)
             if not _has_times(before.run.record):
@@ -90,7 +91,7 @@ class Against:
         return twin
 
     def _save(self, harness: Harness, step: Step) -> None:
-        """So that `recurlab bench compare` can show any step again."""
+        """Save both records, so that `recurlab bench compare` can show the step again."""
         if harness.folder:
             folder = harness.folder / step.new_name if self.is_a_range else harness.folder
             (folder / "old").mkdir(parents=True, exist_ok=True)

@@ -40,7 +40,8 @@ class Repository:
         first, is_a_range, last = text.partition("..")
         if not is_a_range:
             return [self._commit(text), WORKING_TREE]
-        oldest, newest = self._commit(first or "HEAD"), self._commit(last or "HEAD")
+        oldest = self._commit(first or "HEAD")
+        newest = self._commit(last or "HEAD")
         hashes = self._git("rev-list", "--first-parent", f"{oldest.hash}..{newest.hash}").split()
         if not hashes:
             raise RecurlabError(f"--against {text} holds no commits: give the older one first")
@@ -81,7 +82,8 @@ class Repository:
 
     def _copy_files(self, names: list[str], folder: Path) -> None:
         for name in names:
-            file, copy = self.root / name, folder / name
+            file = self.root / name
+            copy = folder / name
             is_there = file.is_file() or file.is_symlink()
             if is_there and not os.path.lexists(copy) and not name.startswith("results/local/"):
                 copy.parent.mkdir(parents=True, exist_ok=True)

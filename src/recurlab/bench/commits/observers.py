@@ -69,7 +69,8 @@ def _with_todays_file(
 
     Any function or class that the commit's own file has takes the place of today's.
     """
-    tree, is_partly_its_own = parsed(file), False
+    tree = parsed(file)
+    is_partly_its_own = False
     if copy and copy.exists():
         theirs = {each.name: each for each in parsed(copy).body if isinstance(each, _DEFINITIONS)}
         body = [theirs.get(getattr(each, "name", ""), each) for each in tree.body]

@@ -14,7 +14,8 @@ from recurlab.bench.record import Case, without_home
 from recurlab.bench.runner import Runner
 from recurlab.isolate.outcome import StoppedError, Usage
 
-_OLD, _NEW = "the old code", "the new code"
+_OLD = "the old code"
+_NEW = "the new code"
 _ROUNDS_IN_A_TURN = 3
 
 

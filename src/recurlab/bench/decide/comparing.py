@@ -92,7 +92,8 @@ def findings(
 ) -> dict[Pairing, Finding]:
     found = {}
     for pairing in _pairings(expected, got):
-        one, other = _part(expected, pairing[0]), _part(got, pairing[1])
+        one = _part(expected, pairing[0])
+        other = _part(got, pairing[1])
         has_none = pairing != (RESULT, RESULT) or expected.returned_none or got.returned_none
         try:
             found[pairing] = _as_finding(_difference(problem, one, other, is_trusted), source)
@@ -110,7 +111,8 @@ def _pairings(expected: Call, got: Call) -> list[Pairing]:
     """Only a call that returned None has brought its arguments."""
     if expected.returned_none and got.returned_none:
         return [(RESULT, RESULT), *((at, at) for at in expected.arguments if at in got.arguments)]
-    theirs, its = [RESULT, *expected.arguments], [RESULT, *got.arguments]
+    theirs = [RESULT, *expected.arguments]
+    its = [RESULT, *got.arguments]
     return [(one, other) for one in theirs for other in its]
 
 

@@ -82,10 +82,12 @@ def answers_differ(then: Case, now: Case) -> bool:
     if then.outline and now.outline and then.outline != now.outline:
         return True
     if then.whole_numbers and now.whole_numbers:
-        (old_places, old_values), (new_places, new_values) = then.whole_numbers, now.whole_numbers
+        old_places, old_values = then.whole_numbers
+        new_places, new_values = now.whole_numbers
         if old_places == new_places and old_values != new_values:
             return True
-    (old, old_rounding), (new, new_rounding) = then.fingerprint, now.fingerprint
+    old, old_rounding = then.fingerprint
+    new, new_rounding = now.fingerprint
     return abs(new - old) > max(old_rounding, new_rounding)
 
 
@@ -98,7 +100,7 @@ def _is_whole(leaf: Any, limit: float) -> bool:
 
 
 def _outline(thing: Any, types: set[str]) -> Any:
-    """Its keys and its shape, with 0 for each number. NumPy's types in it are added to `types`."""
+    """An answer's keys and shape, with 0 for each number. Its NumPy types go into `types`."""
     types.add(str(getattr(thing, "dtype", "")))
     if is_numeric_array(thing):
         shape: Any = 0

@@ -73,7 +73,8 @@ def set_up(calls: Sequence[Call]) -> float | None:
     """What the first call of a process took beyond the second, if that stands out."""
     if len(calls) < 2 or not calls[0].is_first:
         return None
-    first, second = calls[0].usage.wall, calls[1].usage.wall
+    first = calls[0].usage.wall
+    second = calls[1].usage.wall
     return first - second if first > 2 * second + 0.005 else None
 
 

@@ -99,7 +99,8 @@ class Curve:
             return Forecast(seconds, seconds / 1.5, seconds * 1.5, "extrapolated", self.growth)
         if not self._is_steady:
             self._refuse("has times that follow no steady growth")
-        middle, (least, most) = self._fit.middle(size), self._fit.ends(size)
+        middle = self._fit.middle(size)
+        least, most = self._fit.ends(size)
         # Larger data outgrows the caches, so after a long leap the truth may lie well above.
         leap = abs(middle - self._points[-1].log_seconds)
         scatter = 2 * max(1, self._fit.misfit)
@@ -140,7 +141,8 @@ class Curve:
         if not sizes[0] <= size < sizes[-1]:
             return None
         place = bisect(sizes, size)
-        below, above = sizes[place - 1], sizes[place]
+        below = sizes[place - 1]
+        above = sizes[place]
         share = math.log(size / below) / math.log(above / below)
         return float(
             self._cases[below].seconds ** (1 - share) * self._cases[above].seconds ** share
@@ -151,7 +153,8 @@ class Curve:
 
     def _floor(self, size: float) -> float:
         """The work grows, so a size takes no less than a smaller one did."""
-        stop, largest = self._climb.ending, max(self._cases)
+        stop = self._climb.ending
+        largest = max(self._cases)
         if stop and stop.status == "over budget" and size >= (number_in(stop.size) or math.inf):
             return self._budget
         return self._cases[largest].seconds if size > largest else 0

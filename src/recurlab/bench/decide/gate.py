@@ -93,7 +93,8 @@ def faults(old: Record, new: Record, limits: Limits) -> list[Fault]:
 
 
 def _change(race: Race, before: Climb, after: Climb, size: str, in_turns: bool) -> Change:
-    then, now = before.timed[size], after.timed[size]
+    then = before.timed[size]
+    now = after.timed[size]
     ratio = ratios.of_cases(then, now, in_turns=in_turns)
     has_a_ratio = max(then.seconds, now.seconds) >= _CLEAR_OF_START_UP * before.overhead
     if now.change or answers_differ(then, now):
@@ -106,7 +107,8 @@ def _change(race: Race, before: Climb, after: Climb, size: str, in_turns: bool) 
         verdict = "faster"
     else:
         verdict = "no clear difference"
-    old_bytes, new_bytes = _bytes_of(before, then), _bytes_of(after, now)
+    old_bytes = _bytes_of(before, then)
+    new_bytes = _bytes_of(after, now)
     return Change(
         problem=race.heading,
         solver=before.solver,

@@ -93,13 +93,15 @@ def _from_costs(costs: Costs) -> Iterator[Growth]:
 
 
 class _Shapes:
-    """Those of one growth, fitted. Each array is [constant, shift and fixed share]."""
+    """The fitted curves of one growth. Each array is [constant, shift and fixed share]."""
 
     def __init__(self, growth: Growth, sizes: Array, logs: Array, errors: Array) -> None:
-        self.growth, self._largest = growth, sizes[-1:]
+        self.growth = growth
+        self._largest = sizes[-1:]
         shifts = [*_SHIFTS, *(share * sizes[-1] for share in _SHIFTS_OF_LARGEST)]
         pairs = np.array(list(product(shifts if growth.has_smaller_term else [0], _FIXED_SHARES)))
-        self._shifts, self._fixed = pairs[:, :1], log(pairs[:, 1:] + 1e-300)
+        self._shifts = pairs[:, :1]
+        self._fixed = log(pairs[:, 1:] + 1e-300)
         misses = logs - self._unscaled(sizes)
         self._scales = np.average(misses, axis=-1, weights=errors**-2)
         squares = ((misses - self._scales[..., None]) / errors) ** 2
@@ -140,7 +142,8 @@ class Fit:
         growths = _from_costs(costs) if costs else _USUAL
         self._all = [_Shapes(growth, sizes, logs, errors) for growth in growths]
         self._all.sort(key=lambda each: -each.weights.sum())
-        self._largest, self._last = float(sizes[-1]), float(logs[-1])
+        self._largest = float(sizes[-1])
+        self._last = float(logs[-1])
         middle = (len(sizes) - 1) // 2
         self._slope = (logs[-1] - logs[middle]) / (log(sizes[-1] / sizes[middle]) or 1)
         self.misfit = self._all[0].misfit

@@ -40,7 +40,8 @@ class Outlook:
 
     def largest(self, seconds: float) -> float | str | None:
         """The largest size that it does in that time. See `limit` too."""
-        climb, stop = self.climb, self.climb.ending
+        climb = self.climb
+        stop = self.climb.ending
         if climb.failed:
             self._refuse("failed, so no size is reasonable for it")
         if not self.race.is_ordered:
@@ -94,7 +95,7 @@ class Outlook:
         return min(stops, key=lambda case: number_in(case.size) or 0, default=None)
 
     def _refuse_past_a_failure(self, size: float) -> None:
-        """As a recursion fails when it gets too deep."""
+        """Give no forecast from the size where it crashed, as a deep recursion does."""
         stop = self._stop_further
         if stop and stop.status == "crashed" and size >= (number_in(stop.size) or 0):
             self._refuse(self._why_no_further())

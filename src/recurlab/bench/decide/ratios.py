@@ -44,7 +44,8 @@ def of_turns(old: Sequence[float], new: Sequence[float]) -> Ratio:
     logs = [math.log(now / then) for then, now in zip(old, new, strict=True)]
     t = _STUDENTS_T[max(turns for turns in _STUDENTS_T if turns <= len(logs))]
     reach = math.exp(t * statistics.stdev(logs) / math.sqrt(len(logs)))
-    old_seconds, new_seconds = statistics.geometric_mean(old), statistics.geometric_mean(new)
+    old_seconds = statistics.geometric_mean(old)
+    new_seconds = statistics.geometric_mean(new)
     low = new_seconds / (old_seconds + _JITTER / 4) / reach
     high = (new_seconds + _JITTER / 4) / old_seconds * reach
     return Ratio(old_seconds, new_seconds, low, high)

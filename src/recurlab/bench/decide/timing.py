@@ -70,7 +70,8 @@ def runs_less_again(traces: Sequence[Trace]) -> bool:
     """
     if not is_steady(traces):
         return False
-    first, again = traces[0], traces[-1]
+    first = traces[0]
+    again = traces[-1]
     runs_fewer_lines = again.lines < 0.9 * first.lines
     makes_fewer_calls = again.calls < 0.9 * first.calls
     return runs_fewer_lines or (makes_fewer_calls and not first.is_first)
@@ -95,7 +96,10 @@ def _is_slow_only_at_first(trial: Sequence[Call]) -> bool:
 
 
 def _keeps_something_in_its_arguments(facts: Facts) -> bool:
-    """As pandas keeps an index. Each checked call had a new copy, and the rounds did not."""
+    """Whether it is far quicker on arguments that it has had before.
+
+    As pandas keeps an index. Each checked call had a new copy, and the rounds did not.
+    """
     if len(facts.calls) < 3 or not facts.rounds:
         return False
     on_a_new_copy = min(call.usage.wall for call in facts.calls)
@@ -103,7 +107,7 @@ def _keeps_something_in_its_arguments(facts: Facts) -> bool:
 
 
 def way_to_time(facts: Facts, so_far: Timing) -> Timing:
-    """It never goes back to a less wary way."""
+    """The way that the facts call for. It never goes back to a less wary way."""
     way: Timing = "warm"
     if any(call.changed for call in facts.calls) or _keeps_something_in_its_arguments(facts):
         way = "fresh"

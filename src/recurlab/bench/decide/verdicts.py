@@ -29,7 +29,7 @@ def habit_after(habit: Habit, calls: Sequence[Call]) -> Habit:
 
 
 def finding_in(comparison: Comparison, habits: Mapping[str, Habit]) -> Finding:
-    """That of the pairing which holds the two answers."""
+    """The finding for the parts of the two calls that hold their answers."""
     found = comparison.findings
     theirs = habits.get(comparison.source, Habit()).places
     its = habits.get(comparison.solver, Habit()).places
@@ -82,7 +82,8 @@ def _verdict(
     for each, finding in judged:
         if each.solver != solver:
             continue
-        its_side, their_side = allies[solver, each.input], allies[each.source, each.input]
+        its_side = allies[solver, each.input]
+        their_side = allies[each.source, each.input]
         if finding.status == "doubt" and not its_side:
             doubt = doubt or finding.words
         elif finding.status == "differ" and (each.is_trusted or len(their_side) > len(its_side)):

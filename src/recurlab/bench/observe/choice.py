@@ -26,7 +26,7 @@ def observer_for(problem: Problem, named: Named, setting: Setting, classes: Clas
 
 
 def loader_for(problem: Problem, named: Named) -> Callable[[], Parts]:
-    """It is called in the function's process."""
+    """What loads a solver's function. It is called in that function's process."""
     if solver := named.solver:
         return partial(Parts, solver.function, solver.arguments, solver.answer or problem.answer)
     assert named.file

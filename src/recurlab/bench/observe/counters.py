@@ -66,7 +66,10 @@ class _Counts:
 
     @contextmanager
     def refusals(self, n: int, answered: int) -> Iterator[None]:
-        """It may refuse a size. One below a size that it has `answered` is passed over."""
+        """Allow for a counter that refuses a size.
+
+        It may refuse a size. One below a size that it has `answered` is passed over.
+        """
         try:
             yield
         except StoppedError as stop:
@@ -172,7 +175,9 @@ class _ProgramCounter(Observer):
 
     @cached_property
     def _trial(self) -> Trial:
-        named, workspace, pattern = self._named, self._workspace, self._named.count_pattern
+        named = self._named
+        workspace = self._workspace
+        pattern = self._named.count_pattern
         if named.solver:
             caller = calling.in_python(partial(findable, named.solver.function), workspace.setting)
             return Trial(Entry(lambda build: caller, named.name), workspace, pattern)

@@ -18,7 +18,10 @@ _LOADING_SECONDS = 30
 
 
 class FunctionObserver(Observer):
-    """It keeps two processes: one for answers, times and memory, and one for tracing."""
+    """Runs a user's function, and reports what happened.
+
+    It keeps two processes: one for answers, times and memory, and one for tracing.
+    """
 
     def __init__(self, load: Callable[[], Parts], setting: Setting, classes: Classes) -> None:
         new_worker = partial(Worker, Probe(load), patience=_LOADING_SECONDS, setting=setting)

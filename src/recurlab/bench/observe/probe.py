@@ -92,15 +92,17 @@ class Probe:
         return getattr(self, job)(*arguments)
 
     def call(self, sent: bytes, seed: int, may_compile: bool, with_memory: bool) -> Call:
-        """Its result and its arguments are sealed."""
+        """Make one call. Its result and its arguments come back sealed."""
         function = self._parts.function
         arguments = self._copy(sent)
         states = list(map(state_of, arguments))
-        is_first, self._has_been_called = not self._has_been_called, True
+        is_first = not self._has_been_called
+        self._has_been_called = True
         stopwatch = _Stopwatch(COMPILING_SECONDS if may_compile and is_first else 0)
 
         _seed(seed)
-        modules, children = len(sys.modules), work_of_children()
+        modules = len(sys.modules)
+        children = work_of_children()
         before = _memory_after_tidying() if with_memory else None
         result = stopwatch.run(partial(self._finished, function, arguments))
         grown = before and _growth(before, memory())
@@ -124,21 +126,23 @@ class Probe:
     def warm_up(self, sent: bytes) -> None:
         """Only a call, so that compiling and importing are over."""
         self._has_been_called = True
-        function, arguments = self._parts.function, self._copy(sent)
+        function = self._parts.function
+        arguments = self._copy(sent)
         result = timed(partial(self._finished, function, arguments), COMPILING_SECONDS).value
         self._holds_iterators |= bool(lazy.drained(result, _Stopwatch(0).run))
 
     def trace(self, sent: bytes) -> Trace:
         from recurlab.bench.observe.tracing import trace_of
 
-        is_first, self._has_been_called = not self._has_been_called, True
+        is_first = not self._has_been_called
+        self._has_been_called = True
         run = partial(trace_of, call_and_finish, self._parts.function, *self._copy(sent))
         _seed(0)
         trace: Trace = timed(run, COMPILING_SECONDS).value
         return trace._replace(is_first=is_first)
 
     def take(self, inputs: Sequence[bytes]) -> None:
-        """These are the inputs of the rounds to come."""
+        """Keep these inputs for the rounds to come."""
         self._next_sent = cycle(inputs)
         self._next_copy = cycle(self._copy(sent) for sent in inputs)  # it makes each copy once
 
@@ -149,7 +153,9 @@ class Probe:
             count, usage = self._batch(wanted.fresh, _batch_size(guess))
             guess = usage.wall / count
         deadline = time.perf_counter() + _LONGEST_ROUND
-        calls, wall, cpu = 0, 0.0, 0.0
+        calls = 0
+        wall = 0.0
+        cpu = 0.0
         while True:
             size = _batch_size(guess)
             count, usage = self._batch(
@@ -192,7 +198,8 @@ class Probe:
         convert = self._parts.answer or (lambda value: value)
         if result is not None:
             return call._replace(result=sealed(convert(result)))
-        converted, held = sealed(None), {}
+        converted = sealed(None)
+        held = {}
         with suppress(Exception):  # `answer` need not take None, nor every argument
             converted = sealed(convert(None))
         for place, argument in enumerate(arguments):

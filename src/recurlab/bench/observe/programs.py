@@ -72,7 +72,8 @@ class ProgramObserver(Observer):
             raise RecurlabError(f"the problem's stdin raised {error!r}") from error
 
     def _answer_in(self, stdout: str, stdin: str) -> Any:
-        problem, ending = self._problem, stdout[-200:].strip()
+        problem = self._problem
+        ending = stdout[-200:].strip()
         if problem.read:
             try:
                 answer = problem.read(stdout)
@@ -90,7 +91,7 @@ class ProgramObserver(Observer):
 
 
 def flags_of(program: Program) -> str:
-    """Those that bear on its speed. The last -O wins."""
+    """The compiler's flags that bear on a program's speed. The last -O wins."""
     if not program.own[0].language.is_native:
         return ""
     has_its_own_level = any(flag.startswith("-O") for flag in program.flags)

@@ -62,7 +62,8 @@ class Maker:
 @contextmanager
 def keeping_random_state() -> Iterator[None]:
     """The caller's own random numbers go on afterwards as if we had drawn none."""
-    pythons, numpys = random.getstate(), np.random.get_state()
+    pythons = random.getstate()
+    numpys = np.random.get_state()
     try:
         yield
     finally:
@@ -71,7 +72,10 @@ def keeping_random_state() -> Iterator[None]:
 
 
 class Inputs:
-    """They are made as they are asked for, until they are many, large, or slow to make."""
+    """The inputs of one size.
+
+    They are made as they are asked for, until they are many, large, or slow to make.
+    """
 
     def __init__(self, size: Any, label: str, make: Callable[[int], bytes]) -> None:
         self.size = size
@@ -90,7 +94,7 @@ class Inputs:
         return any(len(each.sent) > 10**6 for each in self._made[:1])
 
     def first(self, count: int) -> list[Input]:
-        """As many of so many as there are."""
+        """The first so many inputs, or all if there are fewer."""
         return self._first(count) if self.vary else self._made[:1]
 
     def numbered(self, number: int) -> Input:

@@ -21,7 +21,10 @@ _SHELL_WORDS = re.compile(r"[|&;<>]+|[12]>.*|>.+")
 
 
 class Named(NamedTuple):
-    """It has one of `solver`, `words` and `file`, or else it is `missing`, for that reason."""
+    """A solver that the user gave, with its name.
+
+    It has one of `solver`, `words` and `file`, or else it is `missing`, for that reason.
+    """
 
     name: str
     solver: Solver | None = None
@@ -42,7 +45,7 @@ class Named(NamedTuple):
 
 
 class _MissingError(RecurlabError):
-    """It is well written, but names nothing that is there."""
+    """An option that is well written, but names nothing that is there."""
 
 
 def typed(

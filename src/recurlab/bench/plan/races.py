@@ -36,7 +36,7 @@ class Plan:
         return Inputs(size, label, partial(self.maker.sent, size, label))
 
     def known(self, inputs: Inputs, number: int) -> Any:
-        """It meets the random numbers that made that input."""
+        """The known answer for an input. `known` meets the random numbers that made that input."""
         if not self.problem.known:
             return None
         with keeping_random_state():

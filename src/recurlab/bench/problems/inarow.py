@@ -30,7 +30,8 @@ def problems(options: Options) -> Iterator[Problem]:
     def ours(backend: inarow.Backend, about: str) -> Solver:
         return Solver(partial(_solve, backend), about=about, timing="warm", arguments=_our_game)
 
-    about, needs = "its alpha-beta, in Python over a C++ game", ["pyspiel"]
+    about = "its alpha-beta, in Python over a C++ game"
+    needs = ["pyspiel"]
     peer = Solver(alpha_beta, about=about, timing="warm", arguments=open_spiel_game, needs=needs)
     yield Problem(
         "inarow",

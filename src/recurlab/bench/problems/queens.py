@@ -75,7 +75,7 @@ def observer_for(
 
 
 def guests() -> list[Named]:
-    """It is built and timed as a user's program is."""
+    """The usual C program, which is built and timed as a user's is."""
     if not C.compiler():
         warnings.warn("textbook.c is skipped, as no C compiler works.", RecurlabWarning, 1)
         return []

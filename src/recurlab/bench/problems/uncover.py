@@ -97,9 +97,11 @@ def _arguments(percent: int, side: int) -> tuple[Board, int, int]:
 def _known(percent: int, side: int) -> str:
     """The reference stops at small boards. This spreads from the click one ring at a time."""
     board, row, column = _arguments(percent, side)
-    width, blank = side + 2, np.pad(blanks(board), 1).ravel() > 0
+    width = side + 2
+    blank = np.pad(blanks(board), 1).ravel() > 0
     steps = np.array([down * width + across for down in (-1, 0, 1) for across in (-1, 0, 1)])
-    seen, ring = np.zeros_like(blank), np.array([(row + 1) * width + column + 1])
+    seen = np.zeros_like(blank)
+    ring = np.array([(row + 1) * width + column + 1])
     while ring.size:
         around = (ring[:, None] + steps).ravel()
         seen[new := np.unique(around[~seen[around]])] = True

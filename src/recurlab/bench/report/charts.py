@@ -142,14 +142,16 @@ def _one_size_more(axes: Axes, race: Race, places: Mapping[str, float]) -> dict[
     """Room on the right for the forecasts."""
     if not race.has_numbers or len(places) < 2:
         return {}
-    first, last = min(places.values()), max(places.values())
+    first = min(places.values())
+    last = max(places.values())
     beyond = 10 * last if axes.get_xscale() == "log" else last + math.ceil((last - first) / 7)
     return {str(beyond): beyond}
 
 
 def _draw_spreads(axes: Axes, climb: Climb, places: Mapping[str, float], colour: str) -> None:
     cases = climb.timed.values()
-    quickest, slowest = [min(case.wall) for case in cases], [max(case.wall) for case in cases]
+    quickest = [min(case.wall) for case in cases]
+    slowest = [max(case.wall) for case in cases]
     axes.vlines([places[size] for size in climb.timed], quickest, slowest, colour)
 
 
@@ -179,7 +181,8 @@ def _draw_forecast(axes: Axes, outlook: Outlook, end: float, colour: str) -> boo
 
 def _draw_budget(axes: Axes, budget: float) -> None:
     axes.axhline(budget, color=MUTED, linestyle=":", linewidth=1.2)
-    said, at_budget = f"budget: {duration_text(budget)}", axes.get_yaxis_transform()
+    said = f"budget: {duration_text(budget)}"
+    at_budget = axes.get_yaxis_transform()
     axes.text(0.01, 1.1 * budget, said, transform=at_budget, color=MUTED, va="bottom")
 
 

@@ -21,7 +21,8 @@ def fault_text(fault: Fault) -> str:
 
 def summaries(old: Record, new: Record) -> list[dict[str, Any]]:
     """For each solver: its worst case, and what has become of it."""
-    changes, faults = gate.changes(old, new), gate.faults(old, new, Limits())
+    changes = gate.changes(old, new)
+    faults = gate.faults(old, new, Limits())
     return [_summary(pair, changes, faults) for pair in gate.pairs(old, new)]
 
 
@@ -121,7 +122,8 @@ def _of_the_machines(old: Record, new: Record) -> Iterator[str]:
             yield f"The {what} differ: {name.replace('_', ' ')} was {value}, and is {now}."
     for name in sorted(old.packages.keys() & new.packages.keys() - old.machine.keys()):
         if old.packages[name] != new.packages[name]:
-            then, now = old.packages[name], new.packages[name]
+            then = old.packages[name]
+            now = new.packages[name]
             yield f"The versions differ: {name} was {then}, and is {now}."
     if old.threads != new.threads:
         yield f"Our solvers had {old.threads} threads, and have {new.threads}."

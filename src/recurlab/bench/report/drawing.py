@@ -115,7 +115,9 @@ def set_log_axis(axes: Axes, tick: Callable[[float], str]) -> None:
 
 def suits_a_log_scale(sizes: Sequence[float]) -> bool:
     """Whether the middle size lies nearer the middle of a log scale than of an even one."""
-    low, middle, high = min(sizes), statistics.median_low(sizes), max(sizes)
+    low = min(sizes)
+    middle = statistics.median_low(sizes)
+    high = max(sizes)
     return 0 < 8 * low <= high and middle < ((low * high) ** 0.5 + (low + high) / 2) / 2
 
 
@@ -125,7 +127,8 @@ def label_sizes(axes: Axes, places: Mapping[str, float]) -> None:
     along = {size: math.log(place) if is_log else place for size, place in places.items()}
     letters_across = 150 / (1 + axes.get_gridspec().ncols)  # type: ignore[union-attr]
     letter = (max(along.values()) - min(along.values())) / letters_across
-    ticks, free_from = {}, -math.inf
+    ticks = {}
+    free_from = -math.inf
     for size in sorted(places, key=places.__getitem__):
         label = printable(f"{int(size):,}" if size.isdecimal() and len(size) > 4 else size)[:20]
         reach = (len(label.split(" ")[0]) + 1) * letter / 2

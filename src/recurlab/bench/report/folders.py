@@ -49,7 +49,7 @@ def publish(report: tables.Report, folder: Path) -> None:
 
 
 def pages(report: tables.Report, *names: str) -> dict[str, bytes]:
-    """Those pages, and their charts."""
+    """The contents of those pages and of their charts, by their files' names."""
     from recurlab.bench.report.charts import charts  # matplotlib is slow to import
     from recurlab.text.pages import page
 

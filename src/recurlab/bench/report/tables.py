@@ -96,7 +96,7 @@ def begun(report: Report) -> list[Race]:
 
 
 def in_order(race: Race) -> list[Climb]:
-    """Those that ran, with the user's first."""
+    """The solvers that ran, with the user's first."""
     return sorted((c for c in race.climbs if c.cases), key=lambda climb: not climb.is_users)
 
 
@@ -104,7 +104,8 @@ def overview(report: Report) -> list[Table]:
     """Whether each solver is right, how far it gets, and how far it would get in more time."""
     races = [race for race in begun(report) if len(race.sizes) > 1] or begun(report)
     size_name = races[0].size_name if len({race.size_name for race in races}) == 1 else "size"
-    fits, reasonable = [], []
+    fits = []
+    reasonable = []
     for race in races:
         for climb in in_order(race):
             who = {"problem": race.heading if races[1:] else "", "solver": climb.solver}
@@ -149,7 +150,7 @@ def standing(climb: Climb) -> str:
 
 
 def _reach(race: Race, climb: Climb, size_name: str) -> dict[str, str]:
-    """Its last case. If the sizes have no order, its slowest."""
+    """The cells for its last case, or for its slowest if the sizes have no order."""
     cells = {f"largest {size_name}": "none", "time": "", "memory": ""}
     if not climb.timed:
         return cells
@@ -231,14 +232,16 @@ def _speed_ups(report: Report, race: Race) -> str:
     said = []
     for climb in climbs[1:]:
         for size, ratio in list(speeds(climbs[0], climb).items())[-1:]:
-            factor, how = three_figures(max(ratio, 1 / ratio)), "slow" if ratio < 1 else "fast"
+            factor = three_figures(max(ratio, 1 / ratio))
+            how = "slow" if ratio < 1 else "fast"
             said.append(f"{climb.solver} is {factor} times as {how} at {race.size_name} = {size}")
     return f"{race.heading}, beside {climbs[0].solver}: {'; '.join(said)}." if said else ""
 
 
 def speeds(base: Climb, climb: Climb) -> dict[str, float]:
     """How many times as fast it is as the base, at each size where neither is mostly start-up."""
-    theirs, its = _past_start_up(base), _past_start_up(climb)
+    theirs = _past_start_up(base)
+    its = _past_start_up(climb)
     return {size: theirs[size] / its[size] for size in theirs if size in its}
 
 
@@ -302,7 +305,7 @@ def _by_size(
 
 
 def with_calls(race: Race) -> list[Climb]:
-    """Those whose calls were counted, unless none makes more than a few."""
+    """The solvers whose calls were counted, unless none makes more than a few."""
     counted = [c for c in in_order(race) if any(case.calls is not None for case in c.cases)]
     most = max((case.calls or 0 for climb in counted for case in climb.cases), default=0)
     return counted if most > _FEW_CALLS else []

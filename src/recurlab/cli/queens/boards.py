@@ -49,10 +49,12 @@ def list_(
     n, queens, closed = typed_puzzle(board, placed, blocked)
     found = islice(solutions(n, placed=queens, blocked=closed, unique=unique), limit)
     names = [[square_name((row, column), n) for column in range(n)] for row in range(n)]
-    before, text = "[", ""
+    before = "["
+    text = ""
     for columns in found:
         if as_json:
-            text, before = before + json.dumps(columns), ",\n "
+            text = before + json.dumps(columns)
+            before = ",\n "
         elif boards:
             text = board_text(columns, closed) + "\n\n"
         else:

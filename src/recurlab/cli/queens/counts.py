@@ -69,7 +69,8 @@ def count(
 
     puzzle = checked_puzzle(*typed_puzzle(board, placed, blocked), plain_limit=engines.MAX_N)
     _refuse_options_that_clash(puzzle.is_plain, unique, shard, checkpoint, scheduler, threads)
-    n, named = puzzle.n, engines.named(backend)
+    n = puzzle.n
+    named = engines.named(backend)
     may_be_long = puzzle.like_n >= _MAY_BE_LONG_FROM and (not named or named.scheme)
 
     started = time.perf_counter()

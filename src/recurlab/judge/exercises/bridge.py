@@ -30,7 +30,9 @@ class Bridge:
     def __init__(
         self, name: str, functions: Sequence[str], program: Program, flags: Sequence[str] = ()
     ) -> None:
-        self._name, self._workspace, self._seed = name, program.workspace, 1
+        self._name = name
+        self._workspace = program.workspace
+        self._seed = 1
         self._child: Child | None = None
         source = _the_source(program, functions)
         if source.language is PYTHON:
@@ -72,7 +74,8 @@ class Bridge:
         """End the process. The next has that seed for its random numbers."""
         if self._child:
             self._child.close()
-        self._child, self._seed = None, seed
+        self._child = None
+        self._seed = seed
 
     def _started(self, seconds: float) -> Child:
         setting = self._workspace.setting_with(PYTHONPATH=os.pathsep.join(map(str, sys.path)))
@@ -82,7 +85,8 @@ class Bridge:
 
     def _built(self, sources: Sequence[Source], drawing: Build, given: Sequence[str]) -> list[str]:
         """The driver includes their file, so that it calls the functions as they declared them."""
-        driver, calls = self._workspace.new_folder() / "driver.c", _DRIVERS / f"{self._name}.h"
+        driver = self._workspace.new_folder() / "driver.c"
+        calls = _DRIVERS / f"{self._name}.h"
         driver.write_text(including(sources[0].path) + _STRICT + including(calls), "utf-8")
         with_driver = [sources[0]._replace(path=driver), *sources[1:]]
         # A function may return an int where the starter's header says bool.

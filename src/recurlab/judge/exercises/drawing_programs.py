@@ -66,7 +66,8 @@ def _inputs(main: Source) -> Iterator[tuple[list[str], list[str]]]:
 
 
 def _command(program: Program, main: Source) -> list[str]:
-    sources, workspace = program.needed_by(main, but_not=["StdDraw"]), program.workspace
+    sources = program.needed_by(main, but_not=["StdDraw"])
+    workspace = program.workspace
     if main.language is PYTHON:
         python, script = program.command(main)
         return [python, "-u", str(STAND_INS / "run.py"), script]
@@ -94,7 +95,8 @@ def _of_run(command: list[str], stdin: str, workspace: Workspace) -> Verdict:
                 said = "It uses more of its library than our stand-in has."
                 return Verdict("unclear", f"{said} {stop.detail}")
             return of_stop(stop, "As it draws")
-        so_far, stop.output = _of_lines(stop.output), ""
+        so_far = _of_lines(stop.output)
+        stop.output = ""
         if so_far.status == "right" and stop.status != "flooded":  # it waits, as for a click
             return so_far
         if stop.status == "idle":
@@ -104,10 +106,14 @@ def _of_run(command: list[str], stdin: str, workspace: Workspace) -> Verdict:
 
 
 def _of_lines(stdout: str) -> Verdict:
-    """Its answer is its last picture. The fullest of the others may be what it meant."""
+    """The verdict on what a program drew.
+
+    Its answer is its last picture. The fullest of the others may be what it meant.
+    """
     if not (pictures := graphics.pictures_in(stdout)):
         return Verdict("unclear", "It draws no line that we can see.")
-    last, others = drawn_tree.judged(pictures[-1]), sorted(pictures[:-1], key=len)[-3:]
+    last = drawn_tree.judged(pictures[-1])
+    others = sorted(pictures[:-1], key=len)[-3:]
     if last.status == "wrong" and any(drawn_tree.judged(each).status == "right" for each in others):
         return Verdict("unclear", "It draws an H-tree, clears it, and then draws something else.")
     return last

@@ -20,7 +20,8 @@ from recurlab.draw import comparison
 from recurlab.judge.exercises.graphics import Line
 from recurlab.judge.verdict import Verdict
 
-_MAX_STEPS, _ROOTS_TO_TRY = 14, 6
+_MAX_STEPS = 14
+_ROOTS_TO_TRY = 6
 _PIXEL_SLACK, _TOO_SHORT = 1.6, 4  # a bar under 4 times the slack is too short to be judged
 
 
@@ -37,7 +38,8 @@ class Bar(NamedTuple):
 
     @property
     def line(self) -> Line:
-        start, end = self.middle - self.length / 2, self.middle + self.length / 2
+        start = self.middle - self.length / 2
+        end = self.middle + self.length / 2
         at = self.across
         return (at, start, at, end) if self.is_upright else (start, at, end, at)
 
@@ -49,8 +51,10 @@ class Drawing:
         size = max(math.dist(line[:2], line[2:]) for line in lines) or 1
         # A program may round its widths to whole pixels, and then take a half or a quarter of one.
         is_in_pixels = size >= 16 and all((4 * n).is_integer() for line in lines for n in line)
-        self.slack, grain = _PIXEL_SLACK if is_in_pixels else size / 2000, size / 10**6
-        self.slanted, spans = list[Line](), defaultdict[Any, list[tuple[float, ...]]](list)
+        self.slack = _PIXEL_SLACK if is_in_pixels else size / 2000
+        grain = size / 10**6
+        self.slanted = list[Line]()
+        spans = defaultdict[Any, list[tuple[float, ...]]](list)
         for x1, y1, x2, y2 in lines:
             if min(abs(x1 - x2), abs(y1 - y2)) > self.slack:
                 self.slanted.append((x1, y1, x2, y2))
@@ -83,7 +87,10 @@ class Walk:
     """From one root, as far as the drawing goes."""
 
     def __init__(self, drawing: Drawing, root: Bar) -> None:
-        self.root, self.matched, self.steps, self.cause = root, {root}, 1, ""
+        self.root = root
+        self.matched = {root}
+        self.steps = 1
+        self.cause = ""
         first = drawing.near(root.crossbars(0)[0])
         is_an_h = first and 0.55 < first.length / root.length < 1.5
         self.lengths = [root.length, first.length if first and is_an_h else root.length]
@@ -107,7 +114,8 @@ class Walk:
         return self.steps >= _MAX_STEPS or self.lengths[self.steps] < _TOO_SHORT * slack
 
     def ideal(self, steps: int) -> list[Line]:
-        lines, bars = [], [self.root]
+        lines = []
+        bars = [self.root]
         for step in range(1, steps + 1):
             lines += [bar.line for bar in bars]
             length = self.lengths[step % 2] / 2 ** (step // 2)

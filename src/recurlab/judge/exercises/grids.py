@@ -34,7 +34,8 @@ class GridCase:
 
     def smaller(self) -> Iterator[Self]:
         """Without an edge, or with one cell made plain. Its square stays on the grid, or off it."""
-        cells, (row, column) = self.cells, self.square or (0, 0)
+        cells = self.cells
+        row, column = self.square or (0, 0)
         cuts = [(cells[:-1], 0, 0), (cells[:, :-1], 0, 0), (cells[1:], 1, 0), (cells[:, 1:], 0, 1)]
         for rest, down, across in cuts:
             square = self.square and (row - down, column - across)
@@ -48,7 +49,7 @@ class GridCase:
         return {title: self.text(codes) for title, codes in self.panels(answer).items()}
 
     def text(self, codes: Cells) -> str:
-        """Its rows and columns are numbered from 0, as they are in the code."""
+        """The grid as text. Its rows and columns are numbered from 0, as in the code."""
         rows = [[number, *(self.symbols[code] for code in row)] for number, row in enumerate(codes)]
         lines = [["", *range(codes.shape[1])], *rows]
         return "\n".join("".join(f"{cell:>3}" for cell in line)[1:] for line in lines)

@@ -32,7 +32,10 @@ def _letters(numbers: Numbers) -> Counter[Letter]:
 def _lines(letters: Counter[Letter]) -> list[Line]:
     lines = []
     for x, y, width in letters:
-        left, right, top, bottom = x - width / 2, x + width / 2, y - width / 2, y + width / 2
+        left = x - width / 2
+        right = x + width / 2
+        top = y - width / 2
+        bottom = y + width / 2
         lines += [(left, y, right, y), (left, top, left, bottom), (right, top, right, bottom)]
     return lines
 
@@ -59,8 +62,10 @@ class HtreeCall:
         return _letters([number for letter in letters for number in letter[:3]])
 
     def fault(self, answer: Numbers) -> Fault | None:
-        wanted, got = self.expected(), _letters(answer)
-        missing, extra = list(wanted - got), list(got - wanted)
+        wanted = self.expected()
+        got = _letters(answer)
+        missing = list(wanted - got)
+        extra = list(got - wanted)
         if missing and extra:
             alike = {letter[2] for letter in missing} == {letter[2] for letter in extra}
             cause = "each smaller H must stand on a tip: half the width away, both across and down"

@@ -45,7 +45,8 @@ class SheetCall(Case):
         return made if self.function == _INIT else f"{last}, after {made}"
 
     def numbers(self) -> Numbers:
-        cells, first = self.ours.cells, self.first
+        cells = self.ours.cells
+        first = self.first
         calls = [[1, cells[x, y], x + first, y + first] for x, y in squares_of(cells)]
         calls.append([_ON_THE_SHEET.index(self.function), *(self._arguments or (0, 0, 0))])
         return [*cells.shape, len(calls), *(number for call in calls for number in call)]
@@ -82,7 +83,8 @@ def _sheets_part(bridge: Bridge, function: str) -> int:
     if function in (_INIT, _FREE):
         empty = (GridCall(np.zeros((x, y), int)) for x in (4, 7, 13) for y in (4, 6, 15))
         return bridge.check((SheetCall(each, function) for each in empty), _INIT, function)
-    first, ours = 0, cases(FUNCTIONS[_ON_THE_SHEET.index(function) - 1])
+    first = 0
+    ours = cases(FUNCTIONS[_ON_THE_SHEET.index(function) - 1])
     with suppress(StoppedError):
         first = int(not takes(0) and takes(5))
     usable = (each for each in ours if function != _HAS_LINE or each.cells[each.square])

@@ -22,14 +22,16 @@ _TRUTHS = "false", "true"
 
 @dataclass(frozen=True)
 class GridCall(GridCase):
-    """Its number is the player to place, or the length of the line."""
+    """One call to test. Its number is the player to place, or the length of the line."""
 
     function: str = "is_full"
-    symbols, paint = SYMBOLS + "?", paint
+    symbols = SYMBOLS + "?"
+    paint = paint
 
     @property
     def arguments(self) -> tuple[int, ...]:
-        square, number = self.square or (), [self.number] if self.square else []
+        square = self.square or ()
+        number = [self.number] if self.square else []
         return (*number, *square) if self.function == "place" else (*square, *number)
 
     @property
@@ -80,7 +82,8 @@ class GridCall(GridCase):
         return f"it misses a line that runs {way}, on both sides of the square, or up to an edge"
 
     def _run(self, down: int, across: int) -> int:
-        (row, column), is_own = self.square or (0, 0), self.cells == self.cells[self.square]
+        row, column = self.square or (0, 0)
+        is_own = self.cells == self.cells[self.square]
         ray = ((row + step * down, column + step * across) for step in count(1))
         return len([*takewhile(lambda at: is_on(is_own, at) and is_own[at], ray)])
 
@@ -99,7 +102,8 @@ def cases(function: str) -> list[GridCall]:
 
 def _cases(function: str) -> Iterator[GridCall]:
     """From small grids to large. For has_line, a line is planted, a little too short or long."""
-    chance, total = np.random.RandomState(1), 720 if function == "has_line" else 240
+    chance = np.random.RandomState(1)
+    total = 720 if function == "has_line" else 240
     sizes = [tuple(chance.randint(1, 3 + 8 * index // total, 2)) for index in range(total)]
     for rows, columns in sizes + total // 40 * _LARGE:
         is_filled = chance.rand(rows, columns) < chance.choice([0, 0.2, 0.2, 0.6, 1, 1])
@@ -113,7 +117,8 @@ def _cases(function: str) -> Iterator[GridCall]:
             off = [(-1, column), (row, -1), (rows, column), (row, columns)][chance.randint(4)]
             yield from (GridCall(cells, at, player, function) for at in ((row, column), off))
         else:
-            (down, across), start = DIRECTIONS[chance.randint(4)], -chance.randint(length)
+            down, across = DIRECTIONS[chance.randint(4)]
+            start = -chance.randint(length)
             for step in range(start, start + length + chance.randint(-1, 2)):
                 cells[(row + step * down) % rows, (column + step * across) % columns] = player
             yield GridCall(cells, (row, column), length, function)

@@ -26,7 +26,8 @@ class MinesCase(GridCase):
     symbols, paint = ".12345678#F?*?m", paint
 
     def counts(self, cells: Cells) -> Cells:
-        mines, (rows, columns) = np.pad(cells & MINE, 1), cells.shape
+        mines = np.pad(cells & MINE, 1)
+        rows, columns = cells.shape
         around = sum(mines[r : r + rows, c : c + columns] for r in range(3) for c in range(3))
         return np.asarray(around - (0 if self.counts_itself else cells & MINE))
 
@@ -68,7 +69,8 @@ class AddMines(MinesCase):
         wanted = self.counts(cells)
         if miscounted := squares_of((counts != wanted) & (cells == 0)):  # nobody sees a mine's
             square = miscounted[0]
-            got, right = counts[square], wanted[square]
+            got = counts[square]
+            right = wanted[square]
             said = f"the mine_count of cell {square} is {got}, and should be {right}."
             if got < right:
                 return Fault(said, "some of a mine's eight neighbours are not counted")
@@ -83,7 +85,8 @@ class AddMines(MinesCase):
         panels = {"before": self.tiles(self.cells)}
         if answer is not None:
             cells, counts = self.after(answer)
-            right, got = self.tiles(cells), self.tiles(cells, counts)
+            right = self.tiles(cells)
+            got = self.tiles(cells, counts)
             panels |= ({"the right counts": right} if (right != got).any() else {}) | {"got": got}
         return panels
 
@@ -103,8 +106,10 @@ class Uncover(MinesCase):
         return cells
 
     def fault(self, answer: Numbers) -> Fault | None:
-        wanted, (got, counts) = self.expected, self.after(answer)
-        is_shown, should_show = got & VISIBLE > 0, wanted & VISIBLE > 0
+        wanted = self.expected
+        got, counts = self.after(answer)
+        is_shown = got & VISIBLE > 0
+        should_show = wanted & VISIBLE > 0
         if extra := squares_of(is_shown & ~should_show):
             return Fault(f"it revealed cell {extra[0]}, and should not.", self._too_far(extra))
         if missed := squares_of(should_show & ~is_shown):

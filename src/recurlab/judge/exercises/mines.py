@@ -29,7 +29,8 @@ def _grids(chance: np.random.RandomState, count: int) -> Iterator[Cells]:
 
 @cache
 def _addings(counts_itself: bool) -> list[AddMines]:
-    chance, cases = np.random.RandomState(1), []
+    chance = np.random.RandomState(1)
+    cases = []
     for cells in _grids(chance, 120):
         free = (cells & MINE == 0).sum()
         number = chance.choice([0, min(1, free), free, *chance.randint(0, free + 1, 5)])
@@ -39,7 +40,8 @@ def _addings(counts_itself: bool) -> list[AddMines]:
 
 @cache
 def _clicks(counts_itself: bool) -> list[Uncover]:
-    chance, cases = np.random.RandomState(2), []
+    chance = np.random.RandomState(2)
+    cases = []
     for cells in _grids(chance, 400):
         row, column = map(chance.randint, cells.shape)
         cases.append(Uncover(cells, (row, column), 0, counts_itself))
@@ -67,7 +69,8 @@ def _counts_itself(bridge: Bridge) -> bool:
 
 def _check_chance(bridge: Bridge) -> None:
     """The same call many times over: it can only be judged by all its answers."""
-    case, boards = AddMines(np.zeros((9, 9), int), None, 10), []
+    case = AddMines(np.zeros((9, 9), int), None, 10)
+    boards = []
     for seed in 2, 3:
         bridge.close(seed)
         boards.append(case.after(bridge.ask(case))[0])

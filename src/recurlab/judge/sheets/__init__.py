@@ -59,7 +59,9 @@ class Sheet:
 
     def _filled_row(self, row: Row, mark: Mark) -> tuple[Row, list[str]]:
         """With it, what the teacher should know."""
-        site, row, troubles = self._site, list(row), []
+        site = self._site
+        row = list(row)
+        troubles = []
         if why := site.why_not_to_grade(row, mark):
             troubles.append(why)
         elif mark.score is not None:

@@ -43,5 +43,5 @@ class Canvas:
         )
 
     def put_comment(self, row: Row, comment: str) -> bool:
-        """Its import takes none."""
+        """Canvas's import takes no comments, so this puts none."""
         return False

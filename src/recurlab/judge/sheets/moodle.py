@@ -101,7 +101,8 @@ class Moodle:
     def _may_be(self, student: Student, row: Row) -> bool:
         """One of the two may have more of a name, or have it in another order."""
         is_anonymous = _words(row[self._id]) - {student.id} == _words(student.name)
-        theirs, its = _words(student.name), _words(self._name_in(row))
+        theirs = _words(student.name)
+        its = _words(self._name_in(row))
         return is_anonymous or theirs <= its or its <= theirs
 
     def _name_in(self, row: Row) -> str:

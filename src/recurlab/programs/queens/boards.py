@@ -48,7 +48,10 @@ def _opening_of(outputs: Mapping[int, str]) -> str:
 
 
 class BoardReader:
-    """It learns the styles from some outputs. A program may show both grids and lists."""
+    """Finds the boards in a program's output.
+
+    It learns the styles from some outputs. A program may show both grids and lists.
+    """
 
     def __init__(self, outputs: Mapping[int, str]) -> None:
         self._opening = _opening_of(outputs)
@@ -89,7 +92,7 @@ class BoardReader:
 
 
 def size_shown(output: str, written: Collection[int] = ()) -> int | None:
-    """That of the boards in a lone output. It is among the numbers `written` in the source."""
+    """The size of the boards in a lone output. It is among the numbers `written` in the source."""
     sizes = [n for n in range(4, 33) if n in written or n - 1 in written] or range(4, 33)
     fits = {n: BoardReader({n: output}).fit for n in {8, *sizes}}
 

@@ -52,7 +52,10 @@ def _count_of_the_fullest(boards: Sequence[Board]) -> int:
 
 
 class Reader:
-    """It learns how a program prints from its outputs for some N. `again` holds second runs."""
+    """Finds what a program claims.
+
+    It learns how a program prints from its outputs for some N. `again` holds second runs.
+    """
 
     def __init__(
         self, outputs: Outputs, again: Outputs, pattern: re.Pattern[str] | None = None

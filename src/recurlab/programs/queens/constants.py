@@ -26,7 +26,7 @@ _FORMULAS: Sequence[Formula] = (
 
 
 def changes(sources: Sequence[Source]) -> Iterator[tuple[Change, str]]:
-    """Those worth trying, the likeliest first, each with words for the verdict."""
+    """The changes of a constant worth trying, the likeliest first, with words for the verdict."""
     places = [(source.path, number) for source in sources for number in source.outline.numbers]
     # A size is 4 or more. A 3 is kept too, as it may be the last row of a board of 4.
     places = sorted((place for place in places if 3 <= place[1].value <= 1000), key=_unlikeliness)
@@ -64,7 +64,10 @@ def _wherever_it_is_written(
 
 
 def _is_one_of_several(own: int, chosen: Sequence[Place], places: Sequence[Place]) -> bool:
-    """As in solve(4) and then solve(8). A library's functions, such as range, do not count."""
+    """Whether the program uses other sizes in the same way.
+
+    As in solve(4) and then solve(8). A library's functions, such as range, do not count.
+    """
     takers = {number.given_to for _, number in chosen} - _NOT_ITS_OWN
     others = [number for _, number in places if number.value != own and number.value >= 4]
     return any(number.given_to in takers for number in others)

@@ -100,7 +100,10 @@ class Series(NamedTuple):
 
 
 class NumberReader:
-    """It learns the slots from the outputs for some N. `again` holds second runs."""
+    """Finds the counts in a program's output.
+
+    It learns the slots from the outputs for some N. `again` holds second runs.
+    """
 
     def __init__(self, outputs: Outputs, again: Outputs, has_boards: bool) -> None:
         self._has_boards = has_boards
@@ -185,7 +188,7 @@ class NumberReader:
         return slot in closing or value == 0 or (value == 1 and has_a_label and not slot.after)
 
     def _closing_slots(self, output: str, n: int) -> Collection[Slot]:
-        """Those of the last few lines after its boards."""
+        """The slots in the last few lines, after a program's boards."""
         lines = output[-_ENDS:].strip().splitlines()
         if not self._has_boards or len(lines) <= 2 * _CLOSING_LINES:
             return ()
@@ -256,7 +259,9 @@ def _numbers_in(line: str, pattern: re.Pattern[str]) -> list[tuple[Slot, str, st
         parts[0] = opening
     gaps = list(map(_tidied, parts[::2]))
     slots = (Slot(i, gaps[i][-40:], gaps[i + 1][:6], gaps[0][-1:]) for i in range(len(gaps) - 1))
-    digits, befores, afters = parts[1::2], parts[:-1:2], parts[2::2]
+    digits = parts[1::2]
+    befores = parts[:-1:2]
+    afters = parts[2::2]
     return list(zip(slots, digits, befores, afters, strict=True))
 
 

@@ -133,8 +133,11 @@ def named_function(program: Program, name: str, pattern: Pattern) -> Trial:
 
 
 def functions(program: Program, pattern: Pattern, *, helpers: bool) -> Iterator[tuple[Trial, bool]]:
-    """Those that no other calls, or else the `helpers`. With each, whether it is plainly meant to
-    answer."""
+    """The functions to try as counters.
+
+    Those that no other calls, or else the `helpers`. With each, whether it is plainly meant to
+    answer.
+    """
     everything = [each for source in program.own for each in source.outline.functions]
     called = {name for f in everything if f.name != "main" for name in f.mentions - {f.name}}
     found = [pair for pair in _taking_n(program) if (pair[1].name in called) == helpers]

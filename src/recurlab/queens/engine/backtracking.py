@@ -25,8 +25,10 @@ class _Whole:
 
 
 class Reference(Engine[Counter]):
-    name, method = "reference", "recursive Python"
-    max_n, max_puzzle_n = 29, MAX_N
+    name = "reference"
+    method = "recursive Python"
+    max_n = 29
+    max_puzzle_n = MAX_N
     threads_pay_from = math.inf
 
     def about(self, threads: int) -> str:
@@ -43,7 +45,8 @@ class Reference(Engine[Counter]):
 
 class _Boards:
     def __init__(self, puzzle: Puzzle, stop: Stop) -> None:
-        self._boards, self._stop = puzzle_boards(puzzle), stop
+        self._boards = puzzle_boards(puzzle)
+        self._stop = stop
 
     def count(self, first: int, end: int) -> int:
         return sum(map(self._count, self._boards[first:end]))
@@ -54,9 +57,13 @@ class _Boards:
 
 
 class Bitboard(Engine[Counter]):
-    name, method, scheme = "bitboard", "backtracking in Cython", 3
-    max_n, max_puzzle_n = 29, MAX_N
-    threads_pay_from, sampled_from = 12, 14
+    name = "bitboard"
+    method = "backtracking in Cython"
+    scheme = 3
+    max_n = 29
+    max_puzzle_n = MAX_N
+    threads_pay_from = 12
+    sampled_from = 14
 
     def unit_total(self, puzzle: Puzzle) -> int:
         return _bitboard.unit_total(puzzle.n) if puzzle.is_plain else len(puzzle_boards(puzzle))

@@ -23,7 +23,7 @@ def new_stop() -> Stop:
 
 
 class Counter(Protocol):
-    """It serves one thread."""
+    """Counts the units of one board. Each thread needs its own."""
 
     def count(self, first: int, end: int) -> int:
         """The sum of the units from `first` to just before `end`."""
@@ -73,7 +73,7 @@ class Engine(ABC, Generic[C]):
         return f"{self.method}, on {threads} thread{'s' * (threads > 1)}"
 
     def instruction_sets(self) -> list[str]:
-        """Those that `isa` may name here, slowest first."""
+        """The instruction sets that it can use here, slowest first."""
         return []
 
     @abstractmethod

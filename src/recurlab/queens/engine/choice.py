@@ -55,7 +55,10 @@ def _colours_seconds(puzzle: Puzzle) -> float:
 
 
 def _bitboard_seconds(boards: list[Allowed]) -> float:
-    chance, started, total, probes = random.Random(0), perf_counter(), 0.0, 0
+    chance = random.Random(0)
+    started = perf_counter()
+    total = 0.0
+    probes = 0
     while probes < _MAX_PROBES:
         total += len(boards) * _probe(chance.choice(boards), chance)
         probes += 1
@@ -70,7 +73,8 @@ def _bitboard_seconds(boards: list[Allowed]) -> float:
 
 def _probe(board: Allowed, chance: random.Random) -> float:
     """Knuth's estimate: follow one random path, as if each branch were like the one taken."""
-    alike, seconds = 1, 0.0
+    alike = 1
+    seconds = 0.0
     while all(board) and len(open_rows(board)) > FEW_ROWS:
         row = tightest_row(board)
         columns = [column for column in range(len(board)) if board[row] >> column & 1]
@@ -82,7 +86,9 @@ def _probe(board: Allowed, chance: random.Random) -> float:
 
 def _last_rows_seconds(board: Allowed) -> float:
     """Less the cost of the call itself, which a board with no first square shows."""
-    stop, barren, started = new_stop(), (0, *board[1:]), perf_counter()
+    stop = new_stop()
+    barren = (0, *board[1:])
+    started = perf_counter()
     _bitboard.count_allowed(barren, stop)
     middle = perf_counter()
     _bitboard.count_allowed(board, stop)

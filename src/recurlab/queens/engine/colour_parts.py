@@ -35,12 +35,16 @@ class Balance(NamedTuple):
 
 class Unit:
     def __init__(self, puzzle: Puzzle, number: int) -> None:
-        self._n, self._left, bands = puzzle.n, _left_of(puzzle), _bands(puzzle)
+        self._n = puzzle.n
+        self._left = _left_of(puzzle)
+        bands = _bands(puzzle)
         total = sum(stretches for *_, stretches in bands)
         step = next(step for step in count(total * 618034 // 10**6) if math.gcd(step, total) == 1)
-        place, band = number * step % total, 0
+        place = number * step % total
+        band = 0
         while place >= bands[band][2]:
-            place, band = place - bands[band][2], band + 1
+            place = place - bands[band][2]
+            band = band + 1
         self._balance, self._members, stretches = bands[band]
         odd_rows, *columns = (self._balance.allowed(self._members[-1], f) for f in (1, 2, 3))
         stretch = range(place * odd_rows // stretches, (place + 1) * odd_rows // stretches)
@@ -65,10 +69,13 @@ class Unit:
                 yield sets[0] + sets[1], sets[2] + sets[3], self._weight(ranks, sets)
 
     def backtrack(self, part: Sequence[range], stop: Stop) -> int:
-        total, (_, open_squares, _) = 0, self._left
+        total = 0
+        _, open_squares, _ = self._left
         evens = sum(1 << column for column in range(0, self._n, 2))
         for rows, columns, weight in self.states(part):
-            white, black, used = {}, {}, sum(1 << column for column in columns)
+            white = {}
+            black = {}
+            used = sum(1 << column for column in columns)
             for row, squares in enumerate(open_squares):
                 white_squares = ~evens if row % 2 else evens
                 if row in rows:
@@ -96,7 +103,8 @@ def _left_of(puzzle: Puzzle) -> Remainder:
 @lru_cache(maxsize=1)
 def _bands(puzzle: Puzzle) -> list[tuple[Balance, range, int]]:
     """Each band's balance, the ranks of its members, and the number of its stretches."""
-    rows, bands = sum(map(bool, _left_of(puzzle).open_squares)), []
+    rows = sum(map(bool, _left_of(puzzle).open_squares))
+    bands = []
     band, stretch = next(shape for most, shape in _SHAPES.items() if rows <= most)
     for balance in _balances(puzzle):
         ranks = range(0, len(balance.rankings[0]), 1 + balance.twins)

@@ -37,7 +37,8 @@ class Join(Engine[_join.Counter]):
     def workers(
         self, puzzle: Puzzle, threads: object, isa: str | None = None
     ) -> list[Worker[_join.Counter]]:
-        chosen, lists = instructions.instruction_set(isa), room(puzzle.like_n)
+        chosen = instructions.instruction_set(isa)
+        lists = room(puzzle.like_n)
         left = None if puzzle.is_plain else remainder(puzzle)
         start = partial(_join.Counter, puzzle.n, chosen, lists, puzzle=left)
         worker = Worker(chosen, start, lists * 115 // 100)  # with its strips

@@ -65,13 +65,15 @@ class Unit:
         left, right = self._column_words
         if not self._middle_in_top:
             return self._rank(left, right) - self._rank(word)
-        middle_on_right, word = word >> self._half, word & self._left
+        middle_on_right = word >> self._half
+        word = word & self._left
         return left - word if middle_on_right else right - (word ^ self._left)
 
     def _counted_words(self) -> tuple[list[int], list[int]]:
         if not self.is_counted:
             return [], []
-        tops, bottoms = self._words(self.top), self._words(self.bottom)
+        tops = self._words(self.top)
+        bottoms = self._words(self.bottom)
         return (
             [top for top in tops if self._margin(top) >= 0],
             [bottom for bottom in bottoms if self._middle_in_top or self._margin(bottom) >= 0],

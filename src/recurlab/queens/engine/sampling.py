@@ -58,8 +58,12 @@ class _Sampler:
     def __init__(
         self, engine: Engine[Any], puzzle: Puzzle, team: Team[Any], seconds: float, report: Progress
     ) -> None:
-        self._engine, self._n, self._team, self._report = engine, puzzle.n, team, report
-        self._started, self._seconds = time.perf_counter(), seconds
+        self._engine = engine
+        self._n = puzzle.n
+        self._team = team
+        self._report = report
+        self._started = time.perf_counter()
+        self._seconds = seconds
         self.units = engine.unit_total(puzzle)
 
     def timed(self, first: int, units: int) -> float:
@@ -80,7 +84,8 @@ class _Sampler:
 
     def _by_work(self, first: int, works: list[float]) -> Estimate | None:
         ranked = sorted((work, place) for place, work in enumerate(works) if work)
-        ends, offset = list(accumulate(work for work, _ in ranked)), random.random()
+        ends = list(accumulate(work for work, _ in ranked))
+        offset = random.random()
 
         def rate(turn: int) -> float:
             """Steps of the golden ratio spread the few evenly from light units to heavy ones."""

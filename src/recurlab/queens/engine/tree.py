@@ -27,7 +27,8 @@ def levels(n: int) -> list[float]:
     import numpy as np  # slow to import, and the rest of the package does without
 
     n = size_within("for a forecast, N", n, 0, MAX_N)
-    chance, found = np.random.default_rng(n), [1.0]
+    chance = np.random.default_rng(n)
+    found = [1.0]
     columns = left = right = np.zeros(1, np.int64)
     for _ in range(n):
         bits = 1 << np.arange(n, dtype=np.int64)
@@ -35,11 +36,10 @@ def levels(n: int) -> list[float]:
         found.append(found[-1] * len(board) / max(1, len(columns)))
         if len(board) > _KEPT:
             kept = chance.integers(len(board), size=_KEPT)
-            board, column = board[kept], column[kept]
+            board = board[kept]
+            column = column[kept]
         queen = bits[column]
-        columns, left, right = (
-            columns[board] | queen,
-            (left[board] | queen) % bits[-1] << 1,
-            (right[board] | queen) >> 1,
-        )
+        columns = columns[board] | queen
+        left = (left[board] | queen) % bits[-1] << 1
+        right = (right[board] | queen) >> 1
     return found

@@ -41,8 +41,11 @@ class Team(Generic[C]):
     """A pool of threads, each with a worker of its own."""
 
     def __init__(self, workers: Sequence[Worker[C]], pool: Executor) -> None:
-        self.pool, self.size, self.stop = pool, len(workers), new_stop()
-        self._idle, self._own = list(reversed(workers)), threading.local()
+        self.pool = pool
+        self.size = len(workers)
+        self.stop = new_stop()
+        self._idle = list(reversed(workers))
+        self._own = threading.local()
 
     def mine(self) -> tuple[Worker[C], C]:
         """The calling thread's worker, and its counter."""
@@ -98,7 +101,8 @@ def in_batches(
                 running[executor.submit(_timed, task, batch)] = batch
             finished = []
             for future in wait(running, _POLL_SECONDS, FIRST_COMPLETED).done:
-                batch, (result, seconds) = running.pop(future), future.result()
+                batch = running.pop(future)
+                result, seconds = future.result()
                 size = max(1, int(len(batch) * min(4, batch_seconds / (seconds + 1e-9))))
                 finished.append((batch, result))
             yield finished

@@ -27,7 +27,8 @@ class Checkpoint:
     def __init__(
         self, path: Path, database: sqlite3.Connection, plan: Plan, named: Engine[Any] | None
     ) -> None:
-        self._path, self._database = path, database
+        self._path = path
+        self._database = database
         # SQLite would take any file of one byte for an empty one, and overwrite it.
         if path.stat().st_size == 1 and not _is_empty(path):
             raise RecurlabError(f"{path} {NOT_OURS}")
@@ -81,7 +82,10 @@ def resumed(path: Path, plan: Plan, named: Engine[Any] | None = None) -> Iterato
 
 
 def read(path: Path) -> Contents:
-    """It may be in use. It is copied first, so that its count is not kept waiting."""
+    """All that a checkpoint holds.
+
+    It may be in use. It is copied first, so that its count is not kept waiting.
+    """
     if not path.is_file():
         raise RecurlabError(f"{path}: no such file")
     # Writing may be needed, to undo a killed save.

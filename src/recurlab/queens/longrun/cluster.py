@@ -64,7 +64,7 @@ def _is_the_clusters(error: BaseException) -> bool:
 
 
 def _check_scheduler(client: Any, address: str) -> None:
-    """It unpickles the tasks, so it needs recurlab as much as a worker does."""
+    """Require recurlab on the scheduler too, since it unpickles the tasks."""
     try:
         release = client.run_on_scheduler(*_ASK_RELEASE)
     except (ImportError, AttributeError) as error:

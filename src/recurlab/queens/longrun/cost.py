@@ -56,7 +56,8 @@ def forecast(
     """
     puzzle = checked_puzzle(n, (), (), plain_limit=MAX_N)
     engine = engine_for(puzzle, long_engine(backend))
-    seconds, report = positive_number("seconds", seconds), checked_progress(progress)
+    seconds = positive_number("seconds", seconds)
+    report = checked_progress(progress)
     if threads is not None:  # threads that share a core would only put off each other's results
         threads = min(checked_threads(threads), usable_cores())
     workers = engine.workers(puzzle, threads, isa)
@@ -64,7 +65,8 @@ def forecast(
         unit = _HEAVY_UNIT_SECONDS * math.pow(_UNIT_GROWTH, puzzle.n - 28)
         enough = math.ceil(max(unit * (1 + sampling.FEWEST_TIMED / len(workers)), 2 * seconds))
         raise LimitError(f"too few units of {puzzle} were timed: a budget of {enough} s should do")
-    isa, hours = ", ".join(sorted({worker.isa for worker in workers})), found.seconds / 3600
+    isa = ", ".join(sorted({worker.isa for worker in workers}))
+    hours = found.seconds / 3600
     core_hours, gpu_hours = (0.0, hours) if isa.startswith(ISA_PREFIX) else (hours, 0.0)
     low, high = hours / found.doubt, hours * found.doubt
     most_bytes = max(worker.most_bytes for worker in workers)

@@ -92,7 +92,10 @@ def read(path: Path, database: sqlite3.Connection) -> Contents:
     tables = [sql for (sql,) in database.execute("SELECT sql FROM sqlite_master")]
     if b"ranges" not in b" ".join(filter(None, tables)):
         raise RecurlabError(f"{path} is damaged: its table of ranges is gone")
-    rows, damaged, fields, ranges = {}, {}, _fields(plan), plan.ranges()
+    rows = {}
+    damaged = {}
+    fields = _fields(plan)
+    ranges = plan.ranges()
     stored = (
         database.execute("SELECT rowid, * FROM ranges") if is_sound else _salvaged(database, plan)
     )
@@ -159,7 +162,8 @@ def _plan(path: Path, database: sqlite3.Connection, version: int) -> Plan:
 
 
 def _version_1_rows(path: Path, database: sqlite3.Connection, plan: Plan) -> dict[int, Row]:
-    counts, ranges = dict(database.execute("SELECT number, count FROM ranges")), plan.ranges()
+    counts = dict(database.execute("SELECT number, count FROM ranges"))
+    ranges = plan.ranges()
     for number, count in counts.items():
         if (
             not (isinstance(number, int) and number in ranges and isinstance(count, int))

@@ -44,7 +44,8 @@ class Plan(NamedTuple):
         return range((number - 1) * total // of, number * total // of)
 
     def units(self, ranges: range) -> range:
-        size, total = self.range_size, _unit_total(self.puzzle, self.scheme)
+        size = self.range_size
+        total = _unit_total(self.puzzle, self.scheme)
         return range(ranges.start * size, min(ranges.stop * size, total))
 
     def engine_to_go_on(self, named: Engine[Any] | None, holder: object) -> Engine[Any]:

@@ -76,7 +76,8 @@ def audit(
     True
     """
     named = long_engine(backend)
-    seconds, seed = positive_number("seconds", seconds), seed_or_random(seed)
+    seconds = positive_number("seconds", seconds)
+    seed = seed_or_random(seed)
     report = checked_progress(progress)
     files, strays = of_one_scheme([(path, read(path)) for path in checked_paths(checkpoint)])
     if strays:
@@ -96,7 +97,8 @@ def audit(
     )
     each = engine.backtracking_seconds(plan.puzzle)
     if named or each is None or plan.range_size * each > seconds / 2:
-        result.method, result.isa = plan.engine.name, workers[0].isa
+        result.method = plan.engine.name
+        result.isa = workers[0].isa
         result.checks_parts = each is not None
     order = [number for number in found.damaged if number in plan.ranges()]
     order += random.Random(seed).sample(sorted(counts), len(counts))

@@ -113,7 +113,8 @@ class LongCount:
                 with ledger.sparing_the_count():
                     open_file(path)
             if ledger.file:
-                plan, engine = ledger.file.plan, ledger.file.engine
+                plan = ledger.file.plan
+                engine = ledger.file.engine
             pool, task, workers, batch_seconds = self._started(plan, engine, stack)
             if path and not is_old:
                 open_file(path)
@@ -202,7 +203,8 @@ class _Ledger:
 
     def save(self) -> None:
         if self.file and self._unsaved:
-            rows, self._unsaved = self._unsaved, {}
+            rows = self._unsaved
+            self._unsaved = {}
             self._saved_at = time.monotonic()
             with self.sparing_the_count():
                 self.file.save(rows)

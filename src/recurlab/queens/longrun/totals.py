@@ -103,7 +103,8 @@ def status(checkpoints: Iterable[FileName]) -> Status:
     >>> longrun.status(["1.db"]).gaps
     ['shard 2/2 is missing']
     """
-    files, unread = [], list[RecurlabError]()
+    files = []
+    unread = list[RecurlabError]()
     for path in checked_paths(checkpoints):
         try:
             files.append((path, checkpoint.read(path)))
@@ -115,7 +116,8 @@ def status(checkpoints: Iterable[FileName]) -> Status:
         raise unread[0] if unread else RecurlabError("the count has not started: all are empty")
     files, strays = of_one_scheme(files)
     plan, rows = gathered(files)
-    left, shards = len(plan.ranges()) - len(rows), _main_division(files)
+    left = len(plan.ranges()) - len(rows)
+    shards = _main_division(files)
     return Status(
         plan.puzzle.n,
         len(rows),
@@ -138,7 +140,7 @@ def _finisher(plan: Plan, rows: Mapping[int, Row]) -> str:
 
 
 def _as_spans(numbers: list[int]) -> str:
-    """As in 2,5-9."""
+    """Numbers as Slurm takes them, as in 2,5-9."""
     runs = groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])
     spans = ([number for _, number in run] for _, run in runs)
     return ",".join(f"{span[0]}-{span[-1]}" if span[1:] else str(span[0]) for span in spans)
@@ -160,7 +162,8 @@ def checked_paths(checkpoints: object) -> list[Path]:
 
 def of_one_scheme(files: Files) -> tuple[Files, list[str]]:
     """The files of the scheme that has come furthest, and a sentence for each of the others."""
-    (first_path, first), shares = files[0], Counter[int]()
+    first_path, first = files[0]
+    shares = Counter[int]()
     for path, (plan, rows, *_) in files:
         if plan.puzzle != first.plan.puzzle:
             raise RecurlabError(
@@ -212,10 +215,12 @@ def _unfinished(plan: Plan, shards: int, rows: dict[int, Row]) -> list[Shard]:
 def _gaps(files: Files, rows: dict[int, Row]) -> list[str]:
     troubles = (checkpoint.damage(path, found) for path, found in files)
     gaps = [f"{trouble}. Run its count again to mend it" for trouble in troubles if trouble]
-    plan, given = files[0][1].plan, {found.plan.shard: path for path, found in files}
+    plan = files[0][1].plan
+    given = {found.plan.shard: path for path, found in files}
     for shard in _unfinished(plan, _main_division(files), rows):
         ranges = plan._replace(shard=shard).ranges()
-        done, holder = sum(number in rows for number in ranges), given.get(shard, "the files")
+        done = sum(number in rows for number in ranges)
+        holder = given.get(shard, "the files")
         if shard in given or done:
             verb = "has" if shard in given else "have"
             gaps.append(

@@ -8,7 +8,8 @@ from pathlib import Path
 from recurlab.isolate.worker import ResultError, described, private_streams
 from recurlab.programs.modules import function_in, loaded
 
-FIELDS, MAX_LETTERS = ("mine", "mine_count", "visible", "marked"), 100_000
+FIELDS = ("mine", "mine_count", "visible", "marked")
+MAX_LETTERS = 100_000
 
 
 class Struct:
@@ -27,7 +28,9 @@ def mines(module, case):
         kinds = zip(FIELDS, (bool, int, bool, bool), strict=True)
         return Struct(row=row, column=column, **{field: kind(next(case)) for field, kind in kinds})
 
-    rows, columns, result = next(case), next(case), -1
+    rows = next(case)
+    columns = next(case)
+    result = -1
     cells = [[cell(row, column) for column in range(columns)] for row in range(rows)]
     grid = Struct(rows=rows, columns=columns, cells=cells)
     if next(case):
@@ -39,7 +42,9 @@ def mines(module, case):
 
 
 def inarow(module, case):
-    rows, columns, empty = next(case), next(case), next(case)
+    rows = next(case)
+    columns = next(case)
+    empty = next(case)
     cells = [[next(case) for _ in range(columns)] for _ in range(rows)]
     grid = Struct(rows=rows, columns=columns, cells=cells, empty_cells=empty)
     result = function_in(module, functions[next(case)])(grid, *case)

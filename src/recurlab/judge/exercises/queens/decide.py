@@ -137,7 +137,7 @@ def _what_it_expects_is_right(run: Run) -> Iterator[Finding]:
 
 
 def _no_stray_number_may_be_a_wrong_total(run: Run) -> Iterator[Finding]:
-    """Its label may be in a language that we do not know."""
+    """A stray number may be a total, with a label in a language that we do not know."""
     for value in run.claims.strays:
         if value != run.truth:
             yield Finding("unclear", "stray", run.n, number=value)
@@ -167,7 +167,8 @@ def _no_answer_unless(has_answered: bool, run: Run) -> Iterator[Finding]:
 
 def _fault_in_a_listing(run: Run, boards: Sequence[Board]) -> Finding | None:
     """Beside a count, it may show some of its boards. It may show its working too."""
-    n, stated = run.n, run.stated
+    n = run.n
+    stated = run.stated
     full = _full(n, boards)
     solutions = _solutions(n, boards)
     has_them_all = len(solutions) == run.truth
@@ -201,7 +202,7 @@ def _manner(runs: Runs, counts: dict[int, int]) -> Manner:
 
 
 def _stated(n: int, claims: Claims) -> list[int]:
-    """Its own counts, the named ones first."""
+    """The counts that a program states as its own, the named ones first."""
     counts = sorted(claims.counts, key=lambda count: count.kind != "named")
     return [count.value for count in counts if _says_how_many(count, n, claims)]
 

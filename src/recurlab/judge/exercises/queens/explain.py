@@ -31,7 +31,8 @@ def explained(finding: Finding, outputs: Mapping[int, str], *, one: bool) -> Ver
     shown = _table(counts)
     wrong = [size for size in counts if counts[size] != known_count(size)]
     if wrong and (why != "boards" or max(counts.values()) > 1):
-        got, right = counts[wrong[0]], known_count(wrong[0])
+        got = counts[wrong[0]]
+        right = known_count(wrong[0])
         cause = likely_cause(counts)
         message = f"For N = {wrong[0]} it gives {got:,}, but the count is {right:,}."
     if why == "boards":
@@ -67,7 +68,8 @@ def right_for(sizes: Collection[int], *, one: bool) -> Verdict:
 
 
 def _span(sizes: Collection[int]) -> str:
-    first, last = min(sizes), max(sizes)
+    first = min(sizes)
+    last = max(sizes)
     return f"{first} to {last}" if 2 < len(sizes) == last - first + 1 else in_words(sorted(sizes))
 
 

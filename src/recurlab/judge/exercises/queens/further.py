@@ -122,7 +122,7 @@ class Further:
         return None
 
     def _tiny_boards(self) -> Verdict | None:
-        """It may decline N = 1 to 3, or fail there, but it must not answer wrongly."""
+        """Try N = 1 to 3. A program may decline them, or fail there, but not answer wrongly."""
         entry = self._trial.entry
         declined = {n for n, claims in self._trial.claims if claims.is_empty and n not in _TINY}
         for n in _TINY if entry.way.fits_tiny_boards and not entry.change else ():
@@ -142,7 +142,8 @@ class Further:
 
     def _climb(self) -> Verdict | None:
         """Larger and larger N: those that are scored, and then as far as the budget goes."""
-        trial, budget = self._trial, self._options.budget
+        trial = self._trial
+        budget = self._options.budget
         limit = trial.workspace.time_limit
         deadline = time.monotonic() + limit
         self._reached = max(self._usages)
@@ -183,7 +184,8 @@ class Further:
         return None
 
     def _reply_to(self, n: int, seconds: float | None) -> Reply:
-        trial, one = self._trial, self._options.one
+        trial = self._trial
+        one = self._options.one
         try:
             outcome = trial.run(n, seconds)
         except ProgramError:
@@ -245,7 +247,8 @@ class Further:
         return verdict
 
     def _sizes_to_sanitize(self) -> list[int]:
-        trial, entry = self._trial, self._trial.entry
+        trial = self._trial
+        entry = self._trial.entry
         scored = {n: usage for n, usage in self._usages.items() if n <= _LAST_SCORED}
         sizes = {n for n, usage in scored.items() if usage.wall < _QUICK_ENOUGH_TO_SANITIZE}
         crashes = [n for n, stop in trial.stops.items() if stop.status == "crashed"]

@@ -31,7 +31,10 @@ class Judged(NamedTuple):
 
 
 def of_trial(trial: Trial, one: bool) -> Judged:
-    """It may decline its first sizes. One that answers a few and then runs out of time is slow."""
+    """The verdict on one way of running a program.
+
+    It may decline its first sizes. One that answers a few and then runs out of time is slow.
+    """
     declined = _declined_at_first(trial)
     runs = [(n, claims) for n, claims in trial.claims if n not in declined]
     outputs = {n: trial.outputs[n] for n, _ in runs}

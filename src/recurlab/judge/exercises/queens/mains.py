@@ -70,7 +70,8 @@ def _of_a_changed_copy(
     main: Main, trial: Trial, change: Change, copy: Judged, one: bool
 ) -> Judged | None:
     """The copy is our work. What the program itself printed comes first, and is what is quoted."""
-    n, output = change.own_n, main.fixed_output or ""
+    n = change.own_n
+    output = main.fixed_output or ""
     can_be_read = not change.is_one_of_several and not main.first.stops and known_count(n)
     own = decided([(n, trial.reader.claims(output, n))] if can_be_read else [], one=one)
     if own.status == "wrong" and copy.status in ("right", "wrong"):
@@ -113,7 +114,10 @@ def _of_several_sizes(main: Main, output: str) -> Judged:
 
 
 def _of_its_own_size(main: Main, output: str, one: bool) -> Judged:
-    """Its size is that of its boards. With none, any size from 4 up has more than one solution."""
+    """The verdict on a program that always solves the same board.
+
+    Its size is that of its boards. With none, any size from 4 up has more than one solution.
+    """
     written = {number.value for source in main.sources for number in source.outline.numbers}
     size = size_shown(output, written)
     n = size or SIZES[-1]

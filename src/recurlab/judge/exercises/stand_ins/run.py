@@ -71,8 +71,10 @@ def stand_in(name, **members):
 
 
 def stand_in_for_pygame():
-    """Its user closes the window once the program has drawn nothing new for a while."""
-    size, drawn, waits = [1920, 1080], set(), []
+    """Play a user who closes the window once nothing new has been drawn for a while."""
+    size = [1920, 1080]
+    drawn = set()
+    waits = []
 
     def surface(given=(), *more, **options):
         wide, tall = given if isinstance(given, tuple | list) and any(given) else size
@@ -101,7 +103,8 @@ def stand_in_for_pygame():
         return [Anything(having={"type": "quit"})] if len(waits) > 20 else []
 
     display = stand_in("pygame.display", set_mode=set_mode, get_surface=surface)
-    display.get_window_size, display.get_num_displays = lambda: tuple(size), lambda: 1
+    display.get_window_size = lambda: tuple(size)
+    display.get_num_displays = lambda: 1
     display.Info = lambda: Anything(having={"current_w": size[0], "current_h": size[1]})
     pygame = stand_in("pygame", display=display, Surface=surface, QUIT="quit")
     pygame.draw = stand_in("pygame.draw", line=line, aaline=line, lines=lines)
@@ -157,7 +160,8 @@ def stand_in_for_turtle():
         clone = getscreen = lambda self: copy(self)
         window_width = window_height = lambda self: 800
 
-    first, classes = Turtle(), dict.fromkeys(["Turtle", "Pen", "RawTurtle", "Screen"], Turtle)
+    first = Turtle()
+    classes = dict.fromkeys(["Turtle", "Pen", "RawTurtle", "Screen"], Turtle)
     names = filter(str.islower, [*turtle.__all__, "teleport"])
     functions = {name: getattr(first, name) for name in names}
     stand_in("turtle", Vec2D=turtle.Vec2D, **functions, **classes)

@@ -44,7 +44,7 @@ def survey() -> Survey:
 
         cupy.cuda.nvrtc.getVersion()  # the compiler is a library of its own, which may be missing
         has_driver = cupy.cuda.runtime.driverGetVersion() > 0
-    except (ImportError, RuntimeError) as error:
+    except (ImportError, RuntimeError, AttributeError) as error:  # any folder may be named cupy
         return _none(f"CuPy cannot load CUDA ({first_line(error)}): {_INSTALL}")
     except OSError as error:  # importing it makes the folder for its kernels
         return _none(
@@ -67,7 +67,8 @@ def survey() -> Survey:
     if not facts:
         return _none("the NVIDIA driver shows no card: check nvidia-smi and CUDA_VISIBLE_DEVICES")
 
-    usable, left_out = [], []
+    usable = []
+    left_out = []
     for number, fact in enumerate(facts):
         name = fact["name"].decode("ascii", "ignore")
         card = Card(number, name, fact["multiProcessorCount"], fact["sharedMemPerBlockOptin"])
@@ -84,7 +85,7 @@ def no_card_left(reasons: Iterable[str]) -> str:
 
 
 def names(cards: Iterable[Card]) -> str:
-    """As in: 2 × NVIDIA H100."""
+    """The cards in words, as in: 2 × NVIDIA H100."""
     counts = Counter(card.name for card in cards).items()
     return ", ".join(name if count == 1 else f"{count} × {name}" for name, count in counts)
 

@@ -14,7 +14,7 @@ _WHOLE = [range(2**16)] * 4
 
 
 class CardCounter:
-    """It has the same calls as the CPU's counter, and gives the same counts."""
+    """Counts units on a card. It has the calls of the CPU's counter, and gives the same counts."""
 
     def __init__(self, n: int, card: Card, room: int, stop: Stop) -> None:
         self._units = _colours.Counter(n, 0, 0, stop)  # it only describes them
@@ -33,7 +33,8 @@ class CardCounter:
             return 0
         device = self._device
         members, odd_sets = unit.row_shares.shape
-        lane_cells, stream_cells = len(unit.heavy.lanes.cells), len(unit.heavy.stream.cells)
+        lane_cells = len(unit.heavy.lanes.cells)
+        stream_cells = len(unit.heavy.stream.cells)
         stride = math.ceil(stream_cells / 16) * 16  # so that each row begins a sector of the cache
         odd_step = lane_cells * stride
         member_step = odd_sets * odd_step

@@ -33,7 +33,7 @@ _WIDE_SHEAVES_FROM = 200_000  # bytes of shared memory
 
 
 def source() -> str:
-    """It must be ASCII, as CuPy writes it to a file in the locale's encoding."""
+    """All the kernels' code. It must be ASCII, as CuPy saves it in the locale's encoding."""
     folder = Path(__file__).with_name("kernels")
     files = (folder / f"{name}.cu" for name in _FILES)
     return "".join(f'#line 1 "{file.name}"\n{file.read_text("ascii")}' for file in files)
@@ -57,7 +57,8 @@ def on(card: Card) -> Iterator[None]:
     """
     import cupy
 
-    runtime, before = cupy.cuda.runtime, card.number
+    runtime = cupy.cuda.runtime
+    before = card.number
     try:
         before = runtime.getDevice()
         runtime.setDevice(card.number)
@@ -121,7 +122,10 @@ class Room:
 
 
 class Device:
-    """Its work is done in order, in a stream of its own. Use it inside `with on(card)`."""
+    """One card's memory and kernels.
+
+    Its work is done in order, in a stream of its own. Use it inside `with on(card)`.
+    """
 
     def __init__(self, card: Card, room: int, stop: Stop) -> None:
         import cupy

@@ -69,7 +69,9 @@ def lane_groups(device: Device, quarter: Quarter, depth: int, step: int) -> Grou
     Groups that have the same queens in their head lie together, so they can share sheaves.
     """
     head_rows = quarter.row_sets & (1 << ROW_BITS * depth) - 1
-    groups, labels, labelled = [], [], 0
+    groups = []
+    labels = []
+    labelled = 0
     for rows in np.unique(head_rows).tolist():
         heads = _heads(rows, depth, quarter.width)
         marks = np.flatnonzero(head_rows == rows).astype(np.uint64) * len(quarter.cells)
@@ -128,7 +130,8 @@ def _heads(rows: int, queens: int, width: int) -> Array:
     row = [rows >> ROW_BITS * queen & 31 for queen in range(queens)]
     attacked = np.zeros_like(earlier)
     for queen in range(last):
-        column, away = 1 << (earlier >> 4 * queen & 15), abs(row[last] - row[queen]) // 2
+        column = 1 << (earlier >> 4 * queen & 15)
+        away = abs(row[last] - row[queen]) // 2
         attacked |= column | column << away | column >> away
     is_open = attacked[:, None] >> np.arange(width, dtype=np.uint64) & 1 == 0
     which, columns = is_open.nonzero()

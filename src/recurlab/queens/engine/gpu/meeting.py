@@ -22,7 +22,10 @@ _OWN_SHARED_BYTES = 2048  # for the kernel's own variables, and for the driver
 
 
 class Matrix(NamedTuple):
-    """Its two addresses, and how many entries apart two sets of rows lie, or two cells."""
+    """Where a matrix lies on the card.
+
+    Its two addresses, and how many entries apart two sets of rows lie, or two cells.
+    """
 
     address: int
     brief: int
@@ -60,7 +63,8 @@ def _meet_in_pieces(
 def _meet_whole(
     device: Device, lanes: Groups, stream: Groups, matrix: Matrix, tuning: Tuning
 ) -> int:
-    lane_list, stream_list = lanes.listed(device), stream.listed(device)
+    lane_list = lanes.listed(device)
+    stream_list = stream.listed(device)
     sheaves = _sheaves(lanes, shapes.SLICE * device.slices)
     slabs = _slabs(stream, tuning.slab_cells)
     threads, shared = _block_shape(device, stream.listing.quarter, tuning)
@@ -70,7 +74,8 @@ def _meet_whole(
     tasks = len(slabs) * math.ceil(len(sheaves) / sheaves_in_task)
     blocks = min(blocks, tasks)
 
-    sheaves_at, slabs_at = device.put(sheaves, "u4"), device.put(slabs, "u4")
+    sheaves_at = device.put(sheaves, "u4")
+    slabs_at = device.put(slabs, "u4")
     progress = device.put(np.zeros(2), "u8")
     longest_slab = int((slabs[:, 3] - slabs[:, 2]).max())
     scratch_size = min(longest_slab, device.room.free // STREAM_BYTES // blocks)

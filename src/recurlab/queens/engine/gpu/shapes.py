@@ -91,7 +91,7 @@ class Weighing(NamedTuple):
 
 
 def words_of(struct: Listing | Meeting | Weighing) -> list[int]:
-    """Its fields in a row, with those of each struct inside it."""
+    """A struct's fields in a row, with those of each struct inside it."""
     words: list[int] = []
     for field in struct:
         words += field if isinstance(field, Quarter) else [field]

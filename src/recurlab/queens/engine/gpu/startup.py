@@ -26,7 +26,8 @@ _ROOM_WORTH_SHARING = 8e9
 def checked_workers(n: int) -> list[Worker[ColourCounter]]:
     """Each card's first worker comes before any card's second."""
     survey = cards.survey()
-    left_out, teams = list(survey.left_out), list[list[Worker[ColourCounter]]]()
+    left_out = list(survey.left_out)
+    teams = list[list[Worker[ColourCounter]]]()
     for card in survey.usable:
         try:
             teams.append(_team(n, card))
@@ -47,7 +48,8 @@ def _team(n: int, card: Card) -> list[Worker[ColourCounter]]:
     if _SHARE_OF_FREE * free < _LEAST_ROOM:
         raise RecurlabError(f"{card} has only {free / 1e6:,.0f} MB free")
     _check(card)
-    usable, useful = int(_SHARE_OF_FREE * free), _LEAST_ROOM * 2 ** max(0, n - 17)
+    usable = int(_SHARE_OF_FREE * free)
+    useful = _LEAST_ROOM * 2 ** max(0, n - 17)
     size = min(_MOST_WORKERS, max(1, int(usable / min(useful, _ROOM_WORTH_SHARING))))
     room = min(useful, usable // size)
     start = partial(CardCounter, n, card, room)

@@ -42,7 +42,7 @@ def for_heavy(colour: Colour, light_queens: int) -> Tuning:
 
 
 def _dense_depth(colour: Colour) -> int:
-    """As deep as leaves a cell enough lanes to fill a byte or two."""
+    """The depth of trie that still leaves a cell enough lanes to fill a byte or two."""
     return max(0, (colour.queens - 9) // 2)
 
 
