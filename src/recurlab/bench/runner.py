@@ -68,7 +68,7 @@ class Runner:
         self.climb.flags = self.observer.flags
         if self._is_free:
             self.way = timing.way_to_time(facts, self.way)
-        if self._function and (figures.was_large(facts) or inputs.are_large):
+        if self._function and figures.needs_a_new_process(facts, self._function.spare_bytes()):
             self._function.restart()
         return figures.case_from(inputs.label, facts)
 

@@ -11,6 +11,7 @@ from recurlab.bench.record import Case, Climb, Method
 from recurlab.isolate.outcome import StoppedError, Usage
 
 UNDER_A_MEGABYTE = "<1 MB"
+_MOST_SPARE_BYTES = 300_000
 TICK = 1e-10  # seconds: no time is less
 
 
@@ -78,11 +79,10 @@ def set_up(calls: Sequence[Call]) -> float | None:
     return first - second if first > 2 * second + 0.005 else None
 
 
-def was_large(facts: Facts) -> bool:
+def needs_a_new_process(facts: Facts, spare_bytes: int) -> bool:
     """Whether its process may now hold free memory, which would hide what the next call takes."""
-    return any(
-        (call.grown_bytes or 0) >= LARGE_BYTES and not call.has_imported for call in facts.calls
-    )
+    growths = [call.grown_bytes or 0 for call in facts.calls if not call.has_imported]
+    return max(growths, default=0) >= LARGE_BYTES or spare_bytes >= _MOST_SPARE_BYTES
 
 
 def describe(climb: Climb, facts: Facts, way: Method) -> None:

@@ -79,6 +79,14 @@ class FunctionObserver(Observer):
         usage: Usage = self._main.run(["round", wanted], seconds).value
         return usage
 
+    def spare_bytes(self) -> int:
+        """The memory that the main process has gained, and that would hide what a call takes."""
+        self._taken = ()
+        with suppress(StoppedError):
+            if self._main.is_running:
+                return int(self._main.run(["spare_bytes"], _LOADING_SECONDS).value)
+        return 0
+
     def load(self) -> None:
         """Only load it, and see which modules that takes."""
         self._main.run(["load"], _LOADING_SECONDS)

@@ -1,6 +1,7 @@
 """What runs in a function's own process. functions.py is the other end."""
 
 import gc
+import math
 import os
 import pickle
 import random
@@ -29,6 +30,7 @@ COMPILING_SECONDS = 10
 """What the first call in a process may take beyond the budget."""
 
 _BATCH_SECONDS = 0.002
+_SHORTEST_CALL = 1e-8  # seconds
 _COPYING_SECONDS = 0.02  # for one batch
 _LONGEST_ROUND = 0.08  # seconds, with the copying
 
@@ -85,6 +87,8 @@ class Probe:
     def __init__(self, load: Callable[[], Parts]) -> None:
         self._load = load
         self._has_been_called = False
+        self._bytes_when_new = 0
+        """After its first call, which may import and compile."""
         self._is_lazy = False
         self._holds_iterators = False
 
@@ -104,6 +108,8 @@ class Probe:
         modules = len(sys.modules)
         children = work_of_children()
         before = _memory_after_tidying() if with_memory else None
+        if before and not is_first:
+            self._bytes_when_new = self._bytes_when_new or _own_bytes(before)
         result = stopwatch.run(partial(self._finished, function, arguments))
         grown = before and _growth(before, memory())
         has_imported = len(sys.modules) > modules
@@ -147,27 +153,33 @@ class Probe:
         self._next_copy = cycle(self._copy(sent) for sent in inputs)  # it makes each copy once
 
     def round(self, wanted: Round) -> Usage:
-        """The mean of its calls."""
+        """The mean of some calls.
+
+        Their number is fixed before they begin. If a round ended once it was full, a pause, as for
+        collecting garbage, would cut it short and so count for too much.
+        """
         guess = wanted.guess
         if guess < _BATCH_SECONDS:  # a core that has been idle is slow at first
             count, usage = self._batch(wanted.fresh, _batch_size(guess))
             guess = usage.wall / count
+        planned = wanted.calls or math.ceil(ROUND_SECONDS / max(guess, _SHORTEST_CALL))
         deadline = time.perf_counter() + _LONGEST_ROUND
         calls = 0
         wall = 0.0
         cpu = 0.0
         while True:
-            size = _batch_size(guess)
-            count, usage = self._batch(
-                wanted.fresh, min(size, (wanted.calls or calls + size) - calls)
-            )
+            count, usage = self._batch(wanted.fresh, min(_batch_size(guess), planned - calls))
             calls += count
             wall += usage.wall
             cpu += usage.cpu
-            guess = wall / calls
-            is_full = calls >= wanted.calls if wanted.calls else wall >= ROUND_SECONDS
-            if is_full or time.perf_counter() > deadline:
+            if calls >= planned or time.perf_counter() > deadline:
                 return Usage(wall / calls, cpu / calls, usage.crowded)
+
+    def spare_bytes(self) -> int:
+        """What the process has gained since it was new, and could give a call without growing."""
+        self.take([])
+        now = _own_bytes(_memory_after_tidying())
+        return now - (self._bytes_when_new or now)
 
     def modules(self) -> dict[str, str]:
         """The file of each module that has been loaded."""
@@ -238,7 +250,7 @@ class Probe:
 
 
 def _batch_size(seconds_of_one: float) -> int:
-    return 1 + int(_BATCH_SECONDS / max(seconds_of_one, 1e-8))
+    return 1 + int(_BATCH_SECONDS / max(seconds_of_one, _SHORTEST_CALL))
 
 
 def _seed(seed: int) -> None:
@@ -251,6 +263,10 @@ def _memory_after_tidying() -> Memory:
     gc.collect()
     give_back_memory()
     return memory()
+
+
+def _own_bytes(held: Memory) -> int:
+    return held.now - held.from_files
 
 
 def _growth(before: Memory, after: Memory) -> int | None:

@@ -89,10 +89,6 @@ class Inputs:
     def vary(self) -> bool:
         return len({each.sent for each in self._first(FEW_INPUTS)}) > 1
 
-    @property
-    def are_large(self) -> bool:
-        return any(len(each.sent) > 10**6 for each in self._made[:1])
-
     def first(self, count: int) -> list[Input]:
         """The first so many inputs, or all if there are fewer."""
         return self._first(count) if self.vary else self._made[:1]
