@@ -1,9 +1,11 @@
 """The shell examples run, and the links lead somewhere. doctest runs the Python examples."""
 
+import os
 import re
 import shlex
 import shutil
 import subprocess
+import sys
 from itertools import pairwise
 from pathlib import Path
 
@@ -12,7 +14,7 @@ import pytest
 ROOT = Path(__file__).parents[1]
 PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))]
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-IN_LESS_TIME = {("--budget", "2s"): "0.3s", ("--seconds", "1"): "0.1"}
+IN_LESS_TIME = {("--budget", "1s"): "0.3s", ("--budget", "2s"): "0.3s", ("--seconds", "1"): "0.1"}
 
 
 def commands(page):
@@ -50,6 +52,33 @@ def test_the_output_shown_is_real(cli, command, shown):
     shutil.copytree(ROOT / "examples", "examples")
     printed = cli(*shlex.split(command), "--time-limit=60", status=int(": wrong." in shown)).stdout
     assert printed.split() == shown.split()
+
+
+@pytest.mark.slow
+def test_the_commands_that_compare_commits_run(tmp_path, monkeypatch):
+    """In a project whose last commit but one makes quicksort far slower."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
+    code = (ROOT / "examples" / "test_sorting.py").read_text().replace(", 1000, 10_000", "")
+    code = code.replace("    reference=sorted,\n", "")
+    slower = code.replace("    if len(items) < 2", "    sum(range(300))\n    if len(items) < 2")
+
+    def run(line):
+        return subprocess.run(shlex.split(line), capture_output=True, text=True)
+
+    run("git init -b main")
+    for subject, text in ("First", code), ("Slower", slower), ("Last", f"{slower}# The end.\n"):
+        Path("test_sorting.py").write_text(text)
+        run("git add test_sorting.py")
+        run(f"git -c user.name=- -c user.email=- commit -m {subject}")
+    run("git tag v1.0 HEAD~2")
+    page = (ROOT / "docs" / "commits.md").read_text("utf-8")
+    guard, in_a_range, *bisecting, _ = "".join(
+        re.findall(r"```bash\n(.*?)```", page, re.S)
+    ).splitlines()
+    assert run(guard.replace("main", "v1.0")).returncode == 1
+    assert re.search("Slower .* times as long", run(in_a_range).stdout)
+    assert re.search("first bad commit.*Slower", [run(line) for line in bisecting][1].stdout, re.S)
 
 
 def quit_event():

@@ -124,6 +124,6 @@ def test_no_module_reads_anothers_private_names():
     modules = {path: ast.parse(path.read_bytes()) for path in (HERE.parent / "src").rglob("*.py")}
     names = {path: private_names(tree) for path, tree in modules.items()}
     ours = set().union(*(defined for _, defined in names.values()))
-    ours.discard("_replace")  # every named tuple has it
+    ours -= {"_replace", "_make", "_name"}  # named tuples and ctypes have these too
     strangers = {path.name: (read - defined) & ours for path, (read, defined) in names.items()}
     assert {name: found for name, found in strangers.items() if found} == {}

@@ -104,7 +104,7 @@ def test_the_manuals_slurm_script_counts_its_shard(tmp_path):
     script = re.search(r"#!/bin/bash.*?(?=```)", MANUAL, re.DOTALL)[0]
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     given = {"PATH": path, "SLURM_ARRAY_TASK_ID": "3", "SLURM_CPUS_PER_TASK": "2"}
-    small = script.replace("count 28", "count 16")
+    small = re.sub(r"count \d+", "count 16", script)
     said = subprocess.check_output(["bash", "-c", small], cwd=tmp_path, env=given, text=True)
     assert "shard 3/1000 only" in said
     assert (tmp_path / "part3.db").exists()

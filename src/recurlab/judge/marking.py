@@ -67,11 +67,7 @@ def mark(
     [('ann.py', 'right')]
     """
     by_hand = ByHand.checked(scores or {}, comments or {})
-    texts = (
-        []
-        if any(by_hand) and paths in ([], ())
-        else list(map(str, check.file_paths("paths", paths)))
-    )
+    texts = list(map(str, check.file_paths("paths", paths)))
     options = Options(
         budget=min(check.positive_number("budget", budget), MAX_SECONDS),
         one=check.flag("one", one),
@@ -81,7 +77,7 @@ def mark(
         exercise if isinstance(exercise, Exercise) else exercises.named(exercise),
         options,
         min(check.positive_number("time_limit", time_limit), MAX_SECONDS),
-        [] if allow in ([], ()) else check.file_paths("allow", allow),
+        check.file_paths("allow", allow),
     )
     if any(by_hand) and out is None:
         raise RecurlabError("scores and comments need out, the folder in which they are kept")

@@ -1,8 +1,8 @@
 """What is said and drawn of the commits that `--against` raced."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple, TypeAlias
 
 from recurlab.bench.decide import gate
 from recurlab.bench.decide.gate import Fault, Limits
@@ -13,6 +13,9 @@ from recurlab.text.phrases import cut, printable
 
 WORTH_NAMING = 0.05
 """With no gate, a commit is named if it is surely this much slower or faster."""
+
+_Line: TypeAlias = tuple[str, str, str]
+"""A problem, a solver and a size."""
 
 
 class Step(NamedTuple):
@@ -64,8 +67,9 @@ def chart(steps: Sequence[Step], limits: Limits) -> bytes:
 
     runs = [steps[0].old, *(step.new for step in steps)]
     names = [steps[0].old_name, *(step.new_name for step in steps)]
-    changed = [{(f.problem, f.solver) for f in findings(step, limits)} for step in steps]
-    lines = _lines(runs)
+    found = [findings(step, limits) for step in steps]
+    changed = [{(each.problem, each.solver) for each in faults} for faults in found]
+    lines = _lines(runs, {(f.problem, f.solver, f.size) for faults in found for f in faults})
     headings = list(dict.fromkeys(heading for heading, _, _ in lines))[: drawing.MAX_PANELS]
     with drawing.in_our_style():
         legend = {solver: drawing.short_name(solver) for _, solver, _ in lines}
@@ -90,8 +94,11 @@ def chart(steps: Sequence[Step], limits: Limits) -> bytes:
         return figure.png()
 
 
-def _lines(runs: Sequence[Record]) -> dict[tuple[str, str, str], dict[int, float]]:
-    """By problem, solver and size: the time in each run. It is the last size that most have."""
+def _lines(runs: Sequence[Record], changed: Collection[_Line]) -> dict[_Line, dict[int, float]]:
+    """Each solver's time in each run, at one size.
+
+    That is the size which most runs have. Among those, it is the last that changed, or the last.
+    """
     found: dict[tuple[str, str], dict[str, dict[int, float]]] = defaultdict(
         lambda: defaultdict(dict)
     )
@@ -102,6 +109,7 @@ def _lines(runs: Sequence[Record]) -> dict[tuple[str, str, str], dict[int, float
                     found[race.heading, climb.solver][size][place] = case.seconds
     lines = {}
     for (heading, solver), by_size in found.items():
-        size, times = max(reversed(by_size.items()), key=lambda item: len(item[1]))
-        lines[heading, solver, size] = times
+        rank = {size: (len(by_size[size]), (heading, solver, size) in changed) for size in by_size}
+        size = max(reversed(rank), key=rank.__getitem__)
+        lines[heading, solver, size] = by_size[size]
     return lines

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from recurlab.judge.by_hand import Student
+from recurlab.judge.by_hand import Student, plain
 from recurlab.judge.marks import Mark
 from recurlab.judge.sheets.table import Row, Table, amount_in, number_ending
 
 
 def points_in(table: Table) -> Row | None:
     """The row of highest grades, which only Canvas has."""
-    return next((row for row in table.rows if "points possible" in row[0].casefold()), None)
+    return next((row for row in table.rows if "points possible" in map(plain, row)), None)
 
 
 class Canvas:
@@ -36,11 +36,9 @@ class Canvas:
         grade = row[self._column].strip().upper()
         if grade == "EX" and not mark.is_by_hand:
             return "these are excused, and stay so"
-        return (
-            "these were not given the assignment, so Canvas takes no grade"
-            if grade == "N/A"
-            else ""
-        )
+        if grade == "N/A":
+            return "these were not given the assignment, so Canvas takes no grade"
+        return ""
 
     def put_comment(self, row: Row, comment: str) -> bool:
         """Canvas's import takes no comments, so this puts none."""
