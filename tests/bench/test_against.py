@@ -84,7 +84,7 @@ def test_uncommitted_changes_race_the_commit_and_nothing_of_the_users_is_touched
     before = project.state()
     assert "times as long" in project.bench("--against", "HEAD", *GATE, status=1)
     assert project.state() == before
-    [folder] = project.folder.glob("results/local/*")
+    [folder] = project.folder.glob("results/local/2*")
     assert record.load(folder).turns_with == record.load(folder / "old").id
     project.write({"mylib.py": code(answer="n + n")})
     project.bench("--against", "HEAD", *GATE, status=0)

@@ -97,7 +97,7 @@ def test_a_projects_own_option_wins(run):
 
 def test_our_clone_races_our_problems(run, tmp_path):
     options = "--benchmark", "--budget=0.05", "-k=inarow and 3 and bitboard", f"--out={tmp_path}"
-    run(*options, "examples", folder=Path(__file__).parents[2])
+    run(*options, "examples/tutorial", folder=Path(__file__).parents[2])
     assert {"queens", "inarow"} <= {race.name for race in races(tmp_path)}
 
 

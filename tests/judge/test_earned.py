@@ -29,7 +29,7 @@ def demo(n):
 print("Demo 1: N = 4\n"); demo(4)
 print("Demo 2: N = 8\n"); demo(8)
 print("Demo 3: N = 2\n"); demo(2)
-print("Demo 4: N = 16\n"); demo(16)
+print("Demo 4: N = 12\n"); demo(12)
 print("Demo 5: N = 3\n"); demo(3)
 """
 

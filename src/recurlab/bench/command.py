@@ -122,17 +122,15 @@ class Command:
                 [(old_name, _, _, old, new)] = steps
                 notes += [f"Warning: {each}" for each in comparison.warnings(old, new)]
                 notes.append(f"The old code is that of {old_name}. The two ran in turns.")
-                show(comparison.tables(old, new), tables.alarms(report), notes)
+                show(comparison.tables(old, new, self.limits), tables.alarms(report), notes)
 
     def where_it_is(self) -> str:
         folder = self.harness.folder
         assert folder
-        has_history = (folder / HISTORY).exists() and self.against and self.against.is_a_range
-        return (
-            f"The chart is {folder / HISTORY}"
-            if has_history
-            else f"The report is {folder / 'report.html'}"
-        )
+        if (folder / HISTORY).exists():
+            return f"The chart is {folder / HISTORY}"
+        report = folder / "report.html"
+        return f"The report is {report}" if report.exists() else "There is no report."
 
     def _problem(self, text: str, origins: dict[str, HandIn]) -> Problem | str:
         try:

@@ -137,14 +137,15 @@ def compare(
     if as_json:
         data = {
             "changes": [change._asdict() for change in changes],
-            "solvers": comparison.summaries(old, new),
+            "solvers": comparison.summaries(old, new, gate.Limits()),
             "commits": commits,
             "warnings": warnings,
         }
         print_result(True, data, "")
     else:
         notes = [f"The {run} run is of commit {at}." for run, at in commits.items() if at]
-        show(comparison.tables(old, new), [f"Warning: {each}" for each in warnings], notes)
+        alarms = [f"Warning: {each}" for each in warnings]
+        show(comparison.tables(old, new, limits), alarms, notes)
     if limits != gate.Limits():
         _fail_for(faults)
 

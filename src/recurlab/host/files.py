@@ -96,6 +96,8 @@ def new_results_folder(home: Path = Path()) -> Path:
     """Make one, so that two runs which begin in the same second cannot both take its name."""
     wanted = home / "results" / "local" / time.strftime("%Y-%m-%d_%H%M%S", time.gmtime())
     wanted.parent.mkdir(parents=True, exist_ok=True)
+    with suppress(FileExistsError), (wanted.parent / ".gitignore").open("x") as file:
+        file.write("*\n")  # so that `git add .` commits no run, and no student's marks
     numbered = (wanted.with_name(f"{wanted.name}_{number}") for number in count(2))
     for folder in chain([wanted], numbered):
         with suppress(FileExistsError):

@@ -21,6 +21,7 @@ from recurlab.programs.languages import language_of
 from recurlab.programs.modules import loaded
 from recurlab.programs.native import HEADERS
 from recurlab.programs.notebooks import code_in, is_notebook
+from recurlab.text.phrases import in_words
 
 MAX_BYTES = 100 * 2**20
 MAX_SOURCE_BYTES = 2**20
@@ -75,7 +76,9 @@ def object_named(text: str, kind: type[T]) -> T:
     if module.__name__ != given.path.stem:  # its name was taken, so no other process can find it
         cloudpickle.register_pickle_by_value(module)
     if not isinstance(found := getattr(module, name, None), kind):
-        raise RecurlabError(f"{given.path.name} has no {kind.__name__} called {name}")
+        others = [each for each, thing in vars(module).items() if isinstance(thing, kind)]
+        hint = f". Give the name of its variable: {in_words(others, 'or')}" if others else ""
+        raise RecurlabError(f"{given.path.name} has no {kind.__name__} called {name}{hint}")
     return found
 
 

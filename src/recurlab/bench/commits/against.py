@@ -32,7 +32,7 @@ class Against:
         """The harness adopts the newest run. Raises UntestableError if nothing was compared."""
         with TemporaryDirectory(prefix="recurlab-", ignore_cleanup_errors=True) as scratch:
             old = None
-            for new in self._snapshots(Path(scratch).resolve()):
+            for new in self._snapshots(Path(scratch).resolve(), say):
                 if old:
                     say(f"{new.commit.name} against {old.commit.name}")
                     if self._step(harness, old, new, starting):
@@ -42,10 +42,10 @@ class Against:
         if not self.steps:
             raise UntestableError(" ".join(self.passed_over[-1:]))
 
-    def _snapshots(self, scratch: Path) -> Iterator[Snapshot]:
+    def _snapshots(self, scratch: Path, say: Callable[[str], None]) -> Iterator[Snapshot]:
         for number, commit in enumerate(self.commits):
             try:
-                yield Snapshot(self._repository, commit, scratch / f"{number:03}")
+                yield Snapshot(self._repository, commit, scratch / f"{number:03}", say)
             except UntestableError as error:
                 self.passed_over.append(str(error))
 
@@ -111,4 +111,5 @@ def _is_wrong(record: Record) -> bool:
 def _why_none(record: Record, commit: Commit) -> str:
     climbs = [(race, climb) for race in record.races for climb in race.climbs if climb.ending]
     said = [f"{c.solver} at {race.heading}: {c.ending.detail}" for race, c in climbs if c.ending]
-    return f"nothing could be run on the code of {commit.name}. {' '.join(said[:3])}"
+    advice = "If the function is new, commit it first."
+    return f"nothing could be run on the code of {commit.name}. {' '.join(said[:3])} {advice}"

@@ -4,7 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
 
@@ -27,7 +27,9 @@ class UntestableError(RecurlabError):
 class Snapshot:
     """Raises UntestableError if it does not build."""
 
-    def __init__(self, repository: Repository, commit: Commit, folder: Path) -> None:
+    def __init__(
+        self, repository: Repository, commit: Commit, folder: Path, say: Callable[[str], None]
+    ) -> None:
         self.commit = commit
         self.folder = folder
         self._root = repository.root
@@ -37,6 +39,7 @@ class Snapshot:
         with_builds = (each for each in around if any((each / f).exists() for f in _BUILD_FILES))
         self._project = next(with_builds, folder)
         if self._has_extensions():
+            say(f"Building the extensions of {commit.name}, which may take minutes.")
             self._build()
 
     def copy_of(self, path: Path) -> Path | None:

@@ -15,14 +15,15 @@ _HARDWARE = "cpu", "cores", "instruction_set", "system"
 
 
 def fault_text(fault: Fault) -> str:
-    place = ", ".join(filter(None, (fault.problem, fault.size)))
-    return f"{fault.solver} at {place} {fault.words}" if place else f"{fault.solver} {fault.words}"
+    at = f" at {fault.problem}" if fault.problem else ""
+    size = f", size {fault.size}," if fault.size else ""
+    return f"{fault.solver}{at}{size} {fault.words}"
 
 
-def summaries(old: Record, new: Record) -> list[dict[str, Any]]:
+def summaries(old: Record, new: Record, limits: Limits) -> list[dict[str, Any]]:
     """For each solver: its worst case, and what has become of it."""
     changes = gate.changes(old, new)
-    faults = gate.faults(old, new, Limits())
+    faults = gate.faults(old, new, limits)
     return [_summary(pair, changes, faults) for pair in gate.pairs(old, new)]
 
 
@@ -55,10 +56,12 @@ def _verdict(
         return "slower"
     if not changes:
         return "left out"
-    return "faster" if "faster" in verdicts else "no clear difference"
+    if "faster" not in verdicts:
+        return "no clear difference"
+    return "faster at some sizes" if "no clear difference" in verdicts else "faster"
 
 
-def tables(old: Record, new: Record) -> Iterator[Table]:
+def tables(old: Record, new: Record, limits: Limits) -> Iterator[Table]:
     for problem, changes in groupby(gate.changes(old, new), lambda change: change.problem):
         yield Table.of(problem, list(map(_row, changes)), words=["solver", "verdict"])
     rows = [
@@ -69,7 +72,7 @@ def tables(old: Record, new: Record) -> Iterator[Table]:
             "no longer reaches": cut(", ".join(each["lost"]), 40),
             "verdict": each["verdict"],
         }
-        for each in summaries(old, new)
+        for each in summaries(old, new, limits)
     ]
     if rows:
         yield Table.of("Each solver", rows, ["problem", "solver", "verdict"])
