@@ -152,7 +152,8 @@ def beside_pytest_benchmark():
     with TemporaryDirectory() as folder:
         Path(folder, "test_edits.py").write_text(THREE_WAYS)
         whole = []
-        for options in ["--benchmark", "--out=out"], ["--benchmark-json=theirs.json"]:
+        only_ours = ["--benchmark", "--out=out", "-k=not test_way"]  # or it would run theirs too
+        for options in only_ours, ["--benchmark-json=theirs.json"]:
             started = time.perf_counter()
             command = [sys.executable, "-m", "pytest", *options]
             subprocess.run(command, cwd=folder, check=True, capture_output=True)
