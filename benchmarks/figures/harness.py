@@ -1,5 +1,6 @@
 """The harness itself: its gate and its forecasts on a busy machine, and how long a race takes."""
 
+import inspect
 import json
 import subprocess
 import sys
@@ -19,17 +20,10 @@ from recurlab.text.durations import duration_text
 
 TRIES = 20
 GATE = 0.2
-EDITS = """
-def one_pass(a, b):
-    row = list(range(len(b) + 1))
-    for i, x in enumerate(a, 1):
-        above, row = row, [i]
-        for j, y in enumerate(b):
-            row.append(min(above[j] + (x != y), above[j + 1] + 1, row[j] + 1))
-    return row[-1]
-
+EDITS = inspect.getsource(edit_distance)
+EDITS += """
 def distance(a, b):
-    return min(one_pass(a, b) for _ in range({passes}))
+    return min(edit_distance(a, b) for _ in range({passes}))
 """
 RACE = """
 import random

@@ -1,6 +1,7 @@
 """What `recurlab bench` and `pytest --benchmark` both do with their options."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any, get_args
 
@@ -98,9 +99,9 @@ class Command:
         finally:
             progress.close()
 
-    @property
+    @cached_property
     def faults(self) -> list[Fault]:
-        """What fails the gate. In a range, each names its commit."""
+        """What fails the gate, once it has run. In a range, each names its commit."""
         found = []
         for step in self.against.steps if self.against else ():
             since = f" since {step.new_name}" if self.against and self.against.is_a_range else ""

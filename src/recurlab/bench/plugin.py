@@ -11,6 +11,7 @@ import pytest
 
 from recurlab.bench import pytest_cases
 from recurlab.bench.command import Command, Progress
+from recurlab.bench.commits.snapshot import UntestableError
 from recurlab.bench.problem import Problem
 from recurlab.bench.pytest_cases import COMMAND, UNREACHED
 from recurlab.bench.report.comparison import fault_text
@@ -20,7 +21,6 @@ from recurlab.programs.handin import HandIn
 from recurlab.pytest_options import expanded
 from recurlab.text.phrases import plural, printable, spare_the_streams
 
-_UNTESTABLE = 125  # for `git bisect run`
 _APART = "solvers run in other processes, where it would see nothing. Try python -m cProfile"
 _OUR_ROUNDS = "the harness interleaves its own rounds, as many as fit --budget"
 _OUR_CLOCK = "solvers are timed in other processes, just as their users would run them"
@@ -171,7 +171,7 @@ class _Benchmark:
             if command.faults or not command.harness.run.ok:
                 session.exitstatus = pytest.ExitCode.TESTS_FAILED
         elif self._typed["against"] and session.testsfailed and not command:
-            session.exitstatus = _UNTESTABLE
+            session.exitstatus = UntestableError.exit_status
 
     def _share_pytest_benchmark(self) -> None:
         """Settle which of pytest-benchmark's flags apply to us.

@@ -68,7 +68,7 @@ class _Counts:
     def refusals(self, n: int, answered: int) -> Iterator[None]:
         """Allow for a counter that refuses a size.
 
-        It may refuse a size. One below a size that it has `answered` is passed over.
+        One below a size that it has `answered` is passed over.
         """
         try:
             yield
