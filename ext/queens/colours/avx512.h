@@ -15,10 +15,9 @@ INLINE WordSet zero_words(Vector words) {
     return _mm512_cmpeq_epi32_mask((__m512i)words, _mm512_setzero_si512());
 }
 
-INLINE uint64_t zero_words_of_four(const Vector words[4]) {
-    uint64_t sets = 0;
-    for (int i = 0; i < 4; i++) sets |= (uint64_t)zero_words(words[i]) << SET_BITS * i;
-    return sets;
+INLINE void note_other_words(const Vector words[4], WordSet sets[4]) {
+    for (int i = 0; i < 4; i++)
+        sets[i] = _mm512_test_epi32_mask((__m512i)words[i], (__m512i)words[i]);
 }
 
 INLINE Vector load_sets(const WordSet *sets) {
@@ -49,16 +48,31 @@ INLINE Vector add_two(Vector *sum, Vector a, Vector b) {
 
 INLINE Bytes add_bytes(Bytes a, Bytes b) { return (Bytes)_mm512_adds_epu8((__m512i)a, (__m512i)b); }
 
-INLINE Bytes zip_low(Bytes a, Bytes b) {
-    return (Bytes)_mm512_unpacklo_epi8((__m512i)a, (__m512i)b);
+INLINE Counts add_counts(Counts a, Counts b) {
+    return (Counts)_mm512_adds_epu16((__m512i)a, (__m512i)b);
 }
 
-INLINE Bytes zip_high(Bytes a, Bytes b) {
-    return (Bytes)_mm512_unpackhi_epi8((__m512i)a, (__m512i)b);
+INLINE Counts zip_low(Counts a, Counts b) {
+    return (Counts)_mm512_unpacklo_epi16((__m512i)a, (__m512i)b);
 }
 
-INLINE void add_to_counts(uint16_t *counts, const uint8_t *bytes) {
-    __m256i more = _mm256_cvtepu8_epi16(_mm_loadu_si128((const __m128i *)bytes));
-    __m256i *at = (__m256i *)counts;
-    _mm256_storeu_si256(at, _mm256_adds_epu16(_mm256_loadu_si256(at), more));
+INLINE Counts zip_high(Counts a, Counts b) {
+    return (Counts)_mm512_unpackhi_epi16((__m512i)a, (__m512i)b);
+}
+
+/* The first two eights of a and of b, or the last two. */
+INLINE __m512i halves(Counts a, Counts b, bool last) {
+    if (last) return _mm512_shuffle_i64x2((__m512i)a, (__m512i)b, 0xee);
+    return _mm512_shuffle_i64x2((__m512i)a, (__m512i)b, 0x44);
+}
+
+INLINE Counts eight_of_each(const Counts vectors[EIGHTS], int which) {
+    __m512i first = halves(vectors[0], vectors[1], which >= 2);
+    __m512i second = halves(vectors[2], vectors[3], which >= 2);
+    if (which % 2) return (Counts)_mm512_shuffle_i64x2(first, second, 0xdd);
+    return (Counts)_mm512_shuffle_i64x2(first, second, 0x88);
+}
+
+INLINE Vector multiply_pairs(Counts a, Counts b) {
+    return (Vector)_mm512_madd_epi16((__m512i)a, (__m512i)b);
 }

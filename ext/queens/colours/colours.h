@@ -4,6 +4,7 @@
  *   units.c    which sets of lines a unit counts, and how many symmetric images each stands for
  *   quarter.c  the squares of a quarter, and the slow count that any state can fall back on
  *   piece.h    as much of a unit as fits in memory
+ *   flip.h     make the columns of a square of counts into vectors
  *   lists.h    every way to fill some rows and columns of a quarter
  *   tuning.h   which of the ways below is quickest, and how deep a trie should be
  *   lanes.h    the even rows' list, as a trie with blocks of bits at its leaves

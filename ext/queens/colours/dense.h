@@ -48,8 +48,8 @@ APART Groups group_by_cell(const Stream *stream, Room room) {
 
 INLINE Vector add_next_two(Vector *sum, const Table *tables, uint32_t *const fields[], size_t at,
                            int look_ups) {
-    Vector first = safe_lanes(tables, fields, at, look_ups);
-    return add_two(sum, first, safe_lanes(tables, fields, at + 1, look_ups));
+    Two safe = safe_lanes(tables, fields, at, look_ups);
+    return add_two(sum, safe.first, safe.second);
 }
 
 INLINE Nibbles add_nibbles(Nibbles a, Nibbles b) {
@@ -60,9 +60,10 @@ INLINE Nibbles count_cell(const Table *tables, uint32_t *const fields[], size_t 
                           int look_ups) {
     if (at == end) return (Nibbles){0};
     /* The first group has nothing to add to, which spares some steps. */
-    Vector a = safe_lanes(tables, fields, at, look_ups);
-    Vector b = safe_lanes(tables, fields, at + 1, look_ups);
-    Vector ones = a ^ b, one = a & b, other = add_next_two(&ones, tables, fields, at + 2, look_ups);
+    Two safe = safe_lanes(tables, fields, at, look_ups);
+    Vector ones = safe.first ^ safe.second;
+    Vector one = safe.first & safe.second;
+    Vector other = add_next_two(&ones, tables, fields, at + 2, look_ups);
     Vector twos = one ^ other;
     Nibbles sum = count_bits(one & other);
     while ((at += GROUP) < end) {
@@ -77,6 +78,10 @@ INLINE Nibbles count_cell(const Table *tables, uint32_t *const fields[], size_t 
 /* The counts of one block with TILE cells: for each cell, the low nibbles' and the high ones'. */
 typedef struct { Bytes of[2][TILE]; } Sums;
 
+INLINE uint64_t ones_in_nibble(Vector bits, int nibble) {
+    return (uint64_t)bit_count(bits[nibble / 8] >> nibble % 8 * NIBBLE & 15);
+}
+
 /* Count each full sum again, a placement at a time, and add it straight to the matrix. */
 APART void empty_full_sums(const Meeting *meeting, const uint32_t *rows, const Groups *groups,
                            int first, int look_ups, Sums *sums) {
@@ -86,43 +91,32 @@ APART void empty_full_sums(const Meeting *meeting, const uint32_t *rows, const G
             if (*full < FULL_BYTE) continue;
             uint16_t *count = meeting->matrix.at + rows[nibble] + groups->first_cell + cell;
             uint64_t sum = *count;
-            for (uint32_t at = groups->start[cell]; at < groups->start[cell + 1]; at++) {
-                Vector safe = safe_lanes(meeting->piece->tables, groups->fields, at, look_ups);
-                sum += (uint64_t)bit_count(safe[nibble / 8] >> nibble % 8 * NIBBLE & 15);
+            for (uint32_t at = groups->start[cell]; at < groups->start[cell + 1]; at += 2) {
+                Two safe = safe_lanes(meeting->piece->tables, groups->fields, at, look_ups);
+                sum += ones_in_nibble(safe.first, nibble) + ones_in_nibble(safe.second, nibble);
             }
             *count = (uint16_t)(sum < FULL_COUNT ? sum : FULL_COUNT);
             *full = 0;
         }
 }
 
-/* Each 16 bytes of 16 vectors are a square. Zipping them four times flips it about its diagonal. */
-INLINE void flip_bytes(Bytes rows[TILE]) {
-    Bytes next[TILE];
-#pragma GCC unroll 2
-    for (int round = 0; round < 2; round++) {
+/* Flipped, the sums for one nibble lie as they do in the matrix. Two bytes are flipped as one
+ * count, so each vector then has the sums of two nibbles. */
+APART void add_sums(uint16_t *counts, const uint32_t *rows, int nibbles, const Sums *sums) {
+    for (int half = 0; half < 2; half++)
 #pragma GCC unroll 4
-        for (int i = 0; i < 4; i++) {
-            Bytes a = zip_low(rows[i], rows[i + 8]), b = zip_high(rows[i], rows[i + 8]);
-            Bytes c = zip_low(rows[i + 4], rows[i + 12]), d = zip_high(rows[i + 4], rows[i + 12]);
-            next[4 * i] = zip_low(a, c), next[4 * i + 1] = zip_high(a, c);
-            next[4 * i + 2] = zip_low(b, d), next[4 * i + 3] = zip_high(b, d);
-        }
+        for (int first = 0; first < TILE; first += FLIPPED) {
+            if (4 * first >= nibbles) break;
+            Counts flipped[FLIPPED];
+            flip_columns((const uint16_t *)sums->of[half], TILE, first, flipped);
 #pragma GCC unroll 16
-        for (int i = 0; i < TILE; i++) rows[i] = next[i];
-    }
-}
-
-/* Flipped, the sums for one nibble lie as they do in the matrix. */
-APART void add_sums(uint16_t *counts, const uint32_t *rows, int nibbles, Sums *sums) {
-    flip_bytes(sums->of[0]);
-    flip_bytes(sums->of[1]);
-    for (int first = 0; first < BYTES && 2 * first < nibbles; first += TILE)
-#pragma GCC unroll 16
-        for (int byte = 0; byte < TILE; byte++)
-            for (int half = 0; half < 2; half++) {
-                uint16_t *row = counts + rows[2 * (first + byte) + half];
-                add_to_counts(row, (uint8_t *)&sums->of[half][byte] + first);
+            for (int i = 0; i < FLIPPED; i++) {
+                const uint32_t *row = rows + 4 * (first + i) + half;
+                Counts *low = (Counts *)(counts + row[0]), *high = (Counts *)(counts + row[2]);
+                *low = add_counts(*low, flipped[i] & 255);
+                *high = add_counts(*high, flipped[i] >> 8);
             }
+        }
 }
 
 INLINE void count_block(const Meeting *meeting, const uint32_t *rows, int nibbles,
@@ -156,6 +150,7 @@ APART bool dense_leaf(Meeting *meeting, const Node *leaf, const Stream *stream, 
         for (int i = 0; i < LANES / NIBBLE; i++)
             rows[i] = (uint32_t)block->row[NIBBLE * i] * (uint32_t)meeting->matrix.stride;
         fill_tables(meeting, stream, block);
+        fetch_block(leaf, lane + LANES);
 #define COUNT(look_ups) count_block(meeting, rows, nibbles, &groups, look_ups)
         FOR_LOOK_UPS(stream->look_ups, COUNT)
     }

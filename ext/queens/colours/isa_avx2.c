@@ -14,11 +14,12 @@ INLINE WordSet zero_words(Vector words) {
 }
 
 /* Packing works within each half of a vector, so its results must be put back in order. */
-INLINE uint64_t zero_words_of_four(const Vector words[4]) {
+INLINE void note_other_words(const Vector words[4], WordSet sets[4]) {
     __m256i first = _mm256_packs_epi32((__m256i)(words[0] == 0), (__m256i)(words[1] == 0));
     __m256i second = _mm256_packs_epi32((__m256i)(words[2] == 0), (__m256i)(words[3] == 0));
     Vector bytes = (Vector)_mm256_packs_epi16(first, second);
-    return (uint32_t)_mm256_movemask_epi8((__m256i)pick(bytes, (Vector){0, 4, 1, 5, 2, 6, 3, 7}));
+    int others = ~_mm256_movemask_epi8((__m256i)pick(bytes, (Vector){0, 4, 1, 5, 2, 6, 3, 7}));
+    memcpy(sets, &others, sizeof others);
 }
 
 INLINE Vector load_sets(const WordSet *sets) {
@@ -47,17 +48,26 @@ INLINE Nibbles count_bits(Vector bits) {
 
 INLINE Bytes add_bytes(Bytes a, Bytes b) { return (Bytes)_mm256_adds_epu8((__m256i)a, (__m256i)b); }
 
-INLINE Bytes zip_low(Bytes a, Bytes b) {
-    return (Bytes)_mm256_unpacklo_epi8((__m256i)a, (__m256i)b);
+INLINE Counts add_counts(Counts a, Counts b) {
+    return (Counts)_mm256_adds_epu16((__m256i)a, (__m256i)b);
 }
 
-INLINE Bytes zip_high(Bytes a, Bytes b) {
-    return (Bytes)_mm256_unpackhi_epi8((__m256i)a, (__m256i)b);
+INLINE Counts zip_low(Counts a, Counts b) {
+    return (Counts)_mm256_unpacklo_epi16((__m256i)a, (__m256i)b);
 }
 
-INLINE void add_to_counts(uint16_t *counts, const uint8_t *bytes) {
-    __m256i more = _mm256_cvtepu8_epi16(*(const __m128i *)bytes);
-    *(__m256i *)counts = _mm256_adds_epu16(*(__m256i *)counts, more);
+INLINE Counts zip_high(Counts a, Counts b) {
+    return (Counts)_mm256_unpackhi_epi16((__m256i)a, (__m256i)b);
+}
+
+INLINE Counts eight_of_each(const Counts vectors[EIGHTS], int which) {
+    __m256i first = (__m256i)vectors[0], second = (__m256i)vectors[1];
+    if (which) return (Counts)_mm256_permute2x128_si256(first, second, 0x31);
+    return (Counts)_mm256_permute2x128_si256(first, second, 0x20);
+}
+
+INLINE Vector multiply_pairs(Counts a, Counts b) {
+    return (Vector)_mm256_madd_epi16((__m256i)a, (__m256i)b);
 }
 
 #include "kernel.h"

@@ -10,11 +10,12 @@ INLINE WordSet zero_words(Vector words) {
     return (WordSet)vaddvq_u32(vceqzq_u32((uint32x4_t)words) & (uint32x4_t){1, 2, 4, 8});
 }
 
-/* Every word that is zero gets its own bit of the four sets. */
-INLINE uint64_t zero_words_of_four(const Vector words[4]) {
+/* Every word that is not zero gets its own bit of the four sets. */
+INLINE void note_other_words(const Vector words[4], WordSet sets[4]) {
     Vector bits = {0};
-    for (int i = 0; i < 4; i++) bits |= (Vector)(words[i] == 0) & (Vector){1, 2, 4, 8} << 8 * i;
-    return vaddvq_u32((uint32x4_t)bits);
+    for (int i = 0; i < 4; i++) bits |= (Vector)(words[i] != 0) & (Vector){1, 2, 4, 8} << 8 * i;
+    uint32_t others = vaddvq_u32((uint32x4_t)bits);
+    memcpy(sets, &others, sizeof others);
 }
 
 /* Word p is the bytes 4p to 4p + 3. */
@@ -35,12 +36,14 @@ INLINE Nibbles count_bits(Vector bits) {
 }
 
 INLINE Bytes add_bytes(Bytes a, Bytes b) { return (Bytes)vqaddq_u8((uint8x16_t)a, (uint8x16_t)b); }
-INLINE Bytes zip_low(Bytes a, Bytes b) { return (Bytes)vzip1q_u8((uint8x16_t)a, (uint8x16_t)b); }
-INLINE Bytes zip_high(Bytes a, Bytes b) { return (Bytes)vzip2q_u8((uint8x16_t)a, (uint8x16_t)b); }
 
-INLINE void add_to_counts(uint16_t *counts, const uint8_t *bytes) {
-    for (int i = 0; i < TILE; i += 8)
-        vst1q_u16(counts + i, vqaddq_u16(vld1q_u16(counts + i), vmovl_u8(vld1_u8(bytes + i))));
+INLINE Counts add_counts(Counts a, Counts b) {
+    return (Counts)vqaddq_u16((uint16x8_t)a, (uint16x8_t)b);
+}
+
+INLINE Vector multiply_pairs(Counts a, Counts b) {
+    uint16x8_t x = (uint16x8_t)a, y = (uint16x8_t)b;
+    return (Vector)vpaddq_u32(vmull_u16(vget_low_u16(x), vget_low_u16(y)), vmull_high_u16(x, y));
 }
 
 #include "kernel.h"

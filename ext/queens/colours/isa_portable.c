@@ -8,7 +8,14 @@
 
 INLINE WordSet zero_words(Vector words) { return (WordSet)_mm_movemask_ps((__m128)(words == 0)); }
 INLINE Bytes add_bytes(Bytes a, Bytes b) { return (Bytes)_mm_adds_epu8((__m128i)a, (__m128i)b); }
-INLINE Eight add_counts(Eight a, Eight b) { return (Eight)_mm_adds_epu16((__m128i)a, (__m128i)b); }
+
+INLINE Counts add_counts(Counts a, Counts b) {
+    return (Counts)_mm_adds_epu16((__m128i)a, (__m128i)b);
+}
+
+INLINE Vector multiply_pairs(Counts a, Counts b) {
+    return (Vector)_mm_madd_epi16((__m128i)a, (__m128i)b);
+}
 #else
 INLINE WordSet zero_words(Vector words) {
     Vector bits = (Vector)(words == 0) & (Vector){1, 2, 4, 8};
@@ -17,13 +24,16 @@ INLINE WordSet zero_words(Vector words) {
 
 /* A sum that has wrapped round is less than what was added. */
 INLINE Bytes add_bytes(Bytes a, Bytes b) { return (a + b) | (Bytes)(a + b < a); }
-INLINE Eight add_counts(Eight a, Eight b) { return (a + b) | (Eight)(a + b < a); }
+INLINE Counts add_counts(Counts a, Counts b) { return (a + b) | (Counts)(a + b < a); }
+
+INLINE Vector multiply_pairs(Counts a, Counts b) {
+    Vector low = ((Vector)a & 0xffff) * ((Vector)b & 0xffff);
+    return low + ((Vector)a >> 16) * ((Vector)b >> 16);
+}
 #endif
 
-INLINE uint64_t zero_words_of_four(const Vector words[4]) {
-    uint64_t sets = 0;
-    for (int i = 0; i < 4; i++) sets |= (uint64_t)zero_words(words[i]) << SET_BITS * i;
-    return sets;
+INLINE void note_other_words(const Vector words[4], WordSet sets[4]) {
+    for (int i = 0; i < 4; i++) sets[i] = other_words(words[i]);
 }
 
 INLINE Vector pick(Vector words, Vector at) {
@@ -41,20 +51,6 @@ INLINE Nibbles count_bits(Vector bits) {
     bits -= bits >> 1 & 0x55555555;
     bits = (bits & 0x33333333) + (bits >> 2 & 0x33333333);
     return (Nibbles){(Bytes)(bits & 0x0f0f0f0f), (Bytes)(bits >> 4 & 0x0f0f0f0f)};
-}
-
-INLINE Bytes zip_low(Bytes a, Bytes b) {
-    return SHUFFLE(a, b, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
-}
-
-INLINE Bytes zip_high(Bytes a, Bytes b) {
-    return SHUFFLE(a, b, 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31);
-}
-
-INLINE void add_to_counts(uint16_t *counts, const uint8_t *bytes) {
-    Bytes all = (Bytes)load(bytes);
-    Eight more[2] = {(Eight)zip_low(all, (Bytes){0}), (Eight)zip_high(all, (Bytes){0})};
-    for (int i = 0; i < 2; i++) ((Eight *)counts)[i] = add_counts(((Eight *)counts)[i], more[i]);
 }
 
 #include "kernel.h"

@@ -1,6 +1,7 @@
 /* For each colour, count the pairs of placements that share no diagonal, cell by cell. Then add up
  * the products of the two colours' counts. */
 #include "piece.h"
+#include "flip.h"
 #include "lists.h"
 #include "tuning.h"
 #include "lanes.h"
@@ -11,36 +12,33 @@
 #include "matrix.h"
 
 APART uint64_t count_odd_rows(const Piece *piece, const Node lanes[2], int odd_rows) {
-    size_t bytes = (size_t)piece->members * member_size(piece->worth) * sizeof(uint16_t);
     for (int colour = 0; colour < 2; colour++) {
         if (!piece->dense[colour]) continue;
-        memset(piece->counts[colour].at, 0, bytes);
+        memset(piece->counts[colour].at, 0, bytes_of(piece->counts[colour], piece->members));
         meet(piece, colour, &lanes[colour], odd_rows);
     }
+    bool is_sparse = !piece->dense[piece->heavy];
+    int least = is_sparse ? least_weight(piece, odd_rows) : 1;
     uint64_t total = 0;
-    if (piece->dense[piece->heavy]) {
-        for (int member = 0; member < piece->members && going(piece->colours); member++)
-            total += multiply(piece, member, odd_rows);
-        return total;
-    }
-    int least = least_weight(piece, odd_rows);
     for (int member = 0; member < piece->members && going(piece->colours); member++)
-        total += weigh(piece, member, odd_rows, least);
+        total += turn(piece, member, odd_rows, least);
+    if (!is_sparse) return total;
     return total + (uint64_t)least * meet(piece, piece->heavy, &lanes[piece->heavy], odd_rows);
 }
 
 KERNEL bool take_matrices(Piece *piece, Room *room) {
     size_t even = rounded_up((size_t)length(piece->spans[EVEN_COLUMNS]), TILE);
     size_t odd = rounded_up((size_t)length(piece->spans[ODD_COLUMNS]), TILE);
-    size_t members = (size_t)piece->members, bytes = members * even * odd * sizeof(uint16_t);
-    if (members * (even > odd ? even : odd) > UINT16_MAX) return false; /* a cell's number */
+    size_t longer = even > odd ? even : odd;
+    if ((size_t)piece->members * longer > UINT16_MAX) return false; /* a cell's number */
     piece->counts[WHITE] = (Matrix){NULL, (int)even, (int)odd};
     piece->counts[BLACK] = (Matrix){NULL, (int)odd, (int)even};
-    piece->worth = piece->counts[piece->heavy];
-    for (int colour = 0; colour < 2; colour++)
-        if (piece->dense[colour] && !(piece->counts[colour].at = take(room, bytes))) return false;
-    if (piece->dense[piece->heavy]) bytes /= members; /* one member is turned at a time */
-    return (piece->worth.at = take(room, bytes));
+    for (int colour = 0; colour < 2; colour++) {
+        Matrix *counts = &piece->counts[colour];
+        if (!(counts->at = take(room, bytes_of(*counts, piece->members)))) return false;
+    }
+    piece->weights = take(room, (MOST_SHARE + 1) * longer * sizeof *piece->weights);
+    return piece->weights;
 }
 
 /* A member's shares for a family of columns. They are padded with 0, as the matrices are. */

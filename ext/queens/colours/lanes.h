@@ -10,7 +10,7 @@
  * Here a placement's mark is the number of its row in the matrix.
  */
 
-enum { IN_USE = 31, NIBBLE = 4 };
+enum { IN_USE = 31, NIBBLE = 4, CACHE_LINE = 64 };
 
 typedef struct {
     Vector plane[64];
@@ -45,6 +45,13 @@ typedef struct {
     int cell_count;
     Outlook outlook;
 } Shoot;
+
+/* A large trie does not fit the cache, so a block is asked for a little before it is needed. */
+INLINE void fetch_block(const Node *node, size_t lane) {
+    if (lane >= node->lanes) return;
+    const char *block = (const char *)&node->block[lane / LANES];
+    for (size_t at = 0; at < sizeof(Block); at += CACHE_LINE) __builtin_prefetch(block + at, 0, 2);
+}
 
 /* Each word of 32 vectors is a square of bits. Flip each square about its diagonal. */
 KERNEL void flip_bits(Vector rows[32]) {

@@ -12,10 +12,12 @@ typedef struct {
     int members;
     int light, heavy; /* the colours with fewer queens, and with more */
     bool dense[2];
+    /* A sparse colour has no counts. Its matrix has what each of its safe pairs is WORTH: the
+     * other colour's count, weighted. */
     Matrix counts[2];
-    Matrix worth; /* the light colour's counts, weighted, and turned to lie as the heavy one's */
     uint8_t *shares[FAMILIES]; /* of the columns, for each member: see units.h */
     int least_share[MAX_BAND]; /* of those, but for 0 */
+    uint16_t *weights;         /* room for a row of them for each share */
     Room scratch; /* for lists */
     void *tables, *chunk;
 } Piece;
@@ -26,7 +28,9 @@ INLINE uint16_t *row_of(Matrix matrix, int member, int row) {
     return matrix.at + (size_t)(member * matrix.rows + row) * (size_t)matrix.stride;
 }
 
-INLINE size_t member_size(Matrix matrix) { return (size_t)matrix.rows * (size_t)matrix.stride; }
+INLINE size_t bytes_of(Matrix matrix, int members) {
+    return (size_t)(members * matrix.rows) * (size_t)matrix.stride * sizeof *matrix.at;
+}
 
 INLINE int rank_of(const Piece *piece, int member) {
     return piece->unit->member[piece->spans[EVEN_ROWS].first + member];

@@ -14,7 +14,7 @@ enum {
 
 typedef struct {
     Vector safe[CHUNK];
-    const uint16_t *rows[LANES]; /* each lane's, in the matrix */
+    uint32_t rows[LANES]; /* where each lane's begins in the matrix */
     uint32_t with_partners[CHUNK + WORDS];
     WordSet some[CHUNK + WORDS]; /* the words of `safe` that are not zero */
     /* The queue. A word's tag has its placement's cell, and below that its first lane. */
@@ -26,15 +26,12 @@ INLINE void look_up(const Table *tables, const Stream *stream, size_t first, siz
                     Chunk *chunk, int look_ups) {
     uint32_t *fields[] = {stream->fields[0] + first, stream->fields[1] + first};
     for (size_t i = 0; i < count; i += 4) {
-        Vector safe[4];
+        Two near = safe_lanes(tables, fields, i, look_ups);
+        Two far = safe_lanes(tables, fields, i + 2, look_ups);
+        Vector safe[4] = {near.first, near.second, far.first, far.second};
 #pragma GCC unroll 4
-        for (size_t k = 0; k < 4; k++) {
-            safe[k] = safe_lanes(tables, fields, i + k, look_ups);
-            chunk->safe[i + k] = safe[k];
-        }
-        uint64_t all = ALL_WORDS * (1 + (1ull << SET_BITS)) * (1 + (1ull << 2 * SET_BITS));
-        uint64_t some = zero_words_of_four(safe) ^ all;
-        memcpy(chunk->some + i, &some, 4 * sizeof(WordSet));
+        for (size_t k = 0; k < 4; k++) chunk->safe[i + k] = safe[k];
+        note_other_words(safe, chunk->some + i);
     }
     memset(chunk->some + count, 0, WORDS * sizeof(WordSet));
 }
@@ -80,24 +77,26 @@ APART size_t tag_lanes(Chunk *chunk, size_t count) {
     return count;
 }
 
-APART uint64_t price_tags(const Chunk *chunk, size_t count) {
+APART uint64_t price_tags(const Chunk *chunk, const uint16_t *worths, size_t count) {
     typedef uint16_t Half __attribute__((may_alias));
     const Half *halves = (const Half *)chunk->lanes;
     uint64_t total = 0;
 #pragma GCC unroll 8
-    for (size_t i = 0; i < count; i++) total += chunk->rows[halves[2 * i]][halves[2 * i + 1]];
+    for (size_t i = 0; i < count; i++)
+        total += worths[chunk->rows[halves[2 * i]] + halves[2 * i + 1]];
     return total;
 }
 
 /* The stream's fields have room for fillers at their end. */
 APART void sparse_leaf(Meeting *meeting, const Node *leaf, const Stream *stream) {
     Chunk *chunk = meeting->piece->chunk;
+    uint32_t stride = (uint32_t)meeting->matrix.stride;
     add_fillers(stream->fields, stream->count);
     for (size_t lane = 0; lane < leaf->lanes && going(meeting->piece->colours); lane += LANES) {
         const Block *block = &leaf->block[lane / LANES];
-        for (int i = 0; i < LANES; i++)
-            chunk->rows[i] = row_of(meeting->matrix, 0, block->row[i]);
+        for (int i = 0; i < LANES; i++) chunk->rows[i] = block->row[i] * stride;
         fill_tables(meeting, stream, block);
+        fetch_block(leaf, lane + LANES);
         for (size_t first = 0, words = 0; first < stream->count; first += CHUNK) {
             size_t count = stream->count - first < CHUNK ? stream->count - first : CHUNK;
 #define LOOK_UP(look_ups) look_up(meeting->piece->tables, stream, first, count, chunk, look_ups)
@@ -106,7 +105,7 @@ APART void sparse_leaf(Meeting *meeting, const Node *leaf, const Stream *stream)
             if (words < WORTH_PRICING && first + count < stream->count) continue;
             size_t tags = tag_lanes(chunk, words);
             words = 0;
-            meeting->total += price_tags(chunk, tags);
+            meeting->total += price_tags(chunk, meeting->matrix.at, tags);
         }
     }
 }

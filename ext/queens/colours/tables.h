@@ -20,7 +20,7 @@ typedef struct {
     const Piece *piece;
     const Quarter *quarter; /* of the odd rows */
     bool dense;
-    Matrix matrix; /* The dense kernel writes it. The sparse one reads the other colour's there. */
+    Matrix matrix; /* The dense kernel writes it. The sparse one reads its worths there. */
     uint64_t crossings[64]; /* of each diagonal with the odd rows, as places; 15 where it misses */
     uint64_t total;
 } Meeting;
@@ -79,10 +79,18 @@ INLINE Vector entry_at(const Table table, uint32_t field) {
     return *(const Vector *)((const uint64_t *)table + field);
 }
 
-INLINE Vector safe_lanes(const Table *tables, uint32_t *const fields[], size_t i, int look_ups) {
-    Vector safe = ~(Vector){0};
-    for (int t = 0; t < look_ups; t++)
-        safe &= entry_at(tables[t], t % 2 ? fields[t / 2][i] >> 16 : fields[t / 2][i] & 0xffff);
+typedef struct { Vector first, second; } Two;
+
+/* For placements i and i + 1. Reading their fields in one go leaves more time for the tables. */
+INLINE Two safe_lanes(const Table *tables, uint32_t *const fields[], size_t i, int look_ups) {
+    Two safe = {~(Vector){0}, ~(Vector){0}};
+    for (int table = 0; table < look_ups; table++) {
+        uint64_t both;
+        memcpy(&both, fields[table / 2] + i, sizeof both);
+        both >>= 16 * (table % 2);
+        safe.first &= entry_at(tables[table], (uint16_t)both);
+        safe.second &= entry_at(tables[table], (uint16_t)(both >> 32));
+    }
     return safe;
 }
 

@@ -30,7 +30,7 @@ KERNEL bool is_dense(const Piece *piece, int colour) {
 KERNEL int slab_cells(const Piece *piece, int colour) {
     int cells = length(piece->spans[columns_for(colour, ODD_ROWS)]);
     int slabs = extra_queens(piece, colour) > 5 ? 1 : (cells + SLAB_CELLS - 1) / SLAB_CELLS;
-    return (int)rounded_up((size_t)((cells + slabs - 1) / slabs), 2 * TILE);
+    return (int)rounded_up((size_t)((cells + slabs - 1) / slabs), TILE);
 }
 
 /* For the odd rows. A strip that is as tall as the quarter would only be copied. */

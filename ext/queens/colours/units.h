@@ -19,7 +19,7 @@
 
 #include "board.h"
 
-enum { MAX_BAND = 16, MOST_WEIGHT = 8 };
+enum { MAX_BAND = 16, MOST_SHARE = 4, MOST_WEIGHT = 8 };
 
 typedef struct { int count; Set set[MAX_SETS]; } Ranking;
 

@@ -18,19 +18,13 @@ enum {
     BYTES = LANES / 8,
     WORDS = LANES / 32,
     ALL_WORDS = (1 << WORDS) - 1,
-    TILE = 16, /* the sides of a matrix are multiples of this */
+    TILE = LANES / 16, /* the counts in a vector; the sides of a matrix are multiples of it */
+    EIGHTS = TILE / 8,
 };
 
 typedef uint32_t Vector __attribute__((vector_size(BYTES), may_alias));
 typedef uint8_t Bytes __attribute__((vector_size(BYTES), may_alias));
-typedef uint16_t Eight __attribute__((vector_size(16), may_alias));
-
-/* Choose from the items of a, and then of b, by their numbers. */
-#ifdef __clang__
-#define SHUFFLE(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
-#else
-#define SHUFFLE(a, b, ...) __builtin_shuffle(a, b, (__typeof__(a)){__VA_ARGS__})
-#endif
+typedef uint16_t Counts __attribute__((vector_size(BYTES), may_alias));
 
 /* Some of a vector's words, a bit for each. */
 #if LANES > 256
@@ -38,8 +32,6 @@ typedef uint16_t WordSet;
 #else
 typedef uint8_t WordSet;
 #endif
-
-enum { SET_BITS = 8 * sizeof(WordSet) };
 
 INLINE Vector load(const void *at) {
     Vector vector;
@@ -59,8 +51,8 @@ INLINE size_t size_of(WordSet set) {
 /* The words that are zero. */
 INLINE WordSet zero_words(Vector words);
 
-/* The same for four vectors, with their sets side by side, SET_BITS apart. */
-INLINE uint64_t zero_words_of_four(const Vector words[4]);
+/* Write down the words that are not, for each of four vectors. */
+INLINE void note_other_words(const Vector words[4], WordSet sets[4]);
 
 /* Together these two move some words to the front.
  *
@@ -82,15 +74,19 @@ INLINE Vector add_two(Vector *sum, Vector a, Vector b);
 typedef struct { Bytes low, high; } Nibbles;
 INLINE Nibbles count_bits(Vector bits);
 
-/* A sum that would pass 255 stays there. */
+/* A sum that would pass 255, or 65,535, stays there. */
 INLINE Bytes add_bytes(Bytes a, Bytes b);
+INLINE Counts add_counts(Counts a, Counts b);
 
-/* Within each 16 bytes, take bytes from a and b by turns: from their low halves, or their high. */
-INLINE Bytes zip_low(Bytes a, Bytes b);
-INLINE Bytes zip_high(Bytes a, Bytes b);
+/* Within each eight counts, take from a and b by turns: from their low halves, or their high. */
+INLINE Counts zip_low(Counts a, Counts b);
+INLINE Counts zip_high(Counts a, Counts b);
 
-/* Add TILE bytes to as many counts. A sum that would pass 65,535 stays there. */
-INLINE void add_to_counts(uint16_t *counts, const uint8_t *bytes);
+/* A vector has EIGHTS times eight counts. Take the same eight from each of so many vectors. */
+INLINE Counts eight_of_each(const Counts vectors[EIGHTS], int which);
+
+/* Each word gets the sum of the products of its two counts. They must be less than 32,768. */
+INLINE Vector multiply_pairs(Counts a, Counts b);
 
 INLINE WordSet other_words(Vector words) { return zero_words(words) ^ ALL_WORDS; }
 

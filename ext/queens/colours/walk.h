@@ -37,6 +37,7 @@ KERNEL void walk(Meeting *meeting, const Node *node, Key taken, List list, Room 
 
 /* False if there is no room, and then nothing has been counted. */
 KERNEL bool visit(Meeting *meeting, const Node *node, Key taken, List list, Room room) {
+    fetch_block(node, 0);
     if (node->queen) {
         List from = list;
         list = list_in(&room, from.count, LOW | HIGH);
@@ -101,7 +102,7 @@ APART uint64_t meet(const Piece *piece, int colour, const Node *lanes, int odd_r
         !raise_strips(&strips, strip_height(quarter.queens), &room))
         colours->status = COLOURS_NO_MEMORY;
     Meeting meeting = {.piece = piece, .quarter = &quarter, .dense = piece->dense[colour]};
-    meeting.matrix = meeting.dense ? piece->counts[colour] : piece->worth;
+    meeting.matrix = piece->counts[colour];
     find_crossings(&meeting);
 
     /* Each step down the trie needs as much room again as the list above it. */
