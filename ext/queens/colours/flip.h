@@ -18,7 +18,8 @@ INLINE void flip_eights(Counts rows[8]) {
 }
 
 /* The columns from `first` on. The square's rows begin `stride` counts apart. */
-INLINE void flip_columns(const uint16_t *square, int stride, int first, Counts columns[FLIPPED]) {
+INLINE void flip_columns(const uint16_t *square, ptrdiff_t stride, int first,
+                         Counts columns[FLIPPED]) {
 #pragma GCC unroll 8
     for (int row = 0; row < 8; row++) {
         Counts rows[EIGHTS];

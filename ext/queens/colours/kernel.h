@@ -11,11 +11,11 @@
 #include "walk.h"
 #include "matrix.h"
 
-APART uint64_t count_odd_rows(const Piece *piece, const Node lanes[2], int odd_rows) {
+APART uint64_t count_odd_rows(const Piece *piece, Lists lists[2], int odd_rows) {
     for (int colour = 0; colour < 2; colour++) {
         if (!piece->dense[colour]) continue;
         memset(piece->counts[colour].at, 0, bytes_of(piece->counts[colour], piece->members));
-        meet(piece, colour, &lanes[colour], odd_rows);
+        meet(piece, colour, &lists[colour], odd_rows);
     }
     bool is_sparse = !piece->dense[piece->heavy];
     int least = is_sparse ? least_weight(piece, odd_rows) : 1;
@@ -23,7 +23,7 @@ APART uint64_t count_odd_rows(const Piece *piece, const Node lanes[2], int odd_r
     for (int member = 0; member < piece->members && going(piece->colours); member++)
         total += turn(piece, member, odd_rows, least);
     if (!is_sparse) return total;
-    return total + (uint64_t)least * meet(piece, piece->heavy, &lanes[piece->heavy], odd_rows);
+    return total + (uint64_t)least * meet(piece, piece->heavy, &lists[piece->heavy], odd_rows);
 }
 
 KERNEL bool take_matrices(Piece *piece, Room *room) {
@@ -72,6 +72,18 @@ KERNEL bool take_buffers(Piece *piece, Room *room) {
     return piece->tables && piece->chunk && take_shares(piece, room);
 }
 
+/* The odd rows' sets are taken in their order as numbers. Neighbours then share their outer rows,
+ * and so their strips. -1 comes before the first rank, and after the last. */
+KERNEL int next_odd_rows(const Piece *piece, int last) {
+    const Set *sets = piece->unit->ranking[ODD_ROWS].set;
+    int next = -1;
+    for (int rank = piece->spans[ODD_ROWS].first; rank < piece->spans[ODD_ROWS].end; rank++) {
+        bool is_later = last < 0 || sets[rank] > sets[last];
+        if (is_later && (next < 0 || sets[rank] < sets[next])) next = rank;
+    }
+    return next;
+}
+
 KERNEL uint64_t count_piece(Colours *colours, const Span spans[FAMILIES]);
 
 /* What does not fit is taken in two halves: of the band, or else of a family of columns. */
@@ -99,14 +111,16 @@ KERNEL uint64_t count_piece(Colours *colours, const Span spans[FAMILIES]) {
         colours->status = COLOURS_NO_MEMORY;
         return 0;
     }
-    Node lanes[2];
-    if (!take_matrices(&piece, &room) || !make_lanes(&piece, WHITE, &lanes[WHITE], &room) ||
-        !make_lanes(&piece, BLACK, &lanes[BLACK], &room))
-        return count_halves(colours, spans, columns_for(piece.heavy, EVEN_ROWS));
+    Lists lists[2];
+    int rank = next_odd_rows(&piece, -1);
+    bool fits = take_matrices(&piece, &room);
+    for (int colour = 0; colour < 2 && fits; colour++)
+        fits = make_lists(&piece, colour, rank, &lists[colour], &room);
+    if (!fits) return count_halves(colours, spans, columns_for(piece.heavy, EVEN_ROWS));
 
     uint64_t total = 0;
-    for (int rank = spans[ODD_ROWS].first; rank < spans[ODD_ROWS].end && going(colours); rank++)
-        total += count_odd_rows(&piece, lanes, rank);
+    for (; rank >= 0 && going(colours); rank = next_odd_rows(&piece, rank))
+        total += count_odd_rows(&piece, lists, rank);
     return total;
 }
 

@@ -12,7 +12,10 @@ enum { SMALL_COUNT = (FULL_COUNT + 1) / 16 };
 typedef struct {
     const Piece *piece;
     int member, odd_rows;
-    const uint8_t *shares; /* of its rows */
+    uint16_t *light, *heavy;
+    ptrdiff_t height, width;
+    const uint8_t *shares;   /* of its rows */
+    const uint16_t *weights; /* a row of them for each share */
 } Sheet;
 
 /* Every weight is a multiple of this. Leaving it out of the worths lets larger counts fit. */
@@ -27,7 +30,7 @@ KERNEL int least_weight(const Piece *piece, int odd_rows) {
 }
 
 /* Rows with the same share have the same weights. They are kept divided by `least`. */
-KERNEL Sheet sheet_of(const Piece *piece, int member, int odd_rows, int least) {
+INLINE Sheet sheet_of(const Piece *piece, int member, int odd_rows, int least) {
     Matrix heavy = piece->counts[piece->heavy];
     const uint8_t *down = piece->shares[columns_for(piece->heavy, EVEN_ROWS)];
     const uint8_t *across = piece->shares[columns_for(piece->heavy, ODD_ROWS)];
@@ -40,29 +43,38 @@ KERNEL Sheet sheet_of(const Piece *piece, int member, int odd_rows, int least) {
         for (int x = 0; x < heavy.stride; x++)
             weights[x] = (uint16_t)(of_rows * (across[x] < share ? across[x] : share) >> shift);
     }
-    return (Sheet){piece, member, odd_rows, down};
+    return (Sheet){
+        .piece = piece,
+        .member = member,
+        .odd_rows = odd_rows,
+        .light = row_of(piece->counts[piece->light], member, 0),
+        .heavy = row_of(heavy, member, 0),
+        .height = heavy.rows,
+        .width = heavy.stride,
+        .shares = down,
+        .weights = piece->weights,
+    };
 }
 
-INLINE const uint16_t *weight_at(const Sheet *sheet, int y, int x) {
-    const Piece *piece = sheet->piece;
-    return piece->weights + sheet->shares[y] * piece->counts[piece->heavy].stride + x;
+INLINE const uint16_t *weight_at(Sheet sheet, ptrdiff_t y, ptrdiff_t x) {
+    return sheet.weights + sheet.shares[y] * sheet.width + x;
 }
 
-INLINE const uint16_t *light_at(const Sheet *sheet, int y, int x) {
-    return row_of(sheet->piece->counts[sheet->piece->light], sheet->member, x) + y;
+INLINE const uint16_t *light_at(Sheet sheet, ptrdiff_t y, ptrdiff_t x) {
+    return sheet.light + x * sheet.height + y;
 }
 
-INLINE uint16_t *heavy_at(const Sheet *sheet, int y, int x) {
-    return row_of(sheet->piece->counts[sheet->piece->heavy], sheet->member, y) + x;
+INLINE uint16_t *heavy_at(Sheet sheet, ptrdiff_t y, ptrdiff_t x) {
+    return sheet.heavy + y * sheet.width + x;
 }
 
 INLINE bool are_small(Counts counts) { return !other_words((Vector)(counts >= SMALL_COUNT)); }
 
 /* The state at a row and column, by plain recursion. */
-KERNEL uint64_t recount(const Sheet *sheet, int y, int x) {
-    const Piece *piece = sheet->piece;
+KERNEL uint64_t recount(Sheet sheet, int y, int x) {
+    const Piece *piece = sheet.piece;
     int down = columns_for(piece->heavy, EVEN_ROWS), across = columns_for(piece->heavy, ODD_ROWS);
-    int ranks[FAMILIES] = {rank_of(piece, sheet->member), sheet->odd_rows};
+    int ranks[FAMILIES] = {rank_of(piece, sheet.member), sheet.odd_rows};
     ranks[down] = piece->spans[down].first + y;
     ranks[across] = piece->spans[across].first + x;
     uint64_t product = (uint64_t)weight_of(piece->unit, ranks);
@@ -79,7 +91,7 @@ KERNEL uint64_t recount(const Sheet *sheet, int y, int x) {
     return product;
 }
 
-APART uint64_t multiply_large(const Sheet *sheet, int top, int left) {
+APART uint64_t multiply_large(Sheet sheet, int top, int left) {
     uint64_t total = 0;
     for (int y = top; y < top + FLIPPED; y++)
         for (int x = left; x < left + TILE; x++) {
@@ -92,11 +104,11 @@ APART uint64_t multiply_large(const Sheet *sheet, int top, int left) {
 }
 
 /* Where both colours are dense, add up the products of their counts. */
-INLINE uint64_t multiply(const Sheet *sheet, int top, int left, const Counts light[FLIPPED]) {
+INLINE uint64_t multiply(Sheet sheet, int top, int left, const Counts light[FLIPPED]) {
     Counts any = {0};
     Vector sums = {0};
 #pragma GCC unroll 16
-    for (int i = 0; i < FLIPPED; i++) {
+    for (ptrdiff_t i = 0; i < FLIPPED; i++) {
         Counts heavy = (Counts)load(heavy_at(sheet, top + i, left));
         Counts weights = (Counts)load(weight_at(sheet, top + i, left));
         sums += multiply_pairs(light[i] * weights, heavy);
@@ -109,7 +121,7 @@ INLINE uint64_t multiply(const Sheet *sheet, int top, int left, const Counts lig
 }
 
 /* A worth that does not fit becomes 0, and what its state counts is returned instead. */
-APART uint64_t weigh_large(const Sheet *sheet, int top, int left) {
+APART uint64_t weigh_large(Sheet sheet, int top, int left) {
     uint64_t total = 0;
     for (int y = top; y < top + FLIPPED; y++)
         for (int x = left; x < left + TILE; x++) {
@@ -121,14 +133,12 @@ APART uint64_t weigh_large(const Sheet *sheet, int top, int left) {
 }
 
 /* For the sparse kernel, make the light colour's counts into worths, in the heavy one's matrix. */
-INLINE uint64_t weigh(const Sheet *sheet, int top, int left, const Counts light[FLIPPED]) {
-    uint16_t *row = heavy_at(sheet, top, left);
-    int stride = sheet->piece->counts[sheet->piece->heavy].stride;
+INLINE uint64_t weigh(Sheet sheet, int top, int left, const Counts light[FLIPPED]) {
     Counts any = {0};
 #pragma GCC unroll 16
-    for (int i = 0; i < FLIPPED; i++) {
+    for (ptrdiff_t i = 0; i < FLIPPED; i++) {
         Counts weights = (Counts)load(weight_at(sheet, top + i, left));
-        store(row + i * stride, (Vector)(light[i] * weights));
+        store(heavy_at(sheet, top + i, left), (Vector)(light[i] * weights));
         any |= light[i];
     }
     return are_small(any) ? 0 : weigh_large(sheet, top, left);
@@ -137,18 +147,17 @@ INLINE uint64_t weigh(const Sheet *sheet, int top, int left, const Counts light[
 /* Multiply or weigh every patch of a member. */
 APART uint64_t turn(const Piece *piece, int member, int odd_rows, int least) {
     Sheet sheet = sheet_of(piece, member, odd_rows, least);
-    Matrix light = piece->counts[piece->light];
     int rows = length(piece->spans[columns_for(piece->heavy, EVEN_ROWS)]);
     uint64_t total = 0;
     for (int top = 0; top < rows; top += TILE)
-        for (int left = 0; left < light.rows; left += TILE)
+        for (int left = 0; left < sheet.width; left += TILE)
 #pragma GCC unroll 2
             for (int first = 0; first < TILE; first += FLIPPED) {
                 if (top + first >= rows) break;
                 Counts patch[FLIPPED];
-                flip_columns(light_at(&sheet, top, left), light.stride, first, patch);
-                if (piece->dense[piece->heavy]) total += multiply(&sheet, top + first, left, patch);
-                else total += weigh(&sheet, top + first, left, patch);
+                flip_columns(light_at(sheet, top, left), sheet.height, first, patch);
+                if (piece->dense[piece->heavy]) total += multiply(sheet, top + first, left, patch);
+                else total += weigh(sheet, top + first, left, patch);
             }
     return total;
 }

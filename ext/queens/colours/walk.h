@@ -92,16 +92,28 @@ KERNEL int list_slab(const Piece *piece, int colour, const Strips *strips, int c
     return cell;
 }
 
+/* What a colour keeps from one set of odd rows to the next. */
+typedef struct {
+    Node lanes;
+    Strips strips; /* of the odd rows */
+} Lists;
+
+/* False if there is no room. */
+KERNEL bool make_lists(const Piece *piece, int colour, int odd_rows, Lists *lists, Room *room) {
+    Quarter quarter = quarter_in(piece, colour, ODD_ROWS, odd_rows);
+    return begin_strips(&lists->strips, quarter, room) &&
+           raise_strips(&lists->strips, strip_height(quarter.queens), room) &&
+           make_lanes(piece, colour, &lists->lanes, room);
+}
+
 /* The dense kernel adds to the matrix. The sparse one returns what its pairs are worth. */
-APART uint64_t meet(const Piece *piece, int colour, const Node *lanes, int odd_rows) {
+APART uint64_t meet(const Piece *piece, int colour, Lists *lists, int odd_rows) {
     Colours *colours = piece->colours;
     Room room = piece->scratch;
-    Strips strips;
-    Quarter quarter = quarter_in(piece, colour, ODD_ROWS, odd_rows);
-    if (!begin_strips(&strips, quarter, &room) ||
-        !raise_strips(&strips, strip_height(quarter.queens), &room))
-        colours->status = COLOURS_NO_MEMORY;
-    Meeting meeting = {.piece = piece, .quarter = &quarter, .dense = piece->dense[colour]};
+    Strips *strips = &lists->strips;
+    renew_strips(strips, quarter_in(piece, colour, ODD_ROWS, odd_rows));
+    raise_strips(strips, strip_height(strips->quarter.queens), NULL);
+    Meeting meeting = {.piece = piece, .quarter = &strips->quarter, .dense = piece->dense[colour]};
     meeting.matrix = piece->counts[colour];
     find_crossings(&meeting);
 
@@ -110,9 +122,9 @@ APART uint64_t meet(const Piece *piece, int colour, const Node *lanes, int odd_r
     Span cells = piece->spans[columns_for(colour, ODD_ROWS)];
     for (int cell = cells.first, next; cell < cells.end && going(colours); cell = next) {
         list.count = 0;
-        next = list_slab(piece, colour, &strips, cell, &list);
+        next = list_slab(piece, colour, strips, cell, &list);
         if (next == cell && going(colours)) colours->status = COLOURS_NO_MEMORY;
-        walk(&meeting, lanes, 0, list, room);
+        walk(&meeting, &lists->lanes, 0, list, room);
     }
     return meeting.total;
 }

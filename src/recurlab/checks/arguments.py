@@ -151,6 +151,8 @@ def square_on(rows: int, columns: int, row: object, column: object) -> Square:
 
 def pairs(rows: int, columns: int, name: str, squares: Any) -> Collection[Any]:
     """From (row, column) pairs, or from an array of booleans as large as the board."""
+    if isinstance(squares, tuple) and not squares:  # the default, which should cost nothing
+        return squares
     if is_array(squares) and squares.dtype == bool:
         if squares.shape != (rows, columns):
             raise RecurlabError(f"{name} must be {rows}×{columns}, got the shape {squares.shape}")
