@@ -39,11 +39,16 @@ INLINE Vector add_two(Vector *sum, Vector a, Vector b) {
 }
 
 /* Look up each nibble's count. */
-INLINE Nibbles count_bits(Vector bits) {
+INLINE Nibbles count_by_nibbles(Vector bits) {
     __m256i ones_in = _mm256_broadcastsi128_si256(
         _mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4));
     return (Nibbles){(Bytes)_mm256_shuffle_epi8(ones_in, (__m256i)(bits & 0x0f0f0f0f)),
                      (Bytes)_mm256_shuffle_epi8(ones_in, (__m256i)(bits >> 4 & 0x0f0f0f0f))};
+}
+
+INLINE Bytes count_by_bytes(Vector bits) {
+    Nibbles ones = count_by_nibbles(bits);
+    return ones.low + ones.high;
 }
 
 INLINE Bytes add_bytes(Bytes a, Bytes b) { return (Bytes)_mm256_adds_epu8((__m256i)a, (__m256i)b); }

@@ -6,10 +6,12 @@
 #define KERNEL_NAME colours_avx512vbmi
 #include "avx512.h"
 
-INLINE Nibbles count_bits(Vector bits) {
+INLINE Nibbles count_by_nibbles(Vector bits) {
     return (Nibbles){(Bytes)_mm512_popcnt_epi8((__m512i)(bits & 0x0f0f0f0f)),
                      (Bytes)_mm512_popcnt_epi8((__m512i)(bits & 0xf0f0f0f0))};
 }
+
+INLINE Bytes count_by_bytes(Vector bits) { return (Bytes)_mm512_popcnt_epi8((__m512i)bits); }
 
 #include "kernel.h"
 #endif

@@ -30,10 +30,12 @@ INLINE Vector add_two(Vector *sum, Vector a, Vector b) {
     return (Vector)vbslq_u32((uint32x4_t)odd, (uint32x4_t)before, (uint32x4_t)a);
 }
 
-INLINE Nibbles count_bits(Vector bits) {
+INLINE Nibbles count_by_nibbles(Vector bits) {
     return (Nibbles){(Bytes)vcntq_u8((uint8x16_t)(bits & 0x0f0f0f0f)),
                      (Bytes)vcntq_u8((uint8x16_t)(bits & 0xf0f0f0f0))};
 }
+
+INLINE Bytes count_by_bytes(Vector bits) { return (Bytes)vcntq_u8((uint8x16_t)bits); }
 
 INLINE Bytes add_bytes(Bytes a, Bytes b) { return (Bytes)vqaddq_u8((uint8x16_t)a, (uint8x16_t)b); }
 

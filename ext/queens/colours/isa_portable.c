@@ -47,10 +47,15 @@ INLINE Vector add_two(Vector *sum, Vector a, Vector b) {
 }
 
 /* Add up neighbouring bits, and then pairs. */
-INLINE Nibbles count_bits(Vector bits) {
+INLINE Nibbles count_by_nibbles(Vector bits) {
     bits -= bits >> 1 & 0x55555555;
     bits = (bits & 0x33333333) + (bits >> 2 & 0x33333333);
     return (Nibbles){(Bytes)(bits & 0x0f0f0f0f), (Bytes)(bits >> 4 & 0x0f0f0f0f)};
+}
+
+INLINE Bytes count_by_bytes(Vector bits) {
+    Nibbles ones = count_by_nibbles(bits);
+    return ones.low + ones.high;
 }
 
 #include "kernel.h"

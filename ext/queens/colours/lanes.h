@@ -23,6 +23,7 @@ typedef struct Node {
     struct Node *child, *sibling;
     Block *block;
     size_t lanes;
+    size_t in_bytes; /* its first lanes, where each byte is all of one cell */
 } Node;
 
 typedef struct {
@@ -84,8 +85,27 @@ KERNEL void fill_blocks(Block *block, List list) {
     }
 }
 
-/* False if the list is full. */
-KERNEL bool list_member(const Grower *grower, Shoot shoot, int member, int height, List *list) {
+/* Write some placements after the end of `to`. */
+INLINE void copy_keys(List from, size_t first, size_t count, List to) {
+    size_t bytes = count * sizeof *from.sums;
+    memcpy(to.sums + to.count, from.sums + first, bytes);
+    memcpy(to.differences + to.count, from.differences + first, bytes);
+    memcpy(to.high + to.count, from.high + first, bytes);
+}
+
+/* The dense kernel counts a nibble at a time, or better a byte. So a cell is filled up to whole
+ * nibbles, and one that then does not end a byte is set `aside`. */
+INLINE void end_cell(List *list, List *aside) {
+    store(list->sums + list->count, (Vector){0});
+    size_t end = rounded_up(list->count, NIBBLE);
+    list->count = end - end % (2 * NIBBLE);
+    copy_keys(*list, list->count, NIBBLE, *aside);
+    aside->count += end - list->count;
+}
+
+/* False if a list is full. */
+KERNEL bool list_member(const Grower *grower, Shoot shoot, int member, int height, List *list,
+                        List *aside) {
     const Piece *piece = grower->piece;
     int colour = grower->colour, family = columns_for(colour, EVEN_ROWS);
     int allowed = sets_allowed(piece->unit, rank_of(piece, member), family);
@@ -96,10 +116,7 @@ KERNEL bool list_member(const Grower *grower, Shoot shoot, int member, int heigh
         Placement head = {shoot.head.key, mark};
         if (!add_endings(&grower->strips[member], height, shoot.queens_left, columns, head, list))
             return false;
-        if (!piece->dense[colour]) continue;
-        /* The dense kernel counts a nibble at a time, so there a new cell begins a new nibble. */
-        store(list->sums + list->count, (Vector){0});
-        list->count = rounded_up(list->count, NIBBLE);
+        if (piece->dense[colour]) end_cell(list, aside);
     }
     return true;
 }
@@ -111,11 +128,17 @@ KERNEL bool grow_leaf(Grower *grower, Node *leaf, Shoot shoot) {
         if (!raise_strips(&grower->strips[lowest_index(left)], height, &grower->scratch))
             return false;
     Room room = grower->scratch;
+    size_t most_aside = NIBBLE * (size_t)(shoot.cell_count * bit_count(shoot.members));
+    List aside = list_in(&room, most_aside, KEYS | HIGH);
     List list = list_in(&room, bytes_in(room) / 16 / LANES * LANES, KEYS | HIGH);
-    if (!list.capacity) return false;
+    if (!aside.capacity || !list.capacity) return false;
     shoot.head.key |= 1u << IN_USE;
     for (uint32_t left = shoot.members; left; left &= left - 1)
-        if (!list_member(grower, shoot, lowest_index(left), height, &list)) return false;
+        if (!list_member(grower, shoot, lowest_index(left), height, &list, &aside)) return false;
+    if (list.count + aside.count > list.capacity) return false;
+    leaf->in_bytes = list.count;
+    copy_keys(aside, 0, aside.count, list);
+    list.count += aside.count;
     leaf->lanes = list.count;
     leaf->block = take(grower->store, rounded_up(list.count, LANES) / LANES * sizeof(Block));
     if (leaf->block) fill_blocks(leaf->block, list);

@@ -70,9 +70,10 @@ INLINE Vector load_sets(const WordSet *sets);
 /* Add two bits to *sum in each lane, and return the carries. */
 INLINE Vector add_two(Vector *sum, Vector a, Vector b);
 
-/* The number of ones in each byte's low nibble, and in its high one. */
+/* The number of ones in each byte's low nibble, and in its high one. Or in the whole byte. */
 typedef struct { Bytes low, high; } Nibbles;
-INLINE Nibbles count_bits(Vector bits);
+INLINE Nibbles count_by_nibbles(Vector bits);
+INLINE Bytes count_by_bytes(Vector bits);
 
 /* A sum that would pass 255, or 65,535, stays there. */
 INLINE Bytes add_bytes(Bytes a, Bytes b);
