@@ -90,6 +90,7 @@ typedef struct {
     uint32_t rows[LANES / NIBBLE]; /* where each nibble's row begins in the matrix */
     int nibbles;                   /* that are in use */
     bool by_bytes;
+    bool is_far; /* from the cache */
 } Target;
 
 /* Count each full sum again, a placement at a time, and add it straight to the matrix. */
@@ -132,16 +133,24 @@ APART void add_sums(uint16_t *counts, const Target *target, const Sums *sums) {
         }
 }
 
+/* While each cell of a tile is counted, ask for a few of the rows that add_sums will need. */
+INLINE void fetch_rows(const uint16_t *counts, const Target *target, int cell, bool by_bytes) {
+    for (int i = 0; i < 4; i += 1 + by_bytes)
+        __builtin_prefetch(counts + target->rows[4 * cell + i]);
+}
+
 INLINE void count_block(const Meeting *meeting, const Target *target, const Groups *groups,
                         int look_ups, bool by_bytes) {
     const Table *tables = meeting->piece->tables;
     uint32_t *fields[] = {groups->fields[0], groups->fields[1]};
     for (int first = 0; first < groups->cells; first += TILE) {
         const uint32_t *start = groups->start + first;
+        uint16_t *counts = meeting->matrix.at + groups->first_cell + first;
         Sums sums;
         Bytes most = {0};
         for (int i = 0; i < TILE; i++) {
             Nibbles sum = count_cell(tables, fields, start[i], start[i + 1], look_ups, by_bytes);
+            if (target->is_far) fetch_rows(counts, target, i, by_bytes);
             sums.of[0][i] = sum.low;
             most |= sum.low;
             if (by_bytes) continue;
@@ -150,7 +159,7 @@ INLINE void count_block(const Meeting *meeting, const Target *target, const Grou
         }
         if (other_words((Vector)(most >= FULL_BYTE)))
             empty_full_sums(meeting, target, groups, first, look_ups, &sums);
-        add_sums(meeting->matrix.at + groups->first_cell + first, target, &sums);
+        add_sums(counts, target, &sums);
     }
 }
 
@@ -164,6 +173,7 @@ APART bool dense_leaf(Meeting *meeting, const Node *leaf, const Stream *stream, 
         Target target;
         target.nibbles = (int)(end - lane) / NIBBLE;
         target.by_bytes = end <= leaf->in_bytes;
+        target.is_far = bytes_of(meeting->matrix, meeting->piece->members) > NEAR_BYTES;
         for (int i = 0; i < LANES / NIBBLE; i++)
             target.rows[i] = (uint32_t)block->row[NIBBLE * i] * (uint32_t)meeting->matrix.stride;
         fill_tables(meeting, stream, block);

@@ -2,13 +2,14 @@
  * is worth is read from the other colour's matrix.
  *
  * A branch for each pair would often be guessed wrongly. So a chunk of placements goes through
- * plain loops: look up their safe lanes, queue the words that are not zero, tag each lane of
- * those, and price the tags.
+ * plain loops: look up their safe lanes, queue the words that are not zero, and then tag each lane
+ * of those and price the tags.
  */
 
 enum {
     CHUNK = 256,         /* placements */
     WORTH_PRICING = 512, /* words in the queue */
+    PRICING_LAG = 64,    /* tags */
     MOST_TAGS = 32 * (WORTH_PRICING + CHUNK * WORDS),
 };
 
@@ -60,31 +61,46 @@ INLINE Vector bit_numbers(Vector single_bits) {
     return (((Vector)__builtin_convertvector((Signed)single_bits, Floats) >> 23) - 127) & 31;
 }
 
-/* Each word's lowest lane goes into its tag. A word with more lanes joins the queue again.
- * Returns the number of tags. */
-APART size_t tag_lanes(Chunk *chunk, size_t count) {
-    for (size_t first = 0, end; (end = count) > first; first = end)
-        for (size_t i = first; i < end; i += WORDS) {
-            Vector words = load(chunk->words + i), tags = load(chunk->tags + i);
-            Vector others = words & (words - 1);
-            WordSet more = other_words(others) & first_words(end - i);
-            Vector where = positions(more);
-            store(chunk->lanes + i, tags + bit_numbers(words ^ others));
-            store(chunk->words + count, pick(others, where));
-            store(chunk->tags + count, pick(tags, where));
-            count += size_of(more);
-        }
-    return count;
-}
-
-APART uint64_t price_tags(const Chunk *chunk, const uint16_t *worths, size_t count) {
+INLINE uint64_t price_tags(const Chunk *chunk, const uint16_t *worths, size_t first, size_t count) {
     typedef uint16_t Half __attribute__((may_alias));
-    const Half *halves = (const Half *)chunk->lanes;
+    const Half *halves = (const Half *)(chunk->lanes + first);
     uint64_t total = 0;
-#pragma GCC unroll 8
+#pragma GCC unroll 16
     for (size_t i = 0; i < count; i++)
         total += worths[chunk->rows[halves[2 * i]] + halves[2 * i + 1]];
     return total;
+}
+
+/* Tag the lowest lane of each of a vector's words. A word with more lanes joins the queue again,
+ * at its `end`. Returns the new end. */
+INLINE size_t tag_lanes(Chunk *chunk, size_t first, WordSet in_queue, size_t end) {
+    Vector words = load(chunk->words + first), tags = load(chunk->tags + first);
+    Vector others = words & (words - 1);
+    WordSet more = other_words(others) & in_queue;
+    Vector where = positions(more);
+    store(chunk->lanes + first, tags + bit_numbers(words ^ others));
+    store(chunk->words + end, pick(others, where));
+    store(chunk->tags + end, pick(tags, where));
+    return end + size_of(more);
+}
+
+/* What the queue is worth. Pricing mostly waits for memory, so it runs beside the tagging, a little
+ * way behind it. */
+APART uint64_t empty_queue(Chunk *chunk, size_t end, const uint16_t *worths) {
+    uint64_t total = 0;
+    size_t tagged = 0, priced = 0;
+    for (; tagged + WORDS <= end; tagged += WORDS) {
+        end = tag_lanes(chunk, tagged, ALL_WORDS, end);
+        if (tagged < PRICING_LAG) continue;
+        total += price_tags(chunk, worths, priced, WORDS);
+        priced += WORDS;
+    }
+    while (tagged < end) {
+        size_t count = end - tagged;
+        end = tag_lanes(chunk, tagged, first_words(count), end);
+        tagged += count;
+    }
+    return total + price_tags(chunk, worths, priced, end - priced);
 }
 
 /* The stream's fields have room for fillers at their end. */
@@ -103,9 +119,8 @@ APART void sparse_leaf(Meeting *meeting, const Node *leaf, const Stream *stream)
             FOR_LOOK_UPS(stream->look_ups, LOOK_UP)
             words = queue_words(stream->high + first, count, chunk, words);
             if (words < WORTH_PRICING && first + count < stream->count) continue;
-            size_t tags = tag_lanes(chunk, words);
+            meeting->total += empty_queue(chunk, words, meeting->matrix.at);
             words = 0;
-            meeting->total += price_tags(chunk, meeting->matrix.at, tags);
         }
     }
 }

@@ -11,6 +11,7 @@ static const double QUEUE_PLACEMENT = 1.5; /* sparse: for each block */
 static const double THIN_VECTOR = 16;      /* for each word of the places that holds queens */
 
 enum { MAX_LOOK_UPS = MAX_QUEENS / 3, SLAB_CELLS = 640 };
+enum { NEAR_BYTES = 1500000 }; /* a larger matrix is worth fetching ahead */
 
 KERNEL int extra_queens(const Piece *piece, int colour) {
     return piece->unit->balance.queens[colour] - piece->unit->balance.queens[!colour];
