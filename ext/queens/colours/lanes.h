@@ -123,7 +123,8 @@ KERNEL bool list_member(const Grower *grower, Shoot shoot, int member, int heigh
 
 /* False if there is no room. */
 KERNEL bool grow_leaf(Grower *grower, Node *leaf, Shoot shoot) {
-    int height = shoot.queens_left < TALLEST_STRIP ? shoot.queens_left : TALLEST_STRIP;
+    int height = strip_height(grower->strips[0].quarter.queens);
+    if (height > shoot.queens_left) height = shoot.queens_left;
     for (uint32_t left = shoot.members; left; left &= left - 1)
         if (!raise_strips(&grower->strips[lowest_index(left)], height, &grower->scratch))
             return false;

@@ -34,7 +34,7 @@ KERNEL int slab_cells(const Piece *piece, int colour) {
     return (int)rounded_up((size_t)((cells + slabs - 1) / slabs), TILE);
 }
 
-/* For the odd rows. A strip that is as tall as the quarter would only be copied. */
+/* A strip that is as tall as the quarter would only be copied. */
 KERNEL int strip_height(int queens) {
     if (queens > TALLEST_STRIP) return TALLEST_STRIP;
     return queens ? queens - 1 : 0;
