@@ -69,6 +69,16 @@ def test_a_puzzles_units_agree_with_plain_recursion(seed):
         assert [counter.count(number, number + 1) for number in numbers] == expected
 
 
+@pytest.mark.parametrize("seed", range(8))
+def test_a_puzzle_with_most_of_its_open_lines_in_one_family_fits_its_room(seed):
+    """Its quarters are far wider than those of an empty board with as many rows."""
+    n = 30 - seed
+    given = list(enumerate(queens.solve(n, seed=seed)))
+    placed = sorted(given, key=lambda queen: queen[seed % 2] % 2 == seed // 2 % 2)[:-14]
+    expected = queens.count(n, placed=placed, backend="bitboard")
+    assert queens.count(n, placed=placed, backend="colours") == expected > 0
+
+
 @pytest.mark.parametrize(("n", "room"), [(17, 1_500_000), (20, 3 * 10**6), (23, 12 * 10**6)])
 def test_a_unit_counted_in_pieces_has_the_same_count(n, room):
     whole = counters(Puzzle(n))[-1]

@@ -112,13 +112,13 @@ KERNEL uint64_t count_piece(Colours *colours, const Span spans[FAMILIES]) {
         return 0;
     }
     Lists lists[2];
-    int rank = next_odd_rows(&piece, -1);
     bool fits = take_matrices(&piece, &room);
     for (int colour = 0; colour < 2 && fits; colour++)
-        fits = make_lists(&piece, colour, rank, &lists[colour], &room);
+        fits = make_lists(&piece, colour, &lists[colour], &room);
     if (!fits) return count_halves(colours, spans, columns_for(piece.heavy, EVEN_ROWS));
 
     uint64_t total = 0;
+    int rank = next_odd_rows(&piece, -1);
     for (; rank >= 0 && going(colours); rank = next_odd_rows(&piece, rank))
         total += count_odd_rows(&piece, lists, rank);
     return total;

@@ -86,7 +86,8 @@ INLINE Placement with_queen(Placement head, const Quarter *quarter, int queen, i
 /* With no rows there is one strip, which is empty. False if there is no room. */
 KERNEL bool begin_strips(Strips *strips, Quarter quarter, Room *room) {
     List *list = strips->list;
-    *strips = (Strips){.quarter = quarter};
+    strips->quarter = quarter;
+    strips->height = 0;
     strips->at = take(room, sizeof(Stretch) << quarter.width);
     *list = list_in(room, 1, KEYS | LOW);
     if (!strips->at || !list->capacity) return false;
@@ -96,14 +97,6 @@ KERNEL bool begin_strips(Strips *strips, Quarter quarter, Room *room) {
     return true;
 }
 
-/* Go on to a quarter with other rows. The strips of the first rows stay, if those are the same. */
-KERNEL void renew_strips(Strips *strips, Quarter quarter) {
-    int same = 0;
-    while (same < strips->height && quarter.row[same] == strips->quarter.row[same]) same++;
-    strips->quarter = quarter;
-    strips->height = same;
-}
-
 /* The next larger set with as many members. The lowest run of members carries one up, and the
  * rest of that run moves to the bottom: 0111000 gives 1000011. */
 INLINE uint32_t next_set(uint32_t set) {
@@ -111,15 +104,13 @@ INLINE uint32_t next_set(uint32_t set) {
     return carried | (set ^ carried) >> 2 >> lowest_index(set);
 }
 
-/* False if there is no room. A height that has been reached before needs none. */
+/* False if there is no room. */
 APART bool raise_strips(Strips *strips, int height, Room *room) {
     const Quarter *quarter = &strips->quarter;
     for (int queen = strips->height; queen < height; queen = ++strips->height) {
-        size_t most = strips->list[queen].capacity * (size_t)(quarter->width - queen);
-        List list = strips->list[queen + 1];
-        if (!list.capacity) list = list_in(room, most, KEYS | LOW);
+        size_t most = strips->list[queen].count * (size_t)(quarter->width - queen);
+        List list = list_in(room, most + 1, KEYS | LOW);
         if (!list.capacity) return false;
-        list.count = 0;
         uint32_t open = open_columns(quarter, queen, 0);
         uint32_t end = 1u << quarter->width;
         for (uint32_t set = (uint32_t)low_bits(queen + 1); set < end; set = next_set(set)) {
@@ -133,6 +124,25 @@ APART bool raise_strips(Strips *strips, int height, Room *room) {
         strips->list[queen + 1] = list;
     }
     return true;
+}
+
+/* Enough for the strips of any quarter of that width, up to a height that is less. */
+KERNEL size_t bytes_for_strips(int width, int height) {
+    size_t tallest = 1, padding = 4096;
+    for (int queen = 0; queen < height; queen++) tallest *= (size_t)(width - queen);
+    size_t in_all = 2 * tallest;
+    return in_all * 3 * sizeof(uint32_t) + (sizeof(Stretch) << width) + padding;
+}
+
+/* Go on to a quarter with other rows, in a room that holds only these strips. Those of the first
+ * rows stay, if the rows are the same. False if there is no room. */
+KERNEL bool renew_strips(Strips *strips, Quarter quarter, int height, Room *room) {
+    int same = 0;
+    while (same < strips->height && quarter.row[same] == strips->quarter.row[same]) same++;
+    if (same < strips->height) room->at = (char *)strips->list[same + 1].sums; /* given back */
+    strips->quarter = quarter;
+    strips->height = same;
+    return raise_strips(strips, height, room);
 }
 
 /* Add every way to finish a head with `left` more queens, in those columns. The strips must be

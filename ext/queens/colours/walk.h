@@ -96,13 +96,17 @@ KERNEL int list_slab(const Piece *piece, int colour, const Strips *strips, int c
 typedef struct {
     Node lanes;
     Strips strips; /* of the odd rows */
+    Room for_strips;
 } Lists;
 
 /* False if there is no room. */
-KERNEL bool make_lists(const Piece *piece, int colour, int odd_rows, Lists *lists, Room *room) {
-    Quarter quarter = quarter_in(piece, colour, ODD_ROWS, odd_rows);
-    return begin_strips(&lists->strips, quarter, room) &&
-           raise_strips(&lists->strips, strip_height(quarter.queens), room) &&
+KERNEL bool make_lists(const Piece *piece, int colour, Lists *lists, Room *room) {
+    Quarter quarter = quarter_in(piece, colour, ODD_ROWS, piece->spans[ODD_ROWS].first);
+    size_t bytes = bytes_for_strips(quarter.width, strip_height(quarter.queens));
+    if (bytes > bytes_in(piece->scratch)) bytes = bytes_in(piece->scratch);
+    if (!(lists->for_strips.at = take(room, bytes))) return false;
+    lists->for_strips.end = room->at;
+    return begin_strips(&lists->strips, quarter, &lists->for_strips) &&
            make_lanes(piece, colour, &lists->lanes, room);
 }
 
@@ -111,9 +115,10 @@ APART uint64_t meet(const Piece *piece, int colour, Lists *lists, int odd_rows) 
     Colours *colours = piece->colours;
     Room room = piece->scratch;
     Strips *strips = &lists->strips;
-    renew_strips(strips, quarter_in(piece, colour, ODD_ROWS, odd_rows));
-    raise_strips(strips, strip_height(strips->quarter.queens), NULL);
-    Meeting meeting = {.piece = piece, .quarter = &strips->quarter, .dense = piece->dense[colour]};
+    Quarter quarter = quarter_in(piece, colour, ODD_ROWS, odd_rows);
+    if (!renew_strips(strips, quarter, strip_height(quarter.queens), &lists->for_strips))
+        colours->status = COLOURS_NO_MEMORY;
+    Meeting meeting = {.piece = piece, .quarter = &quarter, .dense = piece->dense[colour]};
     meeting.matrix = piece->counts[colour];
     find_crossings(&meeting);
 
