@@ -2,6 +2,8 @@
 #ifdef EMULATE_AVX512 /* so that the tests can run them on any x86 with AVX2 */
 #define SIMDE_ENABLE_NATIVE_ALIASES
 #include <simde/x86/avx512.h>
+#undef _mm512_madd_epi16 /* some releases give it the wrong arguments */
+#define _mm512_madd_epi16 simde_mm512_madd_epi16
 #define KERNEL static
 #else
 #include <immintrin.h>
@@ -62,15 +64,15 @@ INLINE Counts zip_high(Counts a, Counts b) {
 
 /* The first two eights of a and of b, or the last two. */
 INLINE __m512i halves(Counts a, Counts b, bool last) {
-    if (last) return _mm512_shuffle_i64x2((__m512i)a, (__m512i)b, 0xee);
-    return _mm512_shuffle_i64x2((__m512i)a, (__m512i)b, 0x44);
+    if (last) return _mm512_shuffle_i32x4((__m512i)a, (__m512i)b, 0xee);
+    return _mm512_shuffle_i32x4((__m512i)a, (__m512i)b, 0x44);
 }
 
 INLINE Counts eight_of_each(const Counts vectors[EIGHTS], int which) {
     __m512i first = halves(vectors[0], vectors[1], which >= 2);
     __m512i second = halves(vectors[2], vectors[3], which >= 2);
-    if (which % 2) return (Counts)_mm512_shuffle_i64x2(first, second, 0xdd);
-    return (Counts)_mm512_shuffle_i64x2(first, second, 0x88);
+    if (which % 2) return (Counts)_mm512_shuffle_i32x4(first, second, 0xdd);
+    return (Counts)_mm512_shuffle_i32x4(first, second, 0x88);
 }
 
 INLINE Vector multiply_pairs(Counts a, Counts b) {
