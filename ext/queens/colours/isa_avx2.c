@@ -46,10 +46,7 @@ INLINE Nibbles count_by_nibbles(Vector bits) {
                      (Bytes)_mm256_shuffle_epi8(ones_in, (__m256i)(bits >> 4 & 0x0f0f0f0f))};
 }
 
-INLINE Bytes count_by_bytes(Vector bits) {
-    Nibbles ones = count_by_nibbles(bits);
-    return ones.low + ones.high;
-}
+INLINE Bytes count_by_bytes(Vector bits) { return count_both_nibbles(bits); }
 
 INLINE Bytes add_bytes(Bytes a, Bytes b) { return (Bytes)_mm256_adds_epu8((__m256i)a, (__m256i)b); }
 

@@ -14,10 +14,7 @@ INLINE Nibbles count_by_nibbles(Vector bits) {
                      (Bytes)_mm512_shuffle_epi8(ones_in, (__m512i)(bits >> 4 & 0x0f0f0f0f))};
 }
 
-INLINE Bytes count_by_bytes(Vector bits) {
-    Nibbles ones = count_by_nibbles(bits);
-    return ones.low + ones.high;
-}
+INLINE Bytes count_by_bytes(Vector bits) { return count_both_nibbles(bits); }
 
 #include "kernel.h"
 #endif

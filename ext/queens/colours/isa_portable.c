@@ -53,9 +53,6 @@ INLINE Nibbles count_by_nibbles(Vector bits) {
     return (Nibbles){(Bytes)(bits & 0x0f0f0f0f), (Bytes)(bits >> 4 & 0x0f0f0f0f)};
 }
 
-INLINE Bytes count_by_bytes(Vector bits) {
-    Nibbles ones = count_by_nibbles(bits);
-    return ones.low + ones.high;
-}
+INLINE Bytes count_by_bytes(Vector bits) { return count_both_nibbles(bits); }
 
 #include "kernel.h"

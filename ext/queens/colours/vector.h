@@ -89,6 +89,12 @@ INLINE Counts eight_of_each(const Counts vectors[EIGHTS], int which);
 /* Each word gets the sum of the products of its two counts. They must be less than 32,768. */
 INLINE Vector multiply_pairs(Counts a, Counts b);
 
+/* This serves as count_by_bytes, where a CPU has no instruction for that. */
+INLINE Bytes count_both_nibbles(Vector bits) {
+    Nibbles ones = count_by_nibbles(bits);
+    return ones.low + ones.high;
+}
+
 INLINE WordSet other_words(Vector words) { return zero_words(words) ^ ALL_WORDS; }
 
 /* Write the numbers of a set's members, counted from `first`, and return the new end. It may write
